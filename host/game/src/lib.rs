@@ -1,0 +1,27 @@
+//! The game as one player meets it: state, events, actions and the map.
+//!
+//! Internal to ccl. It knows no socket, file, clock or thread.
+
+mod action;
+pub mod event;
+pub mod map;
+mod point;
+mod role;
+mod seed;
+mod setup;
+mod state;
+
+pub use action::{Action, Permission, Request};
+pub use event::Event;
+pub use map::Map;
+pub use point::Point;
+pub use role::{Faction, Role};
+pub use seed::derive_seed;
+pub use setup::{Ranges, Setup};
+pub use state::{Emergency, Meeting, Phase, Sighting, State, SubPhase, Task, TaskProgress, You};
+
+/// A player's number, from 1.
+pub type Seat = u32;
+
+/// The name of a room, task, role or event type. Short ones are copied without allocating.
+pub type Name = smol_str::SmolStr;

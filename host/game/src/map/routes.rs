@@ -1,0 +1,92 @@
+//! Shortest walks. One bends only at corners that jut into the floor, so the walks between all
+//! such corners are found once, and a query only joins its two ends to them.
+
+use super::walls::{PROBE_UNITS, Walls};
+use crate::Point;
+
+/// How wide of a corner a walk passes.
+const CLEARANCE_UNITS: f64 = 16.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    /// Ends with the goal, and leaves out the start.
+    pub waypoints: Vec<Point>,
+    pub length: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct Routes {
+    corners: Vec<Point>,
+    /// By the corners from and to: the walk's length, and the next corner on it.
+    walks: Vec<Vec<(f64, usize)>>,
+}
+
+impl Routes {
+    pub fn new(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Self {
+        let corners = jutting_corners(walls, is_floor);
+        let straight = |from: Point, to| if walls.block(from, to) { f64::INFINITY } else { from.distance(to) };
+        let mut walks: Vec<Vec<_>> = (corners.iter())
+            .map(|&from| corners.iter().enumerate().map(|(index, &to)| (straight(from, to), index)).collect())
+            .collect();
+        // Floyd and Warshall's all-pairs shortest paths.
+        for via in 0..corners.len() {
+            let onward = walks[via].clone();
+            for row in &mut walks {
+                let (to_via, first_step) = row[via];
+                for (walk, (from_via, _)) in row.iter_mut().zip(&onward) {
+                    if to_via + from_via < walk.0 {
+                        *walk = (to_via + from_via, first_step);
+                    }
+                }
+            }
+        }
+        Self { corners, walks }
+    }
+
+    pub fn find(&self, walls: &Walls, from: Point, to: Point) -> Option<Route> {
+        if !walls.block(from, to) {
+            return Some(Route { waypoints: vec![to], length: from.distance(to) });
+        }
+        let in_sight = |of: Point| {
+            let seen = self.corners.iter().enumerate().filter(move |(_, corner)| !walls.block(of, **corner));
+            seen.map(move |(index, corner)| (index, of.distance(*corner)))
+        };
+        let exits: Vec<_> = in_sight(to).collect();
+        let (length, mut corner, last) = in_sight(from)
+            .flat_map(|(first, before)| {
+                exits.iter().map(move |&(last, after)| (before + self.walks[first][last].0 + after, first, last))
+            })
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(length, ..)| length.is_finite())?;
+        let mut waypoints = vec![self.corners[corner]];
+        while corner != last {
+            corner = self.walks[corner][last].1;
+            waypoints.push(self.corners[corner]);
+        }
+        waypoints.push(to);
+        Some(Route { waypoints, length })
+    }
+}
+
+fn jutting_corners(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Vec<Point> {
+    let ends: Vec<(Point, Point)> = (walls.0.iter())
+        .flat_map(|wall| [(wall.from, wall.step().unit()), (wall.to, wall.step().unit() * -1.0)])
+        .collect();
+    let mut corners = Vec::new();
+    for (index, &(corner, along)) in ends.iter().enumerate() {
+        for &(_, other) in ends[..index].iter().filter(|(at, _)| *at == corner) {
+            let is_straight = along.cross(other).abs() < 1e-6;
+            let inward = (along + other).unit();
+            if is_straight || is_floor(corner + inward * (10.0 * PROBE_UNITS)) {
+                continue;
+            }
+            // A narrow passage gets less clearance rather than no route.
+            let clear = [CLEARANCE_UNITS, CLEARANCE_UNITS / 4.0]
+                .into_iter()
+                .map(|clearance| (corner - inward * clearance).rounded())
+                .find(|&point| is_floor(point) && !walls.touch(point));
+            corners.extend(clear.filter(|point| !corners.contains(point)));
+        }
+    }
+    corners
+}
