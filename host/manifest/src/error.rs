@@ -1,0 +1,60 @@
+use crate::{Kind, MOST_FILE_BYTES, MOST_MANIFEST_BYTES, SECTION_NAME};
+
+/// Why a file is not a usable module.
+#[derive(Debug, thiserror::Error)]
+pub enum ManifestError {
+    #[error("it cannot be read: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error("it is larger than the {} MiB that a module may be", MOST_FILE_BYTES >> 20)]
+    FileTooLarge,
+    #[error("it is not WebAssembly")]
+    NotWasm,
+    #[error("it is a core WebAssembly module, not a component")]
+    CoreModule,
+    #[error("it is cut short or damaged")]
+    Truncated,
+    #[error("it has no `{SECTION_NAME}` section")]
+    Missing,
+    #[error("its manifest is larger than {} KiB", MOST_MANIFEST_BYTES >> 10)]
+    ManifestTooLarge,
+    #[error("its manifest is malformed: {0}")]
+    Malformed(String),
+    #[error("it needs {kind} API {api}, and this ccl has {}", kind.api())]
+    TooNew { kind: Kind, api: u32 },
+    #[error("it changed after ccl read its manifest")]
+    Changed,
+}
+
+impl ManifestError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unreadable(_) => "MODULE_UNREADABLE",
+            Self::FileTooLarge => "MODULE_TOO_LARGE",
+            Self::NotWasm | Self::CoreModule => "NOT_A_COMPONENT",
+            Self::Truncated => "MODULE_TRUNCATED",
+            Self::Missing => "MANIFEST_MISSING",
+            Self::ManifestTooLarge => "MANIFEST_TOO_LARGE",
+            Self::Malformed(_) => "MANIFEST_INVALID",
+            Self::TooNew { .. } => "API_TOO_NEW",
+            Self::Changed => "MODULE_CHANGED",
+        }
+    }
+
+    pub fn hint(&self) -> &'static str {
+        match self {
+            Self::Unreadable(_) => "Check the path, and that you may read the file.",
+            Self::FileTooLarge => "Build it in release mode, with fewer dependencies or less data.",
+            Self::NotWasm | Self::CoreModule | Self::Missing => {
+                "Build it with `ccl module build DIR`, and use the file that it prints."
+            }
+            Self::Truncated | Self::Changed => "Build, copy or install it again.",
+            Self::ManifestTooLarge => "Shorten ccl-module.toml, and build again.",
+            Self::Malformed(_) => "Correct ccl-module.toml, and build again.",
+            Self::TooNew { .. } => "Update ccl, or use an older release of the module.",
+        }
+    }
+
+    pub(crate) fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string().trim_end().to_owned())
+    }
+}

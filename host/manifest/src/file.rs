@@ -1,0 +1,74 @@
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use crate::{MOST_FILE_BYTES, Manifest, ManifestError, section};
+
+/// A module whose manifest has been read, and whose code has not.
+#[derive(Clone, Debug)]
+pub struct ModuleFile {
+    pub manifest: Arc<Manifest>,
+    place: Place,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    Disk(PathBuf),
+    Memory(Arc<Cow<'static, [u8]>>),
+}
+
+/// A module's bytes, known to hold its manifest.
+#[derive(Debug)]
+pub struct Contents<'file> {
+    pub bytes: Cow<'file, [u8]>,
+    pub sha256: String,
+}
+
+impl ModuleFile {
+    pub fn open(path: &Path) -> Result<Self, ManifestError> {
+        let metadata = path.metadata()?;
+        // Opening a pipe would wait for ever.
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file").into());
+        }
+        let manifest = section::read(File::open(path)?, metadata.len())?;
+        Ok(Self { manifest: Arc::new(manifest), place: Place::Disk(path.to_owned()) })
+    }
+
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, ManifestError> {
+        let bytes = bytes.into();
+        let manifest = section::read(Cursor::new(&bytes), bytes.len() as u64)?;
+        Ok(Self { manifest: Arc::new(manifest), place: Place::Memory(Arc::new(bytes)) })
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.place {
+            Place::Disk(path) => Some(path),
+            Place::Memory(_) => None,
+        }
+    }
+
+    pub fn contents(&self) -> Result<Contents<'_>, ManifestError> {
+        let bytes = match &self.place {
+            Place::Memory(bytes) => Cow::Borrowed(&***bytes),
+            Place::Disk(path) => {
+                let mut bytes = Vec::new();
+                File::open(path)?.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+                // What runs must be what was shown and granted.
+                if section::read(Cursor::new(&bytes), bytes.len() as u64)? != *self.manifest {
+                    return Err(ManifestError::Changed);
+                }
+                Cow::Owned(bytes)
+            }
+        };
+        Ok(Contents { sha256: sha256_hex(&bytes), bytes })
+    }
+}
+
+pub fn sha256_hex(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

@@ -1,0 +1,194 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use ccl_game::event::VISUAL_PREFIX;
+use ccl_game::{Name, Permission};
+use serde::{Deserialize, Serialize};
+
+use crate::id::is_plain_word;
+use crate::{MOST_MANIFEST_BYTES, ManifestError, ModuleId, Schema};
+
+/// A reflex overrides the agent, so it may not do so for long.
+const MOST_REFLEX_MS: u32 = 120_000;
+
+/// The Actions that a Behavior asks for, or is allowed.
+pub type Grant = BTreeSet<Permission>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub id: ModuleId,
+    pub version: semver::Version,
+    pub kind: Kind,
+    /// The major version of the kind's WIT package, which versions the manifest too.
+    pub api: u32,
+    pub description: String,
+    #[serde(default, skip_serializing_if = "Grant::is_empty")]
+    pub actions: Grant,
+    #[serde(default, skip_serializing_if = "Schema::is_empty")]
+    pub inputs: Schema,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub events: BTreeMap<Name, EventDeclaration>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Binding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Behavior,
+    Perception,
+    Trigger,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EventDeclaration {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(default)]
+    pub delivery: Delivery,
+    #[serde(default)]
+    pub urgency: Urgency,
+    #[serde(default, skip_serializing_if = "Schema::is_empty")]
+    pub payload: Schema,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Delivery {
+    #[default]
+    MonitorAndEvents,
+    EventsOnly,
+    InternalOnly,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Urgency {
+    #[default]
+    Spatial,
+    Key,
+}
+
+/// The one Behavior that a Trigger may start, and on what terms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Binding {
+    pub behavior: ModuleId,
+    #[serde(default)]
+    pub priority: i32,
+    #[serde(default)]
+    pub cooldown_ms: u32,
+    #[serde(default = "default_timeout_ms")]
+    pub timeout_ms: u32,
+}
+
+const fn default_timeout_ms() -> u32 {
+    10_000
+}
+
+/// Read first, since a later API may have fields that this one would call mistakes.
+#[derive(Deserialize)]
+struct Heading {
+    kind: Kind,
+    api: u32,
+}
+
+impl Manifest {
+    /// From an author's `ccl-module.toml`.
+    pub fn from_toml(text: &str) -> Result<Self, ManifestError> {
+        check_heading(text.len(), || toml::from_str(text).ok())?;
+        toml::from_str::<Self>(text).map_err(ManifestError::malformed)?.checked()
+    }
+
+    pub fn from_json(json: &[u8]) -> Result<Self, ManifestError> {
+        check_heading(json.len(), || serde_json::from_slice(json).ok())?;
+        serde_json::from_slice::<Self>(json).map_err(ManifestError::malformed)?.checked()
+    }
+
+    fn checked(self) -> Result<Self, ManifestError> {
+        self.check_kind().and_then(|()| self.check_schemas()).map_err(ManifestError::Malformed)?;
+        Ok(self)
+    }
+
+    fn check_kind(&self) -> Result<(), String> {
+        let kind = self.kind;
+        if self.api != kind.api() {
+            return Err(format!("`api` must be {} for a {kind}", kind.api()));
+        }
+        for (field, is_set, owner) in [
+            ("actions", !self.actions.is_empty(), Kind::Behavior),
+            ("events", !self.events.is_empty(), Kind::Perception),
+            ("trigger", self.trigger.is_some(), Kind::Trigger),
+        ] {
+            if is_set && kind != owner {
+                return Err(format!("only a {owner} may have `{field}`, and this is a {kind}"));
+            }
+        }
+        match (&self.trigger, kind) {
+            (None, Kind::Trigger) => Err("a Trigger needs a `[trigger]` table with `behavior`".into()),
+            (Some(binding), _) if !(1..=MOST_REFLEX_MS).contains(&binding.timeout_ms) => {
+                Err(format!("`trigger.timeout_ms` must be from 1 to {MOST_REFLEX_MS}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_schemas(&self) -> Result<(), String> {
+        self.inputs.check("inputs")?;
+        for (name, event) in &self.events {
+            if !name.strip_prefix(VISUAL_PREFIX).is_some_and(|rest| rest.split('.').all(is_plain_word))
+                || name.len() > MOST_EVENT_TYPE_CHARS
+            {
+                return Err(format!(
+                    "the event {name:?} must be named like \"visual.body_seen\": `{VISUAL_PREFIX}` and then \
+                     lower-case ASCII, up to {MOST_EVENT_TYPE_CHARS} characters in all"
+                ));
+            }
+            event.payload.check(&format!("events.{name:?}.payload"))?;
+        }
+        Ok(())
+    }
+}
+
+/// A type must leave room for its message on a Monitor line.
+const MOST_EVENT_TYPE_CHARS: usize = 64;
+
+fn check_heading(bytes: usize, read: impl FnOnce() -> Option<Heading>) -> Result<(), ManifestError> {
+    if bytes > MOST_MANIFEST_BYTES {
+        return Err(ManifestError::ManifestTooLarge);
+    }
+    match read() {
+        Some(Heading { kind, api }) if api > kind.api() => Err(ManifestError::TooNew { kind, api }),
+        _ => Ok(()),
+    }
+}
+
+impl Kind {
+    pub const fn api(self) -> u32 {
+        match self {
+            Self::Behavior => 3,
+            Self::Perception => 2,
+            Self::Trigger => 4,
+        }
+    }
+
+    pub const fn id(self) -> &'static str {
+        match self {
+            Self::Behavior => "behavior",
+            Self::Perception => "perception",
+            Self::Trigger => "trigger",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Behavior => "Behavior",
+            Self::Perception => "Perception",
+            Self::Trigger => "Trigger",
+        })
+    }
+}

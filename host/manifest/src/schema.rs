@@ -1,0 +1,137 @@
+//! The subset of JSON Schema that a manifest may use. It has no references and no patterns, so
+//! checking a value takes time in proportion to the two sizes.
+
+use std::sync::{Arc, OnceLock};
+
+use ccl_game::event::Fields;
+use jsonschema::Validator;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The host checks every event against its schema, and no fuel pays for that.
+const MOST_PARTS: usize = 256;
+
+const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
+const KEYWORDS: &str = "type, title, description, default, enum, const, minimum, maximum, exclusiveMinimum, \
+    exclusiveMaximum, minLength, maxLength, minItems, maxItems, items, properties, required, \
+    additionalProperties, anyOf and oneOf";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Schema {
+    keywords: Fields,
+    /// Built on first use, so that listing modules builds none.
+    #[serde(skip)]
+    validator: OnceLock<Result<Arc<Validator>, String>>,
+}
+
+impl Schema {
+    pub fn is_empty(&self) -> bool {
+        self.keywords.is_empty()
+    }
+
+    /// The top-level properties, each with its schema.
+    pub fn properties(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.keywords.get("properties").and_then(Value::as_object).into_iter().flatten()
+    }
+
+    /// Checks a module's inputs, and fills in the defaults. A name that the schema lacks is most
+    /// likely a typing mistake, so it is refused unless `additionalProperties` allows it.
+    pub fn complete(&self, mut inputs: Fields) -> Result<Fields, String> {
+        let is_open = self.keywords.get("additionalProperties") == Some(&Value::Bool(true));
+        let known: Vec<&str> = self.properties().map(|(name, _)| name.as_str()).collect();
+        if let Some(unknown) = inputs.keys().find(|name| !is_open && !known.contains(&name.as_str())) {
+            let known = if known.is_empty() { "none".to_owned() } else { format!("{known:?}") };
+            return Err(format!("there is no input {unknown:?}; it takes {known}"));
+        }
+        for (name, property) in self.properties() {
+            if let Some(default) = property.get("default") {
+                inputs.entry(name).or_insert_with(|| default.clone());
+            }
+        }
+        self.accept(inputs)
+    }
+
+    /// Gives the object back if it fits.
+    pub fn accept(&self, object: Fields) -> Result<Fields, String> {
+        if self.is_empty() {
+            return Ok(object);
+        }
+        let validator = self.validator.get_or_init(|| {
+            let schema = Value::Object(self.keywords.clone());
+            jsonschema::draft202012::new(&schema).map(Arc::new).map_err(|error| error.to_string())
+        });
+        let mut value = Value::Object(object);
+        validator.as_ref()?.validate(&value).map_err(|error| match error.instance_path().as_str() {
+            "" => error.to_string(),
+            path => format!("{}: {error}", &path[1..]),
+        })?;
+        Ok(value.as_object_mut().map(std::mem::take).unwrap_or_default())
+    }
+
+    pub(crate) fn check(&self, path: &str) -> Result<(), String> {
+        if self.keywords.get("type").is_some_and(|kind| kind != "object") {
+            return Err(format!("`{path}.type` must be \"object\""));
+        }
+        match count_parts(&self.keywords, path)? {
+            0..=MOST_PARTS => Ok(()),
+            parts => Err(format!("`{path}` has {parts} schemas and enum values; the most is {MOST_PARTS}")),
+        }
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.keywords == other.keywords
+    }
+}
+
+fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
+    let mut parts = 1;
+    for (keyword, value) in keywords {
+        let path = format!("{path}.{}", keyword.escape_debug());
+        let expect = |holds: bool, what: &str| holds.then_some(0).ok_or(format!("`{path}` must be {what}"));
+        let inner = |schema: &Value, path: &str| match schema {
+            Value::Object(keywords) => count_parts(keywords, path),
+            _ => Err(format!("`{path}` must be a schema, such as {{ type = \"integer\" }}")),
+        };
+        let is_type = |value: &Value| value.as_str().is_some_and(|name| TYPES.contains(&name));
+        let is_set_of = |is_member: &dyn Fn(&Value) -> bool| {
+            value.as_array().is_some_and(|all| {
+                all.len() <= MOST_PARTS
+                    && all
+                        .iter()
+                        .enumerate()
+                        .all(|(index, one)| is_member(one) && !all[..index].contains(one))
+            })
+        };
+        parts += match (keyword.as_str(), value) {
+            ("default" | "const", _) => 0,
+            ("title" | "description", _) => expect(value.is_string(), "text")?,
+            ("type", Value::Array(types)) => {
+                expect(!types.is_empty() && is_set_of(&is_type), "a list of types")?
+            }
+            ("type", _) => expect(is_type(value), &format!("one of {TYPES:?}"))?,
+            ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => {
+                expect(value.is_number(), "a number")?
+            }
+            ("minLength" | "maxLength" | "minItems" | "maxItems", _) => {
+                expect(value.is_u64(), "a whole number")?
+            }
+            ("additionalProperties", _) => expect(value.is_boolean(), "true or false")?,
+            ("required", _) => expect(is_set_of(&Value::is_string), "a list of different names")?,
+            ("items", _) => inner(value, &path)?,
+            ("enum", Value::Array(values)) => values.len(),
+            ("anyOf" | "oneOf", Value::Array(schemas)) if !schemas.is_empty() => {
+                schemas.iter().map(|schema| inner(schema, &path)).sum::<Result<_, _>>()?
+            }
+            ("properties", Value::Object(properties)) => (properties.iter())
+                .map(|(name, schema)| inner(schema, &format!("{path}.{}", name.escape_debug())))
+                .sum::<Result<_, _>>()?,
+            ("enum" | "anyOf" | "oneOf", _) => expect(false, "a list")?,
+            ("properties", _) => expect(false, "a table")?,
+            _ => return Err(format!("`{path}` is not allowed; a schema may have {KEYWORDS}")),
+        };
+    }
+    Ok(parts)
+}

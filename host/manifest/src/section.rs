@@ -1,0 +1,83 @@
+//! The custom section that holds a manifest.
+
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::ops::Range;
+
+use wasm_encoder::{ComponentSection, CustomSection};
+use wasmparser::{BinaryReader, Parser};
+
+use crate::{MOST_FILE_BYTES, MOST_MANIFEST_BYTES, Manifest, ManifestError};
+
+pub const SECTION_NAME: &str = "ccl.manifest";
+
+const PREAMBLE_BYTES: u64 = 8;
+/// A section's id, its size and the length of its name (five bytes each at most), and our name.
+const HEADING_BYTES: u64 = 11 + SECTION_NAME.len() as u64;
+
+struct Found {
+    section: Range<u64>,
+    json: Range<u64>,
+}
+
+/// The component with this manifest in place of any that it had.
+pub fn embed(component: &[u8], manifest: &Manifest) -> Result<Vec<u8>, ManifestError> {
+    let mut module = component.to_vec();
+    if let Some(Found { section, .. }) =
+        find(&mut BufReader::new(Cursor::new(component)), component.len() as u64)?
+    {
+        module.drain(section.start as usize..section.end as usize);
+    }
+    let json = serde_json::to_vec(manifest).map_err(ManifestError::malformed)?;
+    CustomSection { name: SECTION_NAME.into(), data: json.into() }.append_to_component(&mut module);
+    read(Cursor::new(&module), module.len() as u64)?;
+    Ok(module)
+}
+
+pub(crate) fn read(file: impl Read + Seek, file_bytes: u64) -> Result<Manifest, ManifestError> {
+    let mut file = BufReader::with_capacity(512, file);
+    let json = find(&mut file, file_bytes)?.ok_or(ManifestError::Missing)?.json;
+    if json.end - json.start > MOST_MANIFEST_BYTES as u64 {
+        return Err(ManifestError::ManifestTooLarge);
+    }
+    file.seek(std::io::SeekFrom::Start(json.start))?;
+    Manifest::from_json(&take(&mut file, json.end - json.start)?)
+}
+
+/// Seeks from heading to heading: listing a hundred modules must not read all their code.
+fn find(file: &mut BufReader<impl Read + Seek>, file_bytes: u64) -> Result<Option<Found>, ManifestError> {
+    if file_bytes > MOST_FILE_BYTES {
+        return Err(ManifestError::FileTooLarge);
+    }
+    match take(file, PREAMBLE_BYTES)? {
+        preamble if Parser::is_component(&preamble) => {}
+        preamble if Parser::is_core_wasm(&preamble) => return Err(ManifestError::CoreModule),
+        preamble if preamble.starts_with(b"\0asm") => return Err(ManifestError::Truncated),
+        _ => return Err(ManifestError::NotWasm),
+    }
+    let (mut start, mut found) = (PREAMBLE_BYTES, None);
+    while start < file_bytes {
+        let heading = take(file, HEADING_BYTES)?;
+        let mut reader = BinaryReader::new(&heading, 0);
+        let (Ok(id), Ok(size)) = (reader.read_u8(), reader.read_var_u32()) else {
+            return Err(ManifestError::Truncated);
+        };
+        let end = start + reader.current_position() as u64 + u64::from(size);
+        let is_ours = id == 0 && reader.read_string().is_ok_and(|name| name == SECTION_NAME);
+        let json = start + reader.current_position() as u64..end;
+        if end > file_bytes || (is_ours && json.start > end) {
+            return Err(ManifestError::Truncated);
+        }
+        if is_ours && found.replace(Found { section: start..end, json }).is_some() {
+            return Err(ManifestError::malformed(format!("there are two `{SECTION_NAME}` sections")));
+        }
+        file.seek_relative((end - start) as i64 - heading.len() as i64)?;
+        start = end;
+    }
+    Ok(found)
+}
+
+fn take(file: &mut impl Read, most_bytes: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(most_bytes as usize);
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
