@@ -110,7 +110,8 @@ impl Map {
             .ok_or(MapError::Empty)?;
         let walls = Walls::around(&polygons);
         let routes = Routes::new(&walls, |point| polygons.iter().any(|polygon| polygon.contains(point)));
-        let rooms = (0..floor.len()).filter(|&index| floor[index].0 != HALLWAY).map(|i| room(&floor, i)).collect();
+        let rooms =
+            (0..floor.len()).filter(|&index| floor[index].0 != HALLWAY).map(|i| room(&floor, i)).collect();
         let sites = plan.rooms.iter().flat_map(|room| room.tasks.iter().map(move |task| (room, task)));
         let tasks = sites
             .map(|(room, task)| TaskSite {

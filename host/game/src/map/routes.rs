@@ -24,7 +24,8 @@ pub(super) struct Routes {
 impl Routes {
     pub fn new(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Self {
         let corners = jutting_corners(walls, is_floor);
-        let straight = |from: Point, to| if walls.block(from, to) { f64::INFINITY } else { from.distance(to) };
+        let straight =
+            |from: Point, to| if walls.block(from, to) { f64::INFINITY } else { from.distance(to) };
         let mut walks: Vec<Vec<_>> = (corners.iter())
             .map(|&from| corners.iter().enumerate().map(|(index, &to)| (straight(from, to), index)).collect())
             .collect();
@@ -54,7 +55,9 @@ impl Routes {
         let exits: Vec<_> = in_sight(to).collect();
         let (length, mut corner, last) = in_sight(from)
             .flat_map(|(first, before)| {
-                exits.iter().map(move |&(last, after)| (before + self.walks[first][last].0 + after, first, last))
+                exits
+                    .iter()
+                    .map(move |&(last, after)| (before + self.walks[first][last].0 + after, first, last))
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .filter(|(length, ..)| length.is_finite())?;

@@ -47,5 +47,6 @@ impl Walls {
 /// Two walls compute their shared corner separately, and must agree on it to the last bit.
 fn snapped(point: Point) -> Point {
     const STEPS_PER_UNIT: f64 = 1024.0;
-    Point::new((point.x * STEPS_PER_UNIT).round(), (point.y * STEPS_PER_UNIT).round()) * (1.0 / STEPS_PER_UNIT)
+    Point::new((point.x * STEPS_PER_UNIT).round(), (point.y * STEPS_PER_UNIT).round())
+        * (1.0 / STEPS_PER_UNIT)
 }
