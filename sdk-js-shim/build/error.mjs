@@ -1,0 +1,2 @@
+/** A failure that the author can fix. Its message is all that they are shown. */
+export class BuildError extends Error {}

@@ -1,0 +1,98 @@
+import notes from 'clawclaw:game/notes@1.0.0';
+import read from 'clawclaw:game/read@1.0.0';
+
+import type { GameEvent } from '../events.ts';
+import type { Point } from '../geometry.ts';
+import type { ReadApi, Room, Store, TaskSite } from '../read-api.ts';
+import type { Player } from '../state.ts';
+import { LazyEvent } from './event.ts';
+import { nameOf } from './names.ts';
+import { describe, isU32, toJson, MOST_U32, wellFormed } from './values.ts';
+
+function refuse(method: string, wanted: string, given: unknown): never {
+  throw new TypeError(`api.${method} needs ${wanted}, not ${describe(given)}`);
+}
+
+function checkPoint(method: string, point: Point): void {
+  if (typeof point?.x !== 'number' || typeof point.y !== 'number')
+    refuse(method, 'a point with numbers x and y', point);
+}
+
+function text(method: string, value: string): string {
+  return typeof value === 'string' ? wellFormed(value) : refuse(method, 'a string', value);
+}
+
+function between<Method extends 'route' | 'walkingDistance' | 'lineOfSight'>(method: Method): ReadApi[Method] {
+  const ask = read[method];
+  return ((from: Point, to: Point) => {
+    checkPoint(method, from);
+    checkPoint(method, to);
+    return ask(from.x, from.y, to.x, to.y);
+  }) as ReadApi[Method];
+}
+
+export function players(): Player[] {
+  return read.players().map(({ seat, name, alive }) => ({ seat, name, is_alive: alive }));
+}
+
+const store: Store = {
+  get(key) {
+    const json = notes.storeGet(text('store.get', key));
+    return json === null ? undefined : JSON.parse(json);
+  },
+  set: (key, value) =>
+    notes.storeSet(text('store.set', key), toJson(value) ?? refuse('store.set', 'a JSON value', value)),
+  delete: (key) => void notes.storeSet(text('store.delete', key), null),
+};
+
+// The map and the rules are fixed for a game. Lists are copied, so that an author may sort them.
+let rooms: Room[] | undefined;
+let taskSites: TaskSite[] | undefined;
+const rules: Record<string, number | null> = Object.create(null);
+
+export const api: ReadApi = {
+  rooms: () => (rooms ??= read.rooms().map(({ centre, ...room }) => Object.assign(room, centre))).slice(),
+  taskSites: () => (taskSites ??= read.taskSites().map(({ at, ...site }) => Object.assign(site, at))).slice(),
+  roomAt(point) {
+    checkPoint('roomAt', point);
+    const room = read.roomAt(point.x, point.y);
+    return room === null ? null : nameOf(room);
+  },
+  walkable(point) {
+    checkPoint('walkable', point);
+    return read.walkable(point.x, point.y);
+  },
+  route: between('route'),
+  walkingDistance: between('walkingDistance'),
+  lineOfSight: between('lineOfSight'),
+  rule: ((name: string) => (rules[name] ??= read.rule(text('rule', name)))) as ReadApi['rule'],
+
+  players,
+  teammates: () => Array.from(read.teammates()),
+  killsLeft: () => read.killsLeft(),
+  alarmReady: () => read.alarmReady(),
+  lastSeen(seat) {
+    const seen = read.lastSeen(isU32(seat) ? seat : refuse('lastSeen', "a seat's number", seat));
+    return seen && { x: seen.at.x, y: seen.at.y, room: nameOf(seen.room), time_ms: seen.timeMs };
+  },
+  recentEvents(most) {
+    if (typeof most !== 'number' || !(most >= 0)) refuse('recentEvents', 'how many, from 0', most);
+    const events = read.recentEvents(Math.min(Math.floor(most), MOST_U32));
+    return events.map(
+      ({ id, type, tick, actor, target }) => new LazyEvent(id, nameOf(type), tick, actor, target) as GameEvent,
+    );
+  },
+
+  nowMs: () => read.nowMs(),
+  random: () => read.random(),
+
+  mark(shape, points, label = '') {
+    if (!Array.isArray(points)) refuse('mark', 'an array of points', points);
+    const plain = Array.from(points, (point: Point) => {
+      checkPoint('mark', point);
+      return { x: point.x, y: point.y };
+    });
+    notes.mark(text('mark', shape), plain, text('mark', label));
+  },
+  store,
+};

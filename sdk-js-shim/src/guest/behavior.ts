@@ -1,0 +1,53 @@
+// The exports of the `behavior` world.
+
+import type { BehaviorDecision } from '../decision.ts';
+import type { EventOf, VisualEventType } from '../events.ts';
+import type { BehaviorInput, ModuleInputs, Underway } from '../frame.ts';
+import { UnderwayTracker } from '../underway.ts';
+import { encodeDecision, type EncodedDecision } from './decision.ts';
+import { LazyFrame } from './frame.ts';
+import { call, startInstance } from './instance.ts';
+
+class LazyInput extends LazyFrame implements BehaviorInput {
+  // These are on the prototype, so that an ordinary call sets none of them.
+  declare inputs: ModuleInputs;
+  declare layer: string;
+  declare resumed: boolean;
+  declare underway: Underway | null;
+
+  get visual_events(): EventOf<VisualEventType>[] {
+    return this.events.filter((event): event is EventOf<VisualEventType> => event.type.startsWith('visual.'));
+  }
+
+  override toJSON(): object {
+    return {
+      ...super.toJSON(),
+      inputs: this.inputs,
+      layer: this.layer,
+      resumed: this.resumed,
+      underway: this.underway,
+    };
+  }
+}
+
+const tracker = new UnderwayTracker();
+
+function encodeAndTrack(result: unknown, input: LazyInput): EncodedDecision {
+  const encoded = encodeDecision(result);
+  if (encoded.actions.length > 0) tracker.sent(input, result as BehaviorDecision);
+  return encoded;
+}
+
+export function start(inputsJson: string, layer: string): void {
+  const inputs = JSON.parse(inputsJson);
+  Object.assign(LazyInput.prototype, { inputs, layer, resumed: false, underway: null });
+  startInstance('ClawclawBehavior', 'decide', inputs);
+}
+
+export function decide(frame: Uint8Array, resumed: boolean): EncodedDecision {
+  const input = new LazyInput(frame);
+  if (resumed) input.resumed = true;
+  const underway = tracker.stillUnderway(input);
+  if (underway !== null) input.underway = underway;
+  return call(input, encodeAndTrack);
+}

@@ -1,0 +1,19 @@
+import read from 'clawclaw:game/read@1.0.0';
+
+// A symbol and a seat keep their names for a whole game, and no instance outlives one.
+// The arrays are exported so that a hot loop can skip the call: `symbols[symbol] ?? nameOf(symbol)`.
+export const symbols: string[] = [];
+export const seats: string[] = [];
+
+/** Empty for a value that the frame marks as absent. */
+export function nameOf(symbol: number): string {
+  return symbol < 0 ? '' : (symbols[symbol | 0] ??= read.name(symbol) ?? '');
+}
+
+export function nameOfSeat(seat: number): string {
+  if (seats.length === 0) {
+    seats[0] = '';
+    for (const player of read.players()) seats[player.seat] = player.name;
+  }
+  return seats[seat] ?? '';
+}

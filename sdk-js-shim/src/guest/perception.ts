@@ -1,0 +1,37 @@
+// The exports of the `perception` world.
+
+import { LazyFrame } from './frame.ts';
+import { call, startInstance } from './instance.ts';
+import { each, fieldNames, fields, jsonObject, sleep, text, wrong, type EncodedSleep } from './shapes.ts';
+
+interface Observation {
+  events: { type: string; payload: string }[];
+  sleep: EncodedSleep | null;
+}
+
+const EVENT = fieldNames('type', 'payload');
+const OBSERVATION = fieldNames('events', 'sleep');
+
+function encodeEvent(value: unknown): Observation['events'][number] {
+  const { type, payload } = fields('', value, EVENT);
+  return { type: text('.type', type), payload: payload === undefined ? '{}' : jsonObject('.payload', payload) };
+}
+
+function encodeObservation(value: unknown): Observation {
+  if (Array.isArray(value)) return { events: each('events', value, encodeEvent), sleep: null };
+  if (typeof value !== 'object' || value === null || 'type' in value)
+    wrong('it', 'an array of { type, payload }', value);
+  const observation = fields('it', value, OBSERVATION);
+  return {
+    events: each('events', observation.events ?? [], encodeEvent),
+    sleep: observation.sleep == null ? null : sleep(observation.sleep),
+  };
+}
+
+export function start(inputs: string): void {
+  startInstance('ClawclawPerception', 'observe', JSON.parse(inputs));
+}
+
+export function observe(frame: Uint8Array): Observation {
+  return call(new LazyFrame(frame), encodeObservation);
+}

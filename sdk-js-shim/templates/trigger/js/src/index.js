@@ -1,0 +1,20 @@
+// @ts-check
+/** @import { ObservationFrame, TriggerReadApi, TriggerResult } from 'ccl-sdk/trigger-plugin' */
+import { ClawclawTrigger } from 'ccl-sdk/trigger-plugin';
+
+export default class SawKill extends ClawclawTrigger {
+  /**
+   * @param {ObservationFrame} frame
+   * @param {TriggerReadApi} api
+   * @returns {TriggerResult}
+   */
+  evaluate(frame, api) {
+    for (const { actor } of frame.eventsOfType('kill')) {
+      const isFoe = actor !== null && actor !== frame.state.you.seat && !api.teammates().includes(actor);
+      // These are the inputs of the Behavior that ccl-module.toml names.
+      if (isFoe) return { inputs: { seat: actor } };
+    }
+    // Asleep, a module costs nothing. Return null to be called on every tick.
+    return { sleep: { events: ['kill'] } };
+  }
+}

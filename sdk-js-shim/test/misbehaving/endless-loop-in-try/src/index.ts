@@ -1,0 +1,13 @@
+import { ClawclawBehavior } from 'ccl-sdk/behavior-plugin';
+
+export default class extends ClawclawBehavior {
+  decide(): never {
+    for (;;) {
+      try {
+        for (;;);
+      } catch {
+        console.log('caught the fault');
+      }
+    }
+  }
+}

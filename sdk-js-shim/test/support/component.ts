@@ -1,0 +1,52 @@
+// Runs real components under Node, through jco.
+
+import { setFlagsFromString } from 'node:v8';
+
+import { transpileBytes } from '@bytecodealliance/jco-transpile';
+
+import { buildComponent, type Kind } from '../../build/component.mjs';
+import { frame, Host } from './host.ts';
+import { project, WIT } from './project.ts';
+
+// Later versions of Node have this on, and no flag for it.
+if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-extended-const');
+
+const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (bytes: Uint8Array) => object } };
+const HANDLERS = { behavior: 'decide', perception: 'observe', trigger: 'evaluate' };
+
+/** Calls the module once. What it returns has been through JSON, which drops the absent options. */
+export type Call = (bytes?: Uint8Array, resumed?: boolean) => any;
+export type Start = (inputs?: object, host?: Host) => Call;
+
+export async function load(component: Uint8Array, kind: Kind): Promise<Start> {
+  const { files } = await transpileBytes(component, {
+    name: 'module',
+    instantiation: 'sync',
+    emitTypescriptDeclarations: false,
+  });
+  const { instantiate } = await import(
+    `data:text/javascript;base64,${Buffer.from(files['module.js']).toString('base64')}`
+  );
+  const compiled: Record<string, object> = {};
+  return (inputs = {}, host = new Host()) => {
+    const exports = instantiate(
+      (name: string) => (compiled[name] ??= new WebAssembly.Module(files[name])),
+      host.imports,
+    );
+    exports.start(JSON.stringify(inputs), 'short');
+    return (bytes = frame(), resumed = false) => JSON.parse(JSON.stringify(exports[HANDLERS[kind]](bytes, resumed)));
+  };
+}
+
+export async function buildAndLoad(folder: string, kind: Kind): Promise<Start> {
+  const { component } = await buildComponent({ project: folder, kind, wit: WIT });
+  return load(component, kind);
+}
+
+/** A module whose handler's body is its `code` input, so that many cases share one build. */
+export function probe(kind: Kind): Promise<Start> {
+  const source = `export default class {
+    constructor({ code }) { this.${HANDLERS[kind]} = new Function('input', 'api', code); }
+  }`;
+  return buildAndLoad(project({ 'src/index.js': source }), kind);
+}
