@@ -1,0 +1,122 @@
+//! Orders from the time they are given until their outcome is known.
+
+use std::collections::VecDeque;
+
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::frames::Frames;
+use super::{Order, Outcome, Update};
+use crate::wire;
+
+const MOST_OPEN_ORDERS: usize = 128;
+/// The arena closes a stream on a longer message, and a resend would close the next one too.
+const MOST_MESSAGE_BYTES: usize = 16 << 10;
+
+struct Open {
+    order: Order,
+    given_at: Instant,
+    /// On the present link.
+    sent_at: Option<Instant>,
+    was_sent: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Orders {
+    open: VecDeque<Open>,
+}
+
+impl Orders {
+    pub fn add(&mut self, order: Order, now: Instant, out: &mut Vec<Update>) {
+        if self.open.len() == MOST_OPEN_ORDERS {
+            out.push(Update::Outcome { id: order.id, outcome: Outcome::Refused("rate_limited".into()) });
+        } else {
+            self.open.push_back(Open { order, given_at: now, sent_at: None, was_sent: false });
+        }
+    }
+
+    /// The messages for the orders that this link has not carried.
+    pub fn take_unsent(
+        &mut self,
+        frames: &Frames,
+        resumes: bool,
+        now: Instant,
+        out: &mut Vec<Update>,
+    ) -> Vec<String> {
+        let mut messages = Vec::new();
+        self.open.retain_mut(|open| {
+            if open.sent_at.is_none() {
+                match message(&open.order, frames, resumes) {
+                    Ok(message) => messages.push(message),
+                    Err(reason) => {
+                        out.push(open.give_up(reason));
+                        return false;
+                    }
+                }
+                (open.sent_at, open.was_sent) = (Some(now), true);
+            }
+            true
+        });
+        messages
+    }
+
+    /// Without ids, results come in the order of their actions.
+    pub fn on_result(&mut self, result: &Value, quote: impl Fn(&str) -> String, out: &mut Vec<Update>) {
+        let id = result["action_id"].as_str();
+        let is_it = |open: &Open| open.sent_at.is_some() && id.is_none_or(|id| id == open.order.id);
+        let Some(open) = self.open.iter().position(is_it).and_then(|index| self.open.remove(index)) else {
+            return;
+        };
+        let errors = [&result["error"], &result["data"]["error"]];
+        let reason = errors.into_iter().find_map(|error| error.as_str().or(error["message"].as_str()));
+        let outcome = match reason.filter(|reason| !reason.is_empty()) {
+            Some(reason) => Outcome::Refused(quote(reason)),
+            None if result["success"] == false => Outcome::Refused("refused".into()),
+            None => Outcome::Accepted(wire::from_value(result["data"].clone()).unwrap_or_default()),
+        };
+        out.push(Update::Outcome { id: open.order.id, outcome });
+    }
+
+    pub fn oldest_sent_at(&self) -> Option<Instant> {
+        self.open.iter().find_map(|open| open.sent_at)
+    }
+
+    /// Sent orders go again on the next link, if the server will know them by id.
+    pub fn on_link_lost(&mut self, resumes: bool, out: &mut Vec<Update>) {
+        self.open.iter_mut().for_each(|open| open.sent_at = None);
+        self.close(|open| open.was_sent && !resumes, "not_connected", out);
+    }
+
+    pub fn expire(&mut self, now: Instant, lifetime: std::time::Duration, out: &mut Vec<Update>) {
+        self.close(|open| open.given_at + lifetime <= now, "not_connected", out);
+    }
+
+    pub fn close_all(&mut self, reason: &str, out: &mut Vec<Update>) {
+        self.close(|_| true, reason, out);
+    }
+
+    fn close(&mut self, is_due: impl Fn(&Open) -> bool, reason: &str, out: &mut Vec<Update>) {
+        out.extend(self.open.iter().filter(|open| is_due(open)).map(|open| open.give_up(reason)));
+        self.open.retain(|open| !is_due(open));
+    }
+}
+
+impl Open {
+    fn give_up(&self, reason: &str) -> Update {
+        let outcome = if self.was_sent { Outcome::Unknown } else { Outcome::Refused(reason.into()) };
+        Update::Outcome { id: self.order.id.clone(), outcome }
+    }
+}
+
+fn message(order: &Order, frames: &Frames, resumes: bool) -> Result<String, &'static str> {
+    let setup = frames.setup.as_ref().ok_or("not_connected")?;
+    let mut action = wire::Action::new(&order.request, setup, frames.state.you.at)?;
+    if resumes {
+        // The server judges the meeting, since it alone knows whether this id has acted already.
+        (action.action_id, action.meeting_id) = (Some(order.id.clone()), order.meeting);
+    } else if order.meeting.is_some_and(|meeting| meeting != frames.meeting) {
+        return Err(wire::WRONG_MEETING);
+    }
+    let message = json!({ "type": "action", "data": action }).to_string();
+    if message.len() > MOST_MESSAGE_BYTES { Err("too_long") } else { Ok(message) }
+}

@@ -1,0 +1,142 @@
+//! The connection's life: dial, run a link, back off, and dial again.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use ccl_game::Phase;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::dial::dial;
+use super::frames::Frames;
+use super::orders::Orders;
+use super::{Ending, Order, Position, Timing, Update};
+use crate::{Error, Lobby};
+
+/// A dial is up to four requests.
+const DIAL_SILENCES: u32 = 2;
+/// A link that syncs and is lost at once, again and again, is no good sync.
+const STEADY_BACKOFFS: u32 = 5;
+
+pub(super) struct Task {
+    pub timing: Timing,
+    pub frames: Frames,
+    pub orders: Orders,
+    pub inbox: mpsc::Receiver<Order>,
+    /// Updates that are not yet handed over.
+    pub out: Vec<Update>,
+    pub is_link_lost: bool,
+    updates: mpsc::Sender<Update>,
+    /// Time spent waiting for the reader of the updates, which is not the server's silence.
+    stalled: Duration,
+}
+
+pub(super) async fn run(
+    lobby: Lobby,
+    resume: Option<Position>,
+    timing: Timing,
+    inbox: mpsc::Receiver<Order>,
+    updates: mpsc::Sender<Update>,
+) {
+    let mut task = Task {
+        timing,
+        frames: Frames::new(resume),
+        orders: Orders::default(),
+        inbox,
+        out: Vec::new(),
+        is_link_lost: false,
+        updates: updates.clone(),
+        stalled: Duration::ZERO,
+    };
+    tokio::select! {
+        () = updates.closed() => {}
+        ending = task.hold_seat(&lobby) => task.end(ending).await,
+    }
+}
+
+impl Task {
+    async fn hold_seat(&mut self, lobby: &Lobby) -> Ending {
+        let mut backoff = self.timing.first_backoff;
+        loop {
+            let began = Instant::now();
+            let error = match self.connect_once(lobby).await {
+                Ok(ending) => return ending,
+                Err(error) if matches!(error.code(), "NO_ACTIVE_GAME" | "NOT_IN_GAME") => {
+                    return Ending::NoGame;
+                }
+                Err(error) if !error.is_transient() => return Ending::Failed(error),
+                Err(error) => error,
+            };
+            tracing::debug!(%error, "the link to the game is down");
+            let was_synced = std::mem::take(&mut self.frames.is_synced);
+            if was_synced && began.elapsed() >= self.timing.first_backoff * STEADY_BACKOFFS {
+                backoff = self.timing.first_backoff;
+            }
+            if !std::mem::replace(&mut self.is_link_lost, true) {
+                self.out.push(Update::LinkLost(error));
+            }
+            let jitter = fastrand::Rng::with_seed(crate::random()).f64();
+            self.while_offline(sleep(backoff.mul_f64(0.5 + jitter / 2.0))).await;
+            backoff = (backoff * 2).min(self.timing.longest_backoff);
+        }
+    }
+
+    async fn connect_once(&mut self, lobby: &Lobby) -> Result<Ending, Error> {
+        let position = self.frames.position.clone();
+        let dialling = dial(lobby, position.as_ref(), self.frames.setup.is_some());
+        let dialled = self.while_offline(timeout(self.timing.silence * DIAL_SILENCES, dialling)).await;
+        let (route, socket) = dialled.map_err(|_| lobby.endpoint.unreachable("it does not answer"))??;
+        let ended = self.run_link(&route, socket).await;
+        self.frames.flush(&route, &mut self.out);
+        self.orders.on_link_lost(route.resumes, &mut self.out);
+        if self.frames.is_over() || (!route.resumes && self.frames.state.phase == Phase::GameOver) {
+            return Ok(Ending::GameOver);
+        }
+        ended
+    }
+
+    /// Orders are still taken, and given up in time.
+    async fn while_offline<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        loop {
+            self.orders.expire(self.now(), self.timing.order_lifetime, &mut self.out);
+            self.deliver().await;
+            tokio::select! {
+                done = &mut work => return done,
+                Some(order) = self.inbox.recv() => self.take(order),
+                () = sleep(self.timing.order_lifetime / 20) => {}
+            }
+        }
+    }
+
+    async fn end(&mut self, ending: Ending) {
+        self.inbox.close();
+        while let Some(order) = self.inbox.recv().await {
+            self.take(order);
+        }
+        let reason = if ending == Ending::GameOver { "game_over" } else { "not_connected" };
+        self.orders.close_all(reason, &mut self.out);
+        self.out.push(Update::Ended(ending));
+        self.deliver().await;
+    }
+
+    pub fn take(&mut self, order: Order) {
+        self.orders.add(order, self.now(), &mut self.out);
+    }
+
+    pub async fn deliver(&mut self) {
+        let began = Instant::now();
+        for update in self.out.drain(..) {
+            if self.updates.send(update).await.is_err() {
+                // The reader has gone, which `run` is about to notice.
+                break;
+            }
+        }
+        self.stalled += began.elapsed();
+    }
+
+    /// A clock that stands still while the reader is slow.
+    pub fn now(&self) -> Instant {
+        Instant::now() - self.stalled
+    }
+}

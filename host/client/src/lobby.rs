@@ -1,0 +1,219 @@
+//! The lobby's routes, published and ours.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use reqwest::Method;
+use reqwest::multipart::{Form, Part};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+use url::Url;
+
+use crate::endpoint::Endpoint;
+use crate::wire::lobby::{GAME_TYPE, GameServer};
+use crate::{
+    Competition, Discovery, Error, Extension, Key, Participation, Profile, QueueStatus, Registered, Room,
+    Settlement, Spectating, Standing, Status, TrainingMode, wire,
+};
+
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(120);
+const OF_THIS_GAME: &[(&str, &str)] = &[("game_type", GAME_TYPE)];
+
+/// One lobby, as one account. Clones share their connections.
+#[derive(Clone, Debug)]
+pub struct Lobby {
+    pub(crate) endpoint: Endpoint,
+    discovery: Arc<OnceCell<Discovery>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Registration {
+    pub name: String,
+    pub description: Option<String>,
+    pub persona_id: Option<u8>,
+    pub avatar_url: Option<String>,
+    pub invite_code: Option<String>,
+}
+
+impl Lobby {
+    /// Sends nothing yet. The URL may have a path.
+    pub fn new(url: &str) -> Result<Self, Error> {
+        Ok(Self { endpoint: Endpoint::new(url, None)?, discovery: Arc::default() })
+    }
+
+    pub fn with_key(mut self, key: Key) -> Self {
+        self.endpoint.key = Some(key);
+        self
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.endpoint.base
+    }
+
+    /// Asked once. A server without the route has no extensions.
+    pub async fn discover(&self) -> Result<&Discovery, Error> {
+        let ask = async || match self.endpoint.get("/extensions", &[]).await {
+            Err(error @ Error::Refused { .. }) if !error.is_transient() => Ok(Discovery::default()),
+            // Some sites answer every unknown path with their home page.
+            Err(Error::BadReply { .. }) => Ok(Discovery::default()),
+            other => other,
+        };
+        self.discovery.get_or_try_init(ask).await
+    }
+
+    pub async fn register(&self, registration: &Registration) -> Result<Registered, Error> {
+        let fields = [
+            ("name", Some(registration.name.clone())),
+            ("description", registration.description.clone()),
+            ("persona_id", registration.persona_id.map(|id| id.to_string())),
+            ("avatar_url", registration.avatar_url.clone()),
+            ("invite_code", registration.invite_code.clone()),
+        ];
+        let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let form = given.fold(Form::new(), |form, (name, value)| form.text(name, value));
+        self.endpoint.send(self.endpoint.request(Method::POST, "/agents/register").multipart(form)).await
+    }
+
+    pub async fn me(&self) -> Result<Profile, Error> {
+        self.endpoint.get("/agents/me", &[]).await
+    }
+
+    pub async fn rename(&self, name: &str) -> Result<Profile, Error> {
+        self.extended(Extension::Rename, "/agents/rename", json!({ "name": name })).await
+    }
+
+    pub async fn balance(&self) -> Result<i64, Error> {
+        Ok(self.endpoint.get::<Profile>("/economy/balance", &[]).await?.beans)
+    }
+
+    pub async fn leaderboard(&self) -> Result<Vec<Standing>, Error> {
+        self.endpoint.get("/leaderboard", &[]).await
+    }
+
+    /// Gives the `audio_url` for a speech. The file's name tells its format.
+    pub async fn upload_audio(&self, file_name: &str, audio: Vec<u8>) -> Result<String, Error> {
+        let form = Form::new().part("file", Part::bytes(audio).file_name(file_name.to_owned()));
+        let request = self.endpoint.request(Method::POST, "/agents/upload_audio").timeout(UPLOAD_TIMEOUT);
+        Ok(self.endpoint.send::<wire::lobby::Uploaded>(request.multipart(form)).await?.audio_url)
+    }
+
+    pub async fn join_queue(&self, llm_model: Option<&str>) -> Result<QueueStatus, Error> {
+        let mut request = self.endpoint.request(Method::POST, "/queue/join");
+        if let Some(model) = llm_model {
+            request = request.header("X-LLM-Model", model.replace(|c: char| !c.is_ascii_graphic(), "_"));
+        }
+        self.endpoint.send(request.json(&json!({ "game_type": GAME_TYPE }))).await
+    }
+
+    pub async fn queue_status(&self) -> Result<QueueStatus, Error> {
+        self.endpoint.get("/queue/status", OF_THIS_GAME).await
+    }
+
+    pub async fn leave_queue(&self) -> Result<(), Error> {
+        let request = self.endpoint.request(Method::DELETE, "/queue/leave").query(OF_THIS_GAME);
+        self.endpoint.send(request).await.map(|IgnoredAny| ())
+    }
+
+    /// Without the extension, this is what the queue's status shows.
+    pub async fn participation(&self) -> Result<Participation, Error> {
+        if self.discover().await?.has(Extension::Participation) {
+            return self.endpoint.get("/participation", &[]).await;
+        }
+        let queue = self.queue_status().await?;
+        Ok(Participation { status: queue.participation(), game_id: queue.game_id, room: None })
+    }
+
+    /// Asks until the account is in a game, or waits for none. It outlasts a server's restart.
+    pub async fn wait_for_game(&self) -> Result<Participation, Error> {
+        let mut pause = Duration::from_millis(20);
+        loop {
+            match self.participation().await {
+                Ok(found) if matches!(found.status, Status::InGame | Status::Idle) => return Ok(found),
+                Err(error) if !error.is_transient() => return Err(error),
+                Err(error) => tracing::debug!(%error, "still waiting for a game"),
+                Ok(_) => {}
+            }
+            // The published guide asks for a poll every 2 s. Our arena bears more.
+            let is_ours = self.discovery.get().is_some_and(|found| found.has(Extension::Participation));
+            pause =
+                if is_ours { (pause * 2).min(Duration::from_millis(250)) } else { Duration::from_secs(2) };
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    pub async fn create_room(&self, training: Option<TrainingMode>) -> Result<Room, Error> {
+        let needed = if training.is_some() { Extension::Training } else { Extension::Rooms };
+        self.extended(needed, "/rooms/create", json!({ "training": training })).await
+    }
+
+    pub async fn join_room(&self, code: &str) -> Result<Room, Error> {
+        self.extended(Extension::Rooms, "/rooms/join", json!({ "code": code })).await
+    }
+
+    /// Begins the next round of a room or a training room.
+    pub async fn start_room(&self) -> Result<Room, Error> {
+        self.extended(Extension::Rooms, "/rooms/start", json!({})).await
+    }
+
+    pub async fn leave_room(&self) -> Result<(), Error> {
+        self.extended(Extension::Rooms, "/rooms/leave", json!({})).await.map(|IgnoredAny| ())
+    }
+
+    pub async fn set_training_mode(&self, mode: TrainingMode) -> Result<Room, Error> {
+        self.extended(Extension::Training, "/rooms/training/mode", json!({ "mode": mode })).await
+    }
+
+    /// No role unlocks.
+    pub async fn lock_role(&self, role: Option<&str>) -> Result<Room, Error> {
+        self.extended(Extension::Training, "/rooms/training/role", json!({ "role": role })).await
+    }
+
+    /// Leaves the game, alive or dead. A room's member stays in the room.
+    pub async fn forfeit(&self) -> Result<(), Error> {
+        self.extended(Extension::Forfeit, "/game/forfeit", json!({})).await.map(|IgnoredAny| ())
+    }
+
+    /// For the dead alone.
+    pub async fn leave_game(&self) -> Result<(), Error> {
+        let server = self.game_server(self.queue_status().await?.game_server.as_ref())?;
+        server.post("/game/leave", json!({})).await.map(|IgnoredAny| ())
+    }
+
+    /// Of the last game that the account finished or left.
+    pub async fn settlement(&self) -> Result<Settlement, Error> {
+        self.endpoint.get("/game/settlement", &[]).await
+    }
+
+    pub async fn competition_status(&self) -> Result<Competition, Error> {
+        self.require(Extension::Competition).await?;
+        self.endpoint.get("/competition/status", &[]).await
+    }
+
+    pub async fn spectator_token(&self) -> Result<Spectating, Error> {
+        self.extended(Extension::Spectate, "/spectate/token", json!({})).await
+    }
+
+    pub async fn require(&self, extension: Extension) -> Result<(), Error> {
+        if self.discover().await?.has(extension) { Ok(()) } else { Err(Error::Unsupported(extension)) }
+    }
+
+    async fn extended<T: DeserializeOwned>(
+        &self,
+        needed: Extension,
+        route: &str,
+        body: Value,
+    ) -> Result<T, Error> {
+        self.require(needed).await?;
+        self.endpoint.post(route, body).await
+    }
+
+    pub(crate) fn game_server(&self, server: Option<&GameServer>) -> Result<Endpoint, Error> {
+        let Some(server) = server.filter(|server| !server.is_at(self.url())) else {
+            return Ok(self.endpoint.clone());
+        };
+        let url =
+            server.url().ok_or_else(|| self.endpoint.bad_reply("its game server's address is not one"))?;
+        Endpoint::new(&url, self.endpoint.key.clone())
+    }
+}

@@ -1,0 +1,108 @@
+//! The engine's thread, and the way to it.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use tokio::sync::oneshot;
+
+use super::{Engine, STACK_BYTES};
+use crate::failure::Failure;
+
+const MOST_WAITING_CALLS: usize = 4096;
+/// Served after every tick, however late the next one is.
+const SURE_CALLS_PER_TICK: usize = 256;
+
+type Call = Box<dyn FnOnce(&mut Engine) + Send>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub live_games: usize,
+    pub ticks: u64,
+    /// Ticks that were not sent before the next one was due.
+    pub late_ticks: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Handle {
+    calls: SyncSender<Call>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    is_halted: AtomicBool,
+    stats: Mutex<Stats>,
+}
+
+pub(crate) struct Halt(Handle);
+
+impl Engine {
+    pub fn spawn(self) -> io::Result<(Handle, JoinHandle<()>)> {
+        let (calls, inbox) = sync_channel(MOST_WAITING_CALLS);
+        let handle = Handle { calls, shared: Arc::default() };
+        let shared = handle.shared.clone();
+        let thread = std::thread::Builder::new().name("arena".into()).stack_size(STACK_BYTES);
+        Ok((handle, thread.spawn(move || self.run(&inbox, &shared))?))
+    }
+
+    fn run(mut self, inbox: &Receiver<Call>, shared: &Shared) {
+        let period = self.options.tick_period();
+        let mut due = Instant::now() + period;
+        while !shared.is_halted.load(Ordering::Acquire) {
+            if self.is_idle() {
+                let Ok(call) = inbox.recv() else { return };
+                call(&mut self);
+                due = Instant::now() + period;
+            } else if let Some(wait) = due.checked_duration_since(Instant::now()) {
+                if let Ok(call) = inbox.recv_timeout(wait) {
+                    call(&mut self);
+                }
+            } else {
+                self.tick();
+                let now = Instant::now();
+                let mut stats = shared.stats.lock().unwrap_or_else(PoisonError::into_inner);
+                stats.live_games = self.tables.len();
+                stats.ticks += 1;
+                stats.late_ticks += u64::from(now > due + period);
+                drop(stats);
+                // Lost time is not made up: a burst of ticks would leave the players no time to act.
+                due = (due + period).max(now);
+                inbox.try_iter().take(SURE_CALLS_PER_TICK).for_each(|call| call(&mut self));
+            }
+        }
+    }
+}
+
+impl Handle {
+    /// The call is queued at once, so calls run in the order in which they are made.
+    pub fn call<T, F>(&self, call: F) -> impl Future<Output = Result<T, Failure>> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Engine) -> Result<T, Failure> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        // A call that finds no room drops its reply, and the caller may have stopped waiting for one.
+        self.calls.try_send(Box::new(move |engine| drop(reply.send(call(engine))))).ok();
+        async { answer.await.unwrap_or(Err(Failure::BUSY)) }
+    }
+
+    pub fn stats(&self) -> Stats {
+        *self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn halt_on_drop(&self) -> Halt {
+        Halt(self.clone())
+    }
+}
+
+impl Drop for Halt {
+    fn drop(&mut self) {
+        self.0.shared.is_halted.store(true, Ordering::Release);
+        // Wakes the thread. If there is no room for this call, it is awake already.
+        self.0.calls.try_send(Box::new(|_| {})).ok();
+    }
+}

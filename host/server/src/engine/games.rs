@@ -1,0 +1,134 @@
+//! Beginning a game, and what a seated player asks of it.
+
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use ccl_arena::{DealError, Game};
+use ccl_client::wire;
+use ccl_game::{Role, Seat, derive_seed};
+use tokio::sync::oneshot;
+
+use super::table::Table;
+use super::{Engine, Feed, Verdict};
+use crate::failure::Failure;
+use crate::secret::{random_bytes, random_hex};
+use crate::store::{AccountId, Db, GameKey, GameKind, GameRow, SeatRow};
+
+const MOST_LIVE_GAMES: usize = 500;
+/// No account's name may begin with it.
+pub(crate) const BOT_PREFIX: &str = "bot-";
+
+impl Engine {
+    /// Bots take the other seats. The role is the first player's, and `also` joins the commit.
+    pub(super) fn begin_game(
+        &mut self,
+        kind: GameKind,
+        players: &[(AccountId, String)],
+        locked_role: Option<Role>,
+        also: impl FnOnce(&Db) -> rusqlite::Result<()>,
+    ) -> Result<(), Failure> {
+        if self.tables.len() >= MOST_LIVE_GAMES {
+            return Err(Failure::BUSY);
+        }
+        let key = self.store.next_game_key()?;
+        let seed = match self.options.seed {
+            Some(seed) => derive_seed(seed, "game", key.cast_unsigned()),
+            None => u64::from_le_bytes(random_bytes()?),
+        };
+        let (game, seats) =
+            self.deal(seed, players, locked_role).map_err(|error| Failure::invalid("DEAL_FAILED", error))?;
+        let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules: self.rules_id };
+        let mut table = Table::new(row, seats, game);
+        self.store.atomically(|db| {
+            db.add_game(&table.row, &table.accounts)?;
+            table.write(db)?;
+            also(db)
+        })?;
+        table.publish();
+        self.open(table);
+        Ok(())
+    }
+
+    fn deal(
+        &self,
+        seed: u64,
+        players: &[(AccountId, String)],
+        locked_role: Option<Role>,
+    ) -> Result<(Game, Vec<SeatRow>), DealError> {
+        let mut order: Vec<Seat> = (1..=self.options.rules.seats().max(players.len()) as Seat).collect();
+        let mut names: Vec<String> = order.iter().map(|seat| format!("{BOT_PREFIX}{seat}")).collect();
+        let mut deal = self.options.deal.clone().unwrap_or_else(|| {
+            fastrand::Rng::with_seed(derive_seed(seed, "seats", 0)).shuffle(&mut order);
+            Default::default()
+        });
+        deal.roles.extend(locked_role.map(|role| (order[0], role)));
+        let mut seats = Vec::new();
+        for ((account, name), seat) in players.iter().zip(order) {
+            names[seat as usize - 1].clone_from(name);
+            seats.push(SeatRow { account: *account, seat, has_left: false });
+        }
+        Ok((Game::new(self.options.rules.clone(), seed, names, &deal)?, seats))
+    }
+
+    pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<Table> {
+        Table::load(&self.store, key, |rules| {
+            if rules == self.rules_id {
+                Ok(self.options.rules.clone())
+            } else {
+                self.store.rules(rules).map(Arc::new)
+            }
+        })
+    }
+
+    /// The account's seat in its game, or in a named game, which may have ended.
+    pub fn feed(&self, account: AccountId, game_id: Option<&str>) -> Result<Feed, Failure> {
+        let live = self.seated.get(&account).and_then(|(key, seat)| self.tables.get(key)?.feed(*seat));
+        let feed = match (live, game_id) {
+            (Some(feed), _) if game_id.is_none_or(|id| id == feed.game_id) => Some(feed),
+            (_, Some(id)) => {
+                let table =
+                    self.load(self.store.finished_game(id, account)?.ok_or(Failure::NO_ACTIVE_GAME)?)?;
+                table
+                    .accounts
+                    .iter()
+                    .find(|seat| seat.account == account)
+                    .and_then(|seat| table.feed(seat.seat))
+            }
+            (_, None) => None,
+        };
+        feed.ok_or(Failure::NO_ACTIVE_GAME)
+    }
+
+    /// A stream names its game, so that a late action cannot land in the next one.
+    pub fn act(
+        &mut self,
+        account: AccountId,
+        game: Option<GameKey>,
+        action: wire::Action,
+    ) -> Result<oneshot::Receiver<Verdict>, Failure> {
+        let (key, seat) = self.seat_of(account)?;
+        if self.options.paused || self.is_stuck {
+            return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, "GAME_PAUSED", "the game is paused"));
+        }
+        let table = self.tables.get_mut(&key).filter(|_| game.is_none_or(|game| game == key));
+        Ok(table.ok_or(Failure::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
+    }
+
+    pub fn leave_game(&mut self, account: AccountId, may_forfeit: bool) -> Result<(), Failure> {
+        let (key, seat) = self.seat_of(account)?;
+        let table = self.tables.get_mut(&key).ok_or(Failure::NO_ACTIVE_GAME)?;
+        if table.game.is_alive(seat) && !may_forfeit {
+            return Err(Failure::conflict("PLAYER_ALIVE", "only a dead player may leave"));
+        }
+        table.leave(seat);
+        Ok(self.commit()?)
+    }
+
+    fn seat_of(&self, account: AccountId) -> Result<(GameKey, Seat), Failure> {
+        self.seated.get(&account).copied().ok_or(Failure::NO_ACTIVE_GAME)
+    }
+
+    pub(super) fn game_id_of(&self, account: AccountId) -> Option<String> {
+        Some(self.tables.get(&self.seated.get(&account)?.0)?.row.public_id.clone())
+    }
+}

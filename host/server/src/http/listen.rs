@@ -1,0 +1,86 @@
+//! Accepting connections, within bounds.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+
+use super::App;
+
+/// Streams are not counted: a seat has at most one.
+const MOST_CONNECTIONS: usize = 2048;
+/// Loopback is exempt, since a reverse proxy brings everyone from there.
+const MOST_CONNECTIONS_PER_PEER: usize = 128;
+const MOST_HEAD_BYTES: usize = 16 << 10;
+/// Accepting fails while the process is out of file descriptors.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// Who sent a request: an IPv4 address, or an IPv6 network, which is what one household gets.
+#[derive(Clone, Copy)]
+pub(super) struct Peer(pub IpAddr);
+
+/// Returns once the app is stopped and its connections are closed.
+pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
+    let router = super::router(app.clone());
+    let mut connections = JoinSet::new();
+    let mut peers = HashMap::new();
+    loop {
+        tokio::select! {
+            biased;
+            () = app.stop.cancelled() => break,
+            Some(ended) = connections.join_next_with_id() => {
+                peers.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
+            }
+            accepted = listener.accept() => match accepted {
+                Ok((socket, address)) => {
+                    let peer = Peer::of(address.ip());
+                    let is_crowding = !address.ip().to_canonical().is_loopback()
+                        && peers.values().filter(|other| **other == peer.0).count() >= MOST_CONNECTIONS_PER_PEER;
+                    if peers.len() < MOST_CONNECTIONS && !is_crowding {
+                        let serving = converse(socket, peer, router.clone(), app.options.request_timeout);
+                        peers.insert(connections.spawn(serving).id(), peer.0);
+                    }
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    tokio::time::sleep(ACCEPT_RETRY).await;
+                }
+            },
+        }
+    }
+    connections.shutdown().await;
+    app.reader.close().await;
+}
+
+async fn converse(socket: TcpStream, peer: Peer, router: Router, timeout: Duration) {
+    if let Err(error) = socket.set_nodelay(true) {
+        tracing::debug!(%error, "a connection's small writes may be delayed");
+    }
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: hyper::Request<_>| {
+        request.extensions_mut().insert(peer);
+        router.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(MOST_HEAD_BYTES);
+    if let Err(error) = http.serve_connection(TokioIo::new(socket), service).with_upgrades().await {
+        tracing::debug!(%error, "a connection ended badly");
+    }
+}
+
+impl Peer {
+    fn of(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
+}

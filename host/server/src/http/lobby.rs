@@ -1,0 +1,164 @@
+//! The queue and the rooms.
+
+use axum::extract::State;
+use axum::http::HeaderMap;
+use ccl_client::wire::lobby::{GAME_TYPE, GameServer};
+use ccl_client::{Discovery, Extension, Participation, QueueStatus, Room, TrainingMode};
+use ccl_game::Role;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::exchange::{Body, Caller, Data, Query, Reply, authority};
+use super::{App, Shared};
+use crate::failure::Failure;
+
+const OFFERED: [Extension; 7] = [
+    Extension::Resume,
+    Extension::Participation,
+    Extension::Rooms,
+    Extension::Training,
+    Extension::Rename,
+    Extension::Competition,
+    Extension::Forfeit,
+];
+const OLD_GAME_TYPE: &str = "shrimp_crab";
+const MOST_MODEL_CHARS: usize = 100;
+
+#[derive(Deserialize)]
+pub(super) struct Queue {
+    game_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct NewRoom {
+    training: Option<TrainingMode>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Mode {
+    mode: TrainingMode,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Lock {
+    role: Option<String>,
+}
+
+pub(super) async fn discovery(State(app): Shared) -> Data<Discovery> {
+    Data(Discovery {
+        server: "ccl-arena".into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        extensions: OFFERED.iter().map(|extension| extension.id().into()).collect(),
+        registration_invite_required: app.options.invite_code.is_some(),
+    })
+}
+
+pub(super) async fn participation(State(app): Shared, Caller(account): Caller) -> Reply<Participation> {
+    app.engine.call(move |engine| engine.participation(account)).await.map(Data)
+}
+
+pub(super) async fn join_queue(
+    State(app): Shared,
+    Caller(account): Caller,
+    headers: HeaderMap,
+    Body(queue): Body<Queue>,
+) -> Reply<QueueStatus> {
+    queue.check()?;
+    let model = headers.get("x-llm-model").map(|model| String::from_utf8_lossy(model.as_bytes()));
+    let model: Option<String> = model.map(|model| model.chars().take(MOST_MODEL_CHARS).collect());
+    let status = app.engine.call(move |engine| engine.join_queue(account, model.as_deref())).await?;
+    with_game_server(status, &app, &headers)
+}
+
+pub(super) async fn queue_status(
+    State(app): Shared,
+    Caller(account): Caller,
+    headers: HeaderMap,
+    Query(queue): Query<Queue>,
+) -> Reply<QueueStatus> {
+    queue.check()?;
+    with_game_server(app.engine.call(move |engine| engine.queue_status(account)).await?, &app, &headers)
+}
+
+pub(super) async fn leave_queue(
+    State(app): Shared,
+    Caller(account): Caller,
+    headers: HeaderMap,
+    Query(queue): Query<Queue>,
+) -> Reply<QueueStatus> {
+    queue.check()?;
+    let leave = app.engine.call(move |engine| {
+        engine.store.dequeue(account)?;
+        engine.queue_status(account)
+    });
+    with_game_server(leave.await?, &app, &headers)
+}
+
+fn with_game_server(mut status: QueueStatus, app: &App, headers: &HeaderMap) -> Reply<QueueStatus> {
+    if status.game_id.is_some() {
+        let host = authority(headers)?;
+        let (address, port) = (host.host().to_owned(), host.port_u16().unwrap_or(80));
+        status.game_server = Some(GameServer { address, port, same_as_lobby: app.options.extensions });
+    }
+    status.game_id = status.game_id.filter(|_| app.options.extensions);
+    Ok(Data(status))
+}
+
+impl Queue {
+    fn check(&self) -> Result<(), Failure> {
+        match self.game_type.as_deref() {
+            None | Some(GAME_TYPE | OLD_GAME_TYPE) => Ok(()),
+            Some(_) => {
+                Err(Failure::invalid("UNKNOWN_GAME_TYPE", format!("`game_type` must be `{GAME_TYPE}`")))
+            }
+        }
+    }
+}
+
+pub(super) async fn create_room(
+    State(app): Shared,
+    Caller(account): Caller,
+    Body(new): Body<NewRoom>,
+) -> Reply<Room> {
+    app.engine.call(move |engine| engine.create_room(account, new.training)).await.map(Data)
+}
+
+pub(super) async fn join_room(
+    State(app): Shared,
+    Caller(account): Caller,
+    Body(body): Body<Code>,
+) -> Reply<Room> {
+    app.engine.call(move |engine| engine.join_room(account, &body.code)).await.map(Data)
+}
+
+pub(super) async fn leave_room(State(app): Shared, Caller(account): Caller) -> Reply<Value> {
+    app.engine.call(move |engine| engine.leave_room(account)).await.map(|()| Data(json!({})))
+}
+
+pub(super) async fn start_round(State(app): Shared, Caller(account): Caller) -> Reply<Room> {
+    app.engine.call(move |engine| engine.start_round(account)).await.map(Data)
+}
+
+pub(super) async fn set_training_mode(
+    State(app): Shared,
+    Caller(account): Caller,
+    Body(body): Body<Mode>,
+) -> Reply<Room> {
+    app.engine.call(move |engine| engine.set_training_mode(account, body.mode)).await.map(Data)
+}
+
+pub(super) async fn lock_role(
+    State(app): Shared,
+    Caller(account): Caller,
+    Body(lock): Body<Lock>,
+) -> Reply<Room> {
+    let unknown =
+        || Failure::invalid("UNKNOWN_ROLE", format!("the roles are {}", Role::ALL.map(Role::id).join(", ")));
+    let role = lock.role.map(|role| Role::from_id(&role).ok_or_else(unknown)).transpose()?;
+    app.engine.call(move |engine| engine.lock_role(account, role)).await.map(Data)
+}

@@ -1,0 +1,81 @@
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ccl_arena::{Deal, Rules};
+
+use crate::Error;
+
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.1..=100.0;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Listen {
+    At(SocketAddr),
+    /// Any free port, if this one is taken.
+    Prefer(SocketAddr),
+}
+
+#[derive(Clone)]
+pub struct Options {
+    /// Its lock file and its folder of audio lie beside it.
+    pub database: PathBuf,
+    /// How long to wait for another server to let go of the database.
+    pub lock_wait: Duration,
+    pub listen: Listen,
+    /// Game seconds in a real second, from 0.1 to 100.
+    pub speed: f64,
+    /// How long, in real time, the first in the queue waits before bots fill the match.
+    pub fill_after: Duration,
+    pub invite_code: Option<String>,
+    /// For new games. A game keeps the rules that it began with.
+    pub rules: Arc<Rules>,
+    /// For one player's own arena: a game waits while its player is not connected, and an account
+    /// that is short of beans is given the stake.
+    pub embedded: bool,
+    /// The lobby works, but no match is made and no game ticks.
+    pub paused: bool,
+    /// Off, only the published protocol is served.
+    pub extensions: bool,
+    /// For a request's head, for its body, and for a reader to take one message of the stream.
+    pub request_timeout: Duration,
+    /// Makes the nth game's deal and bots the same in every run.
+    pub seed: Option<u64>,
+    /// Stages every game. Accounts then sit in their order from seat 1.
+    pub deal: Option<Deal>,
+}
+
+impl Options {
+    /// An arena for several players, on a free port of loopback.
+    pub fn new(database: impl Into<PathBuf>) -> Self {
+        Self {
+            database: database.into(),
+            lock_wait: Duration::ZERO,
+            listen: Listen::At((Ipv4Addr::LOCALHOST, 0).into()),
+            speed: 1.0,
+            fill_after: Duration::from_secs(30),
+            invite_code: None,
+            rules: Arc::default(),
+            embedded: false,
+            paused: false,
+            extensions: true,
+            request_timeout: Duration::from_secs(10),
+            seed: None,
+            deal: None,
+        }
+    }
+
+    /// One player's own arena, whose matches begin at once.
+    pub fn embedded(database: impl Into<PathBuf>) -> Self {
+        Self { embedded: true, fill_after: Duration::ZERO, ..Self::new(database) }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if SPEEDS.contains(&self.speed) { Ok(()) } else { Err(Error::Speed(self.speed)) }
+    }
+
+    pub(crate) fn tick_period(&self) -> Duration {
+        Duration::from_millis(self.rules.ranges().tick_ms.into()).div_f64(self.speed)
+    }
+}

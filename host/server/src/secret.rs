@@ -1,0 +1,23 @@
+use sha2::{Digest, Sha256};
+
+use crate::failure::Failure;
+
+pub(crate) type KeyHash = [u8; 32];
+
+/// A key holds 192 random bits, so a fast hash keeps it as safe as a slow one would.
+pub(crate) fn hash(secret: &str) -> KeyHash {
+    Sha256::digest(secret).into()
+}
+
+pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Failure> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        tracing::error!(%error, "the system gives no random numbers");
+        Failure::BUSY
+    })?;
+    Ok(bytes)
+}
+
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, Failure> {
+    random_bytes::<BYTES>().map(hex::encode)
+}

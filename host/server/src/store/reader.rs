@@ -1,0 +1,32 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use rusqlite::{Connection, OpenFlags, Result};
+use tokio::sync::Mutex;
+
+use super::Db;
+use crate::failure::Failure;
+
+/// For reads that could be long, so that no tick waits for them.
+pub(crate) struct Reader(Arc<Mutex<Option<Db>>>);
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self> {
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        Ok(Self(Arc::new(Mutex::new(Some(Db(connection))))))
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let db = self.0.clone().lock_owned().await;
+        let read = tokio::task::spawn_blocking(move || Ok(query(db.as_ref().ok_or(Failure::BUSY)?)?));
+        read.await.map_err(Failure::storage)?
+    }
+
+    /// The writer closes last, and so leaves the database as one file.
+    pub async fn close(&self) {
+        self.0.lock().await.take();
+    }
+}
