@@ -1,0 +1,126 @@
+//! What a module writes down: its log, its marks and its key-value store.
+
+use std::collections::BTreeMap;
+
+use ccl_game::{Name, Point};
+use serde::{Deserialize, Serialize};
+
+use crate::module::{clip, tag};
+
+const MOST_STORE_BYTES: usize = 64 << 10;
+const MOST_LOG_BYTES_PER_MINUTE: usize = 64 << 10;
+/// What a line costs besides its text, so that empty lines run out too.
+const LINE_OVERHEAD_BYTES: usize = 16;
+/// More than this on one moment of a replay cannot be read.
+const MOST_MARKS_PER_CALL: usize = 32;
+const MOST_POINTS_PER_MARK: usize = 64;
+const MOST_LABEL_CHARS: usize = 80;
+
+pub(crate) const MINUTE_MS: u32 = 60_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogLine {
+    pub level: Name,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub shape: Name,
+    pub points: Vec<Point>,
+    pub label: String,
+}
+
+/// So much of something in each minute of game time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Allowance {
+    minute_began_ms: u32,
+    used: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notebook {
+    store: BTreeMap<String, String>,
+    store_bytes: usize,
+    /// What the keys written in this call held before it.
+    undo: BTreeMap<String, Option<String>>,
+    log_allowance: Allowance,
+    pub lines: Vec<LogLine>,
+    pub lines_dropped: u64,
+    pub marks: Vec<Mark>,
+}
+
+impl Allowance {
+    pub fn take(&mut self, amount: usize, most: usize, now_ms: u32) -> bool {
+        if self.used == 0 || now_ms - self.minute_began_ms >= MINUTE_MS {
+            *self = Self { minute_began_ms: now_ms, used: 0 };
+        }
+        let fits = self.used + amount <= most;
+        if fits {
+            self.used += amount;
+        }
+        fits
+    }
+}
+
+impl Notebook {
+    pub fn with_store(store: BTreeMap<String, String>) -> Self {
+        let store_bytes = store.iter().map(|(key, value)| key.len() + value.len()).sum();
+        Self { store, store_bytes, ..Self::default() }
+    }
+
+    pub fn store(&self) -> &BTreeMap<String, String> {
+        &self.store
+    }
+
+    pub fn set(&mut self, key: &str, value: Option<&str>) -> bool {
+        let bytes = |value: Option<&str>| value.map_or(0, |value| key.len() + value.len());
+        let old_bytes = bytes(self.store.get(key).map(String::as_str));
+        if self.store_bytes - old_bytes + bytes(value) > MOST_STORE_BYTES {
+            return false;
+        }
+        let old = self.write(key.to_owned(), value.map(str::to_owned));
+        self.undo.entry(key.to_owned()).or_insert(old);
+        true
+    }
+
+    fn write(&mut self, key: String, value: Option<String>) -> Option<String> {
+        let old = self.store.remove(&key);
+        self.store_bytes -= old.as_ref().map_or(0, |old| key.len() + old.len());
+        if let Some(value) = value {
+            self.store_bytes += key.len() + value.len();
+            self.store.insert(key, value);
+        }
+        old
+    }
+
+    pub fn keep_writes(&mut self) {
+        if !self.undo.is_empty() {
+            self.undo.clear();
+        }
+    }
+
+    pub fn discard_writes(&mut self) {
+        for (key, value) in std::mem::take(&mut self.undo) {
+            self.write(key, value);
+        }
+    }
+
+    pub fn log(&mut self, level: &str, message: &str, now_ms: u32) {
+        if self.log_allowance.take(message.len() + LINE_OVERHEAD_BYTES, MOST_LOG_BYTES_PER_MINUTE, now_ms) {
+            let level =
+                ["debug", "warn", "error"].into_iter().find(|&known| known == level).unwrap_or("info");
+            self.lines.push(LogLine { level: level.into(), message: message.to_owned() });
+        } else {
+            self.lines_dropped += 1;
+        }
+    }
+
+    pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str) {
+        if self.marks.len() < MOST_MARKS_PER_CALL {
+            let points = points.take(MOST_POINTS_PER_MARK).map(Point::rounded);
+            let points = points.filter(|point| point.x.is_finite() && point.y.is_finite()).collect();
+            self.marks.push(Mark { shape: tag(shape), points, label: clip(label, MOST_LABEL_CHARS) });
+        }
+    }
+}

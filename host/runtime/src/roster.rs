@@ -1,0 +1,153 @@
+//! The modules of one seat, and what each has built up in this game.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use ccl_game::event::Fields;
+use ccl_manifest::{Grant, Kind, Manifest, ModuleId};
+use serde::{Deserialize, Serialize};
+
+use crate::notebook::{Allowance, MINUTE_MS, Notebook};
+use crate::{CommandError, Module, Stats};
+
+const FAULTS_TO_QUARANTINE: usize = 3;
+
+/// A module, on the terms that the player gave it.
+#[derive(Clone)]
+pub struct Loaded {
+    pub module: Arc<dyn Module>,
+    /// What a Behavior may do. For a Trigger, the most that its Behavior may do as its reflex.
+    pub grant: Grant,
+    /// For a Perception or Trigger: checked, and with their defaults.
+    pub inputs: Fields,
+}
+
+pub(crate) struct Slot {
+    pub loaded: Loaded,
+    pub id: ModuleId,
+    pub kind: Kind,
+    pub is_removed: bool,
+    /// Changes with the module, which tells its instances to start again.
+    pub generation: u32,
+    /// Taken during a call.
+    pub notebook: Option<Box<Notebook>>,
+    pub event_allowance: Allowance,
+    pub refusal_allowance: Allowance,
+    /// When a Trigger may next start its reflex.
+    pub ready_at_ms: u32,
+    pub stats: Stats,
+    recent_faults_ms: Vec<u32>,
+}
+
+/// What a module keeps when the process does not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedSlot {
+    store: BTreeMap<String, String>,
+    recent_faults_ms: Vec<u32>,
+    quarantined: bool,
+}
+
+/// A slot keeps its place for the whole game.
+#[derive(Default)]
+pub(crate) struct Roster(Vec<Slot>);
+
+impl Slot {
+    pub fn manifest(&self) -> &Manifest {
+        self.loaded.module.manifest()
+    }
+
+    pub fn can_run(&self) -> bool {
+        !self.is_removed && !self.stats.quarantined
+    }
+
+    pub fn add_fault(&mut self, now_ms: u32) {
+        self.recent_faults_ms.retain(|&then_ms| now_ms - then_ms < MINUTE_MS);
+        self.recent_faults_ms.push(now_ms);
+        self.stats.quarantined = self.recent_faults_ms.len() >= FAULTS_TO_QUARANTINE;
+    }
+}
+
+impl Roster {
+    pub fn install(&mut self, loaded: Loaded) {
+        let (id, kind) = (loaded.module.manifest().id.clone(), loaded.module.manifest().kind);
+        self.remove(&id);
+        let Some(slot) = self.0.iter_mut().find(|slot| slot.id == id && slot.kind == kind) else {
+            return self.0.push(Slot {
+                loaded,
+                id,
+                kind,
+                is_removed: false,
+                generation: 0,
+                notebook: None,
+                event_allowance: Allowance::default(),
+                refusal_allowance: Allowance::default(),
+                ready_at_ms: 0,
+                stats: Stats::default(),
+                recent_faults_ms: Vec::new(),
+            });
+        };
+        // A new build has not earned the old one's quarantine.
+        if !Arc::ptr_eq(&slot.loaded.module, &loaded.module) {
+            slot.recent_faults_ms.clear();
+            slot.stats.quarantined = false;
+        }
+        slot.loaded = loaded;
+        slot.is_removed = false;
+        slot.generation += 1;
+    }
+
+    pub fn remove(&mut self, id: &ModuleId) {
+        self.0.iter_mut().filter(|slot| slot.id == *id).for_each(|slot| slot.is_removed = true);
+    }
+
+    pub fn slots(&self) -> &[Slot] {
+        &self.0
+    }
+
+    /// The place of a Behavior that can start, and the inputs to start it with.
+    pub fn prepare(&self, id: &ModuleId, inputs: Fields) -> Result<(usize, Fields), CommandError> {
+        let is_it = |slot: &Slot| slot.id == *id && slot.kind == Kind::Behavior && !slot.is_removed;
+        let index = self.0.iter().position(is_it).ok_or_else(|| CommandError::NotLoaded(id.clone()))?;
+        if self[index].stats.quarantined {
+            return Err(CommandError::Quarantined(id.clone()));
+        }
+        match self[index].manifest().inputs.complete(inputs) {
+            Ok(inputs) => Ok((index, inputs)),
+            Err(cause) => Err(CommandError::InvalidInputs { behavior: id.clone(), cause }),
+        }
+    }
+
+    pub fn save(&self) -> BTreeMap<ModuleId, SavedSlot> {
+        let saved = self.0.iter().map(|slot| {
+            let store = slot.notebook.as_ref().map(|notebook| notebook.store().clone()).unwrap_or_default();
+            let (recent_faults_ms, quarantined) = (slot.recent_faults_ms.clone(), slot.stats.quarantined);
+            (slot.id.clone(), SavedSlot { store, recent_faults_ms, quarantined })
+        });
+        saved.filter(|(_, slot)| !slot.store.is_empty() || !slot.recent_faults_ms.is_empty()).collect()
+    }
+
+    pub fn restore(&mut self, mut saved: BTreeMap<ModuleId, SavedSlot>) {
+        for slot in &mut self.0 {
+            if let Some(saved) = saved.remove(&slot.id) {
+                slot.notebook = Some(Box::new(Notebook::with_store(saved.store)));
+                slot.recent_faults_ms = saved.recent_faults_ms;
+                slot.stats.quarantined = saved.quarantined;
+            }
+        }
+    }
+}
+
+impl Index<usize> for Roster {
+    type Output = Slot;
+
+    fn index(&self, index: usize) -> &Slot {
+        &self.0[index]
+    }
+}
+
+impl IndexMut<usize> for Roster {
+    fn index_mut(&mut self, index: usize) -> &mut Slot {
+        &mut self.0[index]
+    }
+}

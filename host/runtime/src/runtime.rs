@@ -1,0 +1,223 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ccl_game::{Event, Seat, Setup, State};
+use ccl_manifest::ModuleId;
+use serde::{Deserialize, Serialize};
+
+use crate::checks::{Checks, Receipts, Wanted};
+use crate::control::{Control, ReflexRequest, SavedStack};
+use crate::derived::DerivedEvents;
+use crate::frame::Packer;
+use crate::journal::Audience;
+use crate::knowledge::{Knowledge, Memory};
+use crate::roster::{Roster, SavedSlot};
+use crate::watchers::Watchers;
+use crate::{Command, Epoch, Input, Loaded, Policy, Refusal, Refused, Source, StackStatus, Stats};
+
+/// One a tick. More would push the server's events out of the journal that all modules share.
+const MOST_REFUSALS_TOLD_PER_MINUTE: usize = 600;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// Every instance's seed comes from this.
+    pub seed: u64,
+    /// What the Perceptions and Triggers together may use in one epoch.
+    pub watcher_fuel: u64,
+    pub watcher_wall_micros: u64,
+    /// Whether to keep each call in [`Epoch::calls`].
+    pub trace: bool,
+}
+
+/// One stage of an epoch. The stages run in a fixed order, and each reads what those before it left.
+pub(crate) trait EpochPlugin {
+    fn run(&mut self, pass: &mut Pass);
+}
+
+/// What the plugins share.
+pub(crate) struct Pass {
+    pub options: Options,
+    pub policy: Policy,
+    pub knowledge: Arc<Knowledge>,
+    pub roster: Roster,
+    pub packer: Packer,
+    /// This epoch's cause: a frame, or a command.
+    pub arrival: Option<Arrival>,
+    pub command: Option<Command>,
+    /// The journal's first event of this epoch.
+    pub first_event: u32,
+    pub reflex_requests: Vec<ReflexRequest>,
+    pub wanted: Option<Wanted>,
+    pub epoch: Epoch,
+}
+
+pub(crate) struct Arrival {
+    pub previous: Option<State>,
+    pub known_dead_before: Vec<Seat>,
+    pub refusals: Vec<Refused>,
+    pub catch_up: bool,
+}
+
+/// One player's Runtime, for one game.
+pub struct Runtime {
+    pass: Pass,
+    derived: DerivedEvents,
+    watchers: Watchers,
+    control: Control,
+    checks: Checks,
+}
+
+/// What a Runtime needs in order to carry on in another process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    memory: Memory,
+    derived: DerivedEvents,
+    stack: SavedStack,
+    modules: BTreeMap<ModuleId, SavedSlot>,
+}
+
+impl Runtime {
+    pub fn new(setup: Setup, options: Options, policy: Policy) -> Self {
+        let pass = Pass {
+            options,
+            policy,
+            knowledge: Arc::new(Knowledge::new(setup)),
+            roster: Roster::default(),
+            packer: Packer::default(),
+            arrival: None,
+            command: None,
+            first_event: 0,
+            reflex_requests: Vec::new(),
+            wanted: None,
+            epoch: Epoch::default(),
+        };
+        let (derived, watchers, control, checks) = Default::default();
+        Self { pass, derived, watchers, control, checks }
+    }
+
+    /// Adds a module, or swaps one: whatever ran the old build starts again on the new.
+    pub fn install(&mut self, module: Loaded) {
+        self.pass.roster.install(module);
+    }
+
+    pub fn remove(&mut self, id: &ModuleId) {
+        self.pass.roster.remove(id);
+    }
+
+    pub fn set_policy(&mut self, policy: Policy) {
+        self.pass.policy = policy;
+    }
+
+    /// Runs one epoch on the source's next input, and hands it the Actions.
+    pub fn step(&mut self, source: &mut impl Source) -> Option<Epoch> {
+        let epoch = self.handle(source.poll_input()?);
+        epoch.actions.iter().for_each(|action| source.submit(action));
+        Some(epoch)
+    }
+
+    pub fn handle(&mut self, input: Input) -> Epoch {
+        self.pass.admit(input);
+        Receipts(&mut self.checks).run(&mut self.pass);
+        let plugins: [&mut dyn EpochPlugin; 4] =
+            [&mut self.derived, &mut self.watchers, &mut self.control, &mut self.checks];
+        for plugin in plugins {
+            plugin.run(&mut self.pass);
+        }
+        std::mem::take(&mut self.pass.epoch)
+    }
+
+    /// None before the first frame.
+    pub fn state(&self) -> Option<&State> {
+        self.pass.knowledge.memory.has_state.then(|| self.pass.state())
+    }
+
+    pub fn stack(&self) -> StackStatus {
+        self.control.status(&self.pass)
+    }
+
+    pub fn stats(&self) -> impl Iterator<Item = (&ModuleId, &Stats)> {
+        self.pass.roster.slots().iter().map(|slot| (&slot.id, &slot.stats))
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            memory: self.pass.knowledge.memory.clone(),
+            derived: self.derived.clone(),
+            stack: self.control.save(),
+            modules: self.pass.roster.save(),
+        }
+    }
+
+    /// For a new Runtime that has its modules. Long and short start afresh with the next frame,
+    /// and can read `earlier_events`. The events returned tell of what could not be restored.
+    pub fn restore(&mut self, checkpoint: Checkpoint, earlier_events: Vec<Event>) -> Vec<Event> {
+        let knowledge = self.pass.knowledge_mut();
+        knowledge.memory = checkpoint.memory;
+        earlier_events.into_iter().for_each(|event| knowledge.note(event, Audience::All));
+        self.pass.first_event = knowledge.journal.next_id();
+        self.pass.roster.restore(checkpoint.modules);
+        self.derived = checkpoint.derived;
+        self.control.restore(checkpoint.stack, &mut self.pass);
+        std::mem::take(&mut self.pass.epoch).events
+    }
+}
+
+impl Pass {
+    fn admit(&mut self, input: Input) {
+        self.first_event = self.knowledge.journal.next_id();
+        let mut frame = match input {
+            Input::Frame(frame) => *frame,
+            Input::Command(command) => return (self.arrival, self.command) = (None, Some(command)),
+        };
+        // A server must not pose as a Perception, any more than the reverse.
+        frame.events.retain(|event| !event.is_visual());
+        let mut known_dead_before =
+            self.arrival.take().map(|last| last.known_dead_before).unwrap_or_default();
+        known_dead_before.clear();
+        known_dead_before.extend(&self.knowledge.memory.dead);
+        let previous = self.knowledge_mut().learn(frame.now_ms, frame.state, &frame.events);
+        self.packer.forget_state();
+        self.epoch.server_events = frame.events.len();
+        self.epoch.events = frame.events;
+        self.arrival =
+            Some(Arrival { previous, known_dead_before, refusals: frame.refusals, catch_up: frame.catch_up });
+    }
+
+    /// Copies nothing, since a module holds the knowledge only during its call.
+    pub fn knowledge_mut(&mut self) -> &mut Knowledge {
+        Arc::make_mut(&mut self.knowledge)
+    }
+
+    pub fn state(&self) -> &State {
+        &self.knowledge.memory.state
+    }
+
+    pub fn now_ms(&self) -> u32 {
+        self.knowledge.memory.now_ms
+    }
+
+    pub fn event(&self, kind: &str) -> Event {
+        Event::new(kind, self.state().tick)
+    }
+
+    pub fn server_sent(&self, kind: &str) -> bool {
+        self.epoch.events[..self.epoch.server_events].iter().any(|event| event.kind == kind)
+    }
+
+    /// Counts a refusal, and tells the module. `what` is `action`, `event` or `reflex`.
+    pub fn refuse(&mut self, slot: usize, what: &str, kind: &str, reason: &str) {
+        let kind = crate::module::tag(kind);
+        let (now_ms, module) = (self.now_ms(), &mut self.roster[slot]);
+        module.stats.add_refusal(&kind, reason);
+        if module.refusal_allowance.take(1, MOST_REFUSALS_TOLD_PER_MINUTE, now_ms) {
+            self.epoch.refusals.push(Refusal {
+                module: module.id.clone(),
+                kind: kind.clone(),
+                reason: reason.into(),
+            });
+            let event =
+                self.event(&format!("{what}_refused")).with(what, kind.as_str()).with("reason", reason);
+            self.knowledge_mut().note(event, Audience::Module(slot));
+        }
+    }
+}
