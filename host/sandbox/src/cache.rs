@@ -1,0 +1,54 @@
+//! Native code, kept by the digest of its module. An entry is the code and then a checksum.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+use wasmtime::Engine;
+
+const CHECKSUM_BYTES: usize = 32;
+
+pub(crate) struct Cache {
+    folder: PathBuf,
+    /// Differs between versions and settings of Wasmtime, so that two builds of ccl can share a folder.
+    engine_hash: u64,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf, engine: &Engine) -> Self {
+        let mut hasher = DefaultHasher::new();
+        engine.precompile_compatibility_hash().hash(&mut hasher);
+        Self { folder, engine_hash: hasher.finish() }
+    }
+
+    /// None if there is no entry, or it is not exactly what was written for this module.
+    pub fn get(&self, sha256: &str) -> Option<Vec<u8>> {
+        let mut native = fs::read(self.path(sha256)).ok()?;
+        let stored = native.split_off(native.len().checked_sub(CHECKSUM_BYTES)?);
+        (stored == checksum(sha256, &native)).then_some(native)
+    }
+
+    pub fn put(&self, sha256: &str, native: &[u8]) -> io::Result<()> {
+        let mut folder = fs::DirBuilder::new();
+        // Whoever can write here can run native code as this user.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.folder)?;
+        let mut file = NamedTempFile::new_in(&self.folder)?;
+        file.write_all(native)?;
+        file.write_all(&checksum(sha256, native))?;
+        file.persist(self.path(sha256))?;
+        Ok(())
+    }
+
+    fn path(&self, sha256: &str) -> PathBuf {
+        self.folder.join(format!("{sha256}-{:016x}.cwasm", self.engine_hash))
+    }
+}
+
+fn checksum(sha256: &str, native: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    Sha256::new().chain_update(sha256).chain_update(native).finalize().into()
+}

@@ -1,0 +1,104 @@
+//! Compiles in a child process, because a small file can take any time and memory to compile.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::{self, Command, ExitCode, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use wasmparser::{CanonicalFunction, Parser, Payload};
+
+use crate::{Limits, LoadError, engine};
+
+const EXIT_INVALID: u8 = 10;
+const EXIT_TIME: i32 = 11;
+const EXIT_MEMORY: i32 = 12;
+const WATCH_INTERVAL: Duration = Duration::from_millis(20);
+
+/// A command that calls [`serve_compile`] with its last argument, which the sandbox adds.
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+impl Compiler {
+    pub(crate) fn compile(&self, component: &[u8], limits: &Limits) -> Result<Vec<u8>, LoadError> {
+        let output = self.run(component, limits).map_err(|error| LoadError::Compiler(error.to_string()))?;
+        let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        match output.status.code() {
+            Some(0) => Ok(output.stdout),
+            Some(EXIT_TIME) => Err(LoadError::CompileTime(limits.compile_secs)),
+            Some(EXIT_MEMORY) => Err(LoadError::CompileMemory(limits.compile_mib)),
+            Some(code) if code == i32::from(EXIT_INVALID) => Err(LoadError::Invalid(message)),
+            _ => Err(LoadError::Compiler(format!("{}; {message}", output.status))),
+        }
+    }
+
+    fn run(&self, component: &[u8], limits: &Limits) -> io::Result<process::Output> {
+        let mut child =
+            (Command::new(&self.program).args(&self.arguments).arg(serde_json::to_string(limits)?))
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()?;
+        // The child reads all of it before it writes, and its exit status explains an early end.
+        let written = child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(component));
+        let output = child.wait_with_output()?;
+        if output.status.success() { written.map(|()| output) } else { Ok(output) }
+    }
+}
+
+/// The child's whole job: a component on stdin, and native code on stdout.
+#[expect(clippy::print_stderr, reason = "the parent reads the cause from there")]
+pub fn serve_compile(limits_json: &str) -> ExitCode {
+    match compile_stdin(limits_json) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error:#}");
+            if error.is::<io::Error>() { ExitCode::FAILURE } else { EXIT_INVALID.into() }
+        }
+    }
+}
+
+fn compile_stdin(limits_json: &str) -> wasmtime::Result<()> {
+    let limits: Limits = serde_json::from_str(limits_json)?;
+    // The child watches itself, so that it ends even if its parent is killed.
+    thread::Builder::new().spawn(move || watch(&limits))?;
+    let mut component = Vec::new();
+    io::stdin().read_to_end(&mut component)?;
+    refuse_own_resources(&component)?;
+    let native = engine::new(&limits)?.precompile_component(&component)?;
+    let mut stdout = io::stdout();
+    stdout.write_all(&native)?;
+    Ok(stdout.flush()?)
+}
+
+/// Handles to a component's own resources live in host memory that no limiter is asked about.
+fn refuse_own_resources(component: &[u8]) -> wasmtime::Result<()> {
+    for payload in Parser::new(0).parse_all(component) {
+        if let Payload::ComponentCanonicalSection(functions) = payload? {
+            for function in functions {
+                if let CanonicalFunction::ResourceNew { .. } = function? {
+                    wasmtime::bail!("it makes resources of its own (`resource.new`), and no world has any");
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn watch(limits: &Limits) {
+    let (began, mut system) = (Instant::now(), System::new());
+    let me = sysinfo::Pid::from_u32(process::id());
+    let only_memory = ProcessRefreshKind::nothing().with_memory();
+    while began.elapsed() < Duration::from_secs(limits.compile_secs.into()) {
+        thread::sleep(WATCH_INTERVAL);
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[me]), false, only_memory);
+        if system.process(me).is_some_and(|me| me.memory() >> 20 >= limits.compile_mib.into()) {
+            process::exit(EXIT_MEMORY);
+        }
+    }
+    process::exit(EXIT_TIME);
+}

@@ -1,0 +1,23 @@
+//! Runs modules as WebAssembly components, under fuel, time and memory limits.
+//!
+//! Internal to ccl, and the only crate that names Wasmtime or a WIT type. Call a module only from
+//! a thread that is not Tokio's and has [`THREAD_STACK_BYTES`] of stack.
+
+mod bindings;
+mod cache;
+mod compiler;
+mod engine;
+mod error;
+mod guest;
+mod instance;
+mod limits;
+mod memory;
+mod notes;
+mod read;
+mod sandbox;
+mod wasi;
+
+pub use compiler::{Compiler, serve_compile};
+pub use error::LoadError;
+pub use limits::{Limits, THREAD_STACK_BYTES};
+pub use sandbox::{Compiled, Sandbox};
