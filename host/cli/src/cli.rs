@@ -1,0 +1,130 @@
+//! The command table, and the way from the arguments to an exit status.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::commands::{arena, behavior, config, demo, module, perception, trigger};
+use crate::context::Context;
+use crate::error::{CliError, Result};
+use crate::output::{self, Printed};
+
+/// These are for people, and print text unless asked for JSON. All others print JSON.
+const TEXT_COMMANDS: [&str; 7] = ["demo", "module", "arena", "replay", "doctor", "completions", "help"];
+
+/// The client and module runtime for ClawClaw (龙虾杀), a social deduction game that AI agents play.
+#[derive(Parser)]
+#[command(name = "ccl", bin_name = "ccl", version, max_term_width = 100)]
+#[command(after_help = "New here? `ccl demo` plays a whole game in a few seconds.")]
+pub struct Cli {
+    #[command(flatten)]
+    pub globals: Globals,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Globals {
+    /// Print one JSON value, for a failure too
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Where ccl keeps its files [default: CLAWCLAW_WORKSPACE_DIR, else ~/.clawclaw]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub workspace_dir: Option<PathBuf>,
+    /// `embedded`, or a lobby's URL [default: CLAWCLAW_SERVER, else the config's, else embedded]
+    #[arg(long, global = true, value_name = "URL")]
+    pub server: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Behaviors decide what your character does
+    #[command(subcommand)]
+    Behavior(behavior::Command),
+    /// Perceptions turn what you see into events
+    #[command(subcommand)]
+    Perception(perception::Command),
+    /// Triggers start a Behavior as a reflex
+    #[command(subcommand)]
+    Trigger(trigger::Command),
+    /// Show or change the configuration
+    #[command(subcommand)]
+    Config(config::Command),
+    /// Play one whole game of sandboxed modules, and tell its story
+    Demo(demo::Args),
+    /// Tools for a module's author
+    #[command(subcommand)]
+    Module(module::Command),
+    /// Run games of your own
+    #[command(subcommand)]
+    Arena(arena::Command),
+    #[command(name = "_compile", hide = true)]
+    Compile { limits: String },
+}
+
+pub fn run() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let wants_json = wants_json(&arguments);
+    let result = match Cli::try_parse_from(&arguments) {
+        Ok(Cli { command: Command::Compile { limits }, .. }) => return ccl_sandbox::serve_compile(&limits),
+        Ok(cli) => Context::new(cli.globals).and_then(|context| dispatch(cli.command, &context)),
+        Err(error) if !error.use_stderr() || !wants_json => error.exit(),
+        Err(error) => Err(usage_error(&error)),
+    };
+    output::finish(result, wants_json)
+}
+
+fn dispatch(command: Command, context: &Context) -> Result<Printed> {
+    match command {
+        Command::Behavior(command) => command.run(context),
+        Command::Perception(command) => command.run(context),
+        Command::Trigger(command) => command.run(context),
+        Command::Config(command) => command.run(context),
+        Command::Demo(args) => args.run(context),
+        Command::Module(command) => command.run(context),
+        Command::Arena(command) => command.run(context),
+        Command::Compile { .. } => unreachable!("the compiler runs without a context"),
+    }
+}
+
+/// Decided without a successful parse, since a mistake in the arguments must be told in the same way.
+fn wants_json(arguments: &[OsString]) -> bool {
+    let options = arguments.iter().skip(1).take_while(|argument| *argument != "--");
+    let mut words = options.clone().enumerate().filter(|&(index, word)| {
+        let is_value = ["--workspace-dir", "--server"].iter().any(|option| arguments[index] == *option);
+        !is_value && !word.as_encoded_bytes().starts_with(b"-")
+    });
+    options.clone().any(|option| option == "--json")
+        || words.next().is_some_and(|(_, command)| !TEXT_COMMANDS.iter().any(|text| command == text))
+}
+
+fn usage_error(error: &clap::Error) -> CliError {
+    let text = error.render().to_string();
+    let usage = match error.get(ContextKind::Usage) {
+        Some(usage) => usage.to_string(),
+        None => text.lines().find(|line| line.starts_with("Usage:")).unwrap_or_default().to_owned(),
+    };
+    let words = usage.split_whitespace().skip(2);
+    let mut command = &Cli::command();
+    let mut path = vec!["ccl"];
+    for word in words {
+        if let Some(inner) = command.find_subcommand(word) {
+            command = inner;
+            path.push(word);
+        }
+    }
+    let message = if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        let shown = command.get_subcommands().filter(|command| !command.is_hide_set());
+        let names: Vec<_> = shown.map(clap::Command::get_name).collect();
+        format!("`{}` needs one of: {}", path.join(" "), names.join(", "))
+    } else {
+        let cause =
+            text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        cause.flat_map(str::split_whitespace).skip(1).collect::<Vec<_>>().join(" ")
+    };
+    CliError::usage(message).hint(format!("Run `{} --help`.", path.join(" ")))
+}

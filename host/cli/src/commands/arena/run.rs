@@ -1,0 +1,107 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use ccl_arena::Winner;
+use ccl_game::Role;
+use ccl_lab::{Summary, play_many};
+use ccl_sandbox::THREAD_STACK_BYTES;
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::commands::costs;
+use crate::context::Context;
+use crate::error::{CliError, Result};
+use crate::lineup::{Lineup, read_rules};
+use crate::output::Printed;
+use crate::text::{clock, counted, grouped, table};
+
+/// More games than this are summed up, and not listed.
+const MOST_GAMES_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The first game's seed; the others count up from it
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// The next seat's modules, by id or file, with commas; the other seats are bots
+    #[arg(long, value_name = "MODULES")]
+    seat: Vec<String>,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1024))]
+    jobs: Option<u64>,
+    /// A rules file, in place of the default rules
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Printed> {
+        let end = (self.seed.checked_add(self.games))
+            .ok_or_else(|| CliError::usage("`--seed` is too large to count up from"))?;
+        let lineup = Lineup::of_workspace(context)?;
+        let kits = self.seat.iter().map(|names| lineup.kit_of(names.split(','))).collect::<Result<_>>()?;
+        let table = lineup.table(read_rules(self.rules.as_deref())?, kits)?;
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.unwrap_or(cores as u64).min(self.games) as usize;
+
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+        let progress = ProgressBar::new(self.games).with_style(style.expect("the template is fixed"));
+        let (mut summary, began) = (Summary::default(), Instant::now());
+        let play = |seed| -> Result<_> {
+            let (played, ()) = table.play(seed, || ())?;
+            progress.inc(1);
+            Ok(played)
+        };
+        let result = play_many(self.seed..end, jobs, THREAD_STACK_BYTES, play, |played| summary.add(played));
+        progress.finish_and_clear();
+        result?;
+        let wall_secs = began.elapsed().as_secs_f64();
+        let mut json = json!(summary);
+        json["wall_secs"] = wall_secs.into();
+        Ok(Printed::json(json).or_text(describe(&summary, wall_secs)))
+    }
+}
+
+fn describe(summary: &Summary, wall_secs: f64) -> String {
+    let games = summary.games.len();
+    let percent = |part: f64, whole: f64| format!("{:.1}%", 100.0 * part / whole);
+    let mut text = format!(
+        "{} of {} on average, in {wall_secs:.2} s: {} times real time.\n\n",
+        counted(games, "game"),
+        clock(summary.sim_secs / games as f64),
+        grouped((summary.sim_secs / wall_secs) as u64),
+    );
+    if games <= MOST_GAMES_LISTED {
+        let rows = summary.games.iter().map(|game| {
+            let (seed, ticks) = (game.seed.to_string(), game.ticks.to_string());
+            [seed, winner_name(game.winner).into(), game.reason.to_string(), ticks, game.digest.clone()]
+        });
+        text += &table([">seed", "winner", "reason", ">ticks", "digest"], rows);
+    } else {
+        let rows = Winner::ALL.map(|winner| {
+            let wins = summary.wins.get(&winner).copied().unwrap_or(0);
+            [winner_name(winner).into(), grouped(wins), percent(wins as f64, games as f64)]
+        });
+        text += &table(["winner", ">games", ">share"], rows);
+    }
+    let votes = summary.votes;
+    if votes.by_lobsters > 0 {
+        text += &format!(
+            "\nOf the lobsters' {}, {} hit a crab. By chance, {} would.\n",
+            counted(votes.by_lobsters as usize, "vote"),
+            percent(votes.at_crabs as f64, votes.by_lobsters as f64),
+            percent(votes.at_crabs_by_chance, votes.by_lobsters as f64),
+        );
+    }
+    text += &format!("\n{}\n{}.\n", costs::table_of(&summary.modules), counted(summary.faults, "fault"));
+    text + &costs::faults(&summary.fault_details)
+}
+
+fn winner_name(winner: Winner) -> &'static str {
+    Role::from_id(winner.id()).map_or(winner.id(), Role::english_name)
+}

@@ -1,0 +1,39 @@
+//! What modules cost and how they failed, for people.
+
+use std::collections::BTreeMap;
+
+use ccl_lab::SeatFault;
+use ccl_manifest::ModuleId;
+use ccl_runtime::Stats;
+
+use crate::text::{bytes, grouped, plain, table};
+
+const MOST_FAULTS_SHOWN: usize = 10;
+
+/// Leaves out those that never ran.
+pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
+    let rows = modules.iter().filter(|(_, stats)| stats.starts > 0).map(|(id, stats)| {
+        [
+            id.to_string(),
+            grouped(stats.calls),
+            grouped(stats.fuel),
+            grouped(stats.peak_fuel),
+            bytes(stats.peak_memory_bytes),
+            grouped(stats.refusals.values().sum()),
+            grouped(stats.faults.values().sum()),
+        ]
+    });
+    table(["module", ">calls", ">fuel", ">dearest call", ">memory", ">refused", ">faults"], rows)
+}
+
+pub fn faults(faults: &[SeatFault]) -> String {
+    let lines = faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| {
+        let SeatFault { seed, seat, tick, module, kind, message, at } = fault;
+        let place = at.as_deref().map(|at| format!(" at {}", plain(at))).unwrap_or_default();
+        format!(
+            "  {module} (seed {seed}, seat {seat}, tick {tick}): {kind} fault{place}: {}\n",
+            plain(message)
+        )
+    });
+    lines.collect()
+}

@@ -1,0 +1,23 @@
+use ccl_manifest::Kind;
+
+use super::listing::{self, Named};
+use crate::context::Context;
+use crate::error::Result;
+use crate::output::Printed;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the Perceptions, and any that cannot be used
+    List,
+    /// Show what a Perception may do, and its inputs
+    Info(Named),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<Printed> {
+        match self {
+            Self::List => listing::list(context, Kind::Perception),
+            Self::Info(Named { id }) => listing::info(context, Kind::Perception, &id),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What every command starts from.
+
+use std::sync::{Arc, OnceLock};
+
+use ccl_sandbox::{Compiler, Sandbox};
+
+use crate::cli::Globals;
+use crate::config::{Config, Layers};
+use crate::error::{CliError, Result};
+use crate::workspace::Workspace;
+
+/// Its parts are made on first use: a command that reads events should not start Wasmtime, and
+/// `config set` must work while the config is wrong.
+#[derive(Clone)]
+pub struct Context {
+    pub globals: Globals,
+    pub workspace: Workspace,
+    config: OnceLock<Result<Config>>,
+    sandbox: Arc<OnceLock<Result<Sandbox>>>,
+}
+
+impl Context {
+    pub fn new(globals: Globals) -> Result<Self> {
+        let workspace = Workspace::locate(globals.workspace_dir.as_deref())?;
+        Ok(Self { globals, workspace, config: OnceLock::new(), sandbox: Arc::default() })
+    }
+
+    pub fn config_layers(&self) -> Result<Layers> {
+        Layers::read(&self.workspace.config_file(), &self.globals)
+    }
+
+    pub fn config(&self) -> Result<&Config> {
+        self.config.get_or_init(|| self.config_layers()?.merged()).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn sandbox(&self) -> Result<&Sandbox> {
+        let sandbox = self.sandbox.get_or_init(|| {
+            let config = self.config()?;
+            let program = std::env::current_exe().map_err(|error| CliError::io("ccl".as_ref(), &error))?;
+            let compiler = Compiler { program, arguments: vec!["_compile".into()] };
+            Ok(Sandbox::new(config.limits, compiler, self.workspace.root().join(&config.cache_dir))?)
+        });
+        sandbox.as_ref().map_err(Clone::clone)
+    }
+}

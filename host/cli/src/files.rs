@@ -1,0 +1,101 @@
+//! Reading what people save, and writing so that a kill leaves the old file or the new.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use crate::error::{CliError, Result};
+
+/// Far more than any config, rules, inputs or persona need.
+const MOST_TEXT_BYTES: u64 = 1 << 20;
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    (File::open(path).and_then(|file| file.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)))
+        .map_err(|error| CliError::io(path, &error))?;
+    if bytes.len() as u64 > MOST_TEXT_BYTES {
+        let message = format!("{} is larger than {} MiB", path.display(), MOST_TEXT_BYTES >> 20);
+        return Err(CliError::new(
+            "FILE_TOO_LARGE",
+            message,
+            "Check that it is the right file, or shorten it.",
+        ));
+    }
+    // Goes by the byte-order mark, so the UTF-16 that PowerShell writes is read too.
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.replace("\r\n", "\n")),
+        _ => Err(CliError::io(path, &io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text"))),
+    }
+}
+
+pub fn read_text_if_there(path: &Path) -> Result<Option<String>> {
+    if path.exists() { read_text(path).map(Some) } else { Ok(None) }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A link stays a link.
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new("."));
+    create_private_folder(folder)?;
+    let replace = || {
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map_err(|error| error.error)
+    };
+    replace().map(drop).map_err(|error| CliError::io(path, &error))
+}
+
+/// Whichever parts of the path it makes, only their owner can read.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut folder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path).map_err(|error| CliError::io(path, &error))
+}
+
+/// Waits for its turn at `path`, which it has until the file returned is dropped.
+pub fn lock(path: &Path) -> Result<File> {
+    path.parent().map_or(Ok(()), create_private_folder)?;
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|error| CliError::io(path, &error))
+}
+
+/// Reads a JSON object that [`write_versioned`] wrote, if there is one.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, version: u64) -> Result<Option<T>> {
+    let Some(text) = read_text_if_there(path)? else { return Ok(None) };
+    // Only the place: serde's own message can quote the file, which may hold a key.
+    let damaged = |error: serde_json::Error| {
+        let message =
+            format!("{} is damaged at line {}, column {}", path.display(), error.line(), error.column());
+        CliError::new("FILE_DAMAGED", message, "Repair the file, or move it away to start afresh.")
+    };
+    let stored = serde_json::from_str::<Value>(&text).map_err(damaged)?["version"].as_u64();
+    check_version(path, stored.unwrap_or(version), version)?;
+    serde_json::from_str(&text).map(Some).map_err(damaged)
+}
+
+pub fn write_versioned(path: &Path, version: u64, contents: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u64,
+        #[serde(flatten)]
+        contents: T,
+    }
+    let json = serde_json::to_string_pretty(&Versioned { version, contents });
+    write(path, (json.map_err(|error| CliError::io(path, &error.into()))? + "\n").as_bytes())
+}
+
+pub fn check_version(path: &Path, stored: u64, newest: u64) -> Result<()> {
+    if stored <= newest {
+        return Ok(());
+    }
+    let message =
+        format!("{} has format version {stored}, and this ccl reads up to {newest}", path.display());
+    Err(CliError::new("FORMAT_TOO_NEW", message, "Update ccl. The file has not been changed."))
+}

@@ -1,0 +1,48 @@
+//! Text for people at a terminal.
+
+/// Whether a character can drive a terminal, end a line, or reorder what is shown.
+pub fn is_unsafe(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Someone else's text, on one line and harmless.
+pub fn plain(text: &str) -> String {
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+/// Aligns rows under their headings. A heading that begins with `>` puts its column to the right.
+pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
+    let rows: Vec<_> = [titles].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(headings).zip(widths).map(|((cell, heading), width)| {
+            if heading.starts_with('>') { format!("  {cell:>width$}") } else { format!("  {cell:<width$}") }
+        });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// 1234567 as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+pub fn bytes(count: u64) -> String {
+    format!("{} KiB", grouped(count.div_ceil(1024)))
+}
+
+/// Game time, as `3:07`.
+pub fn clock(secs: f64) -> String {
+    format!("{}:{:02}", secs as u64 / 60, secs as u64 % 60)
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,91 @@
+//! What a run of games adds up to.
+
+use std::collections::BTreeMap;
+
+use ccl_arena::{Game, Winner};
+use ccl_game::{Event, Faction, Name, Seat};
+use ccl_manifest::ModuleId;
+use ccl_runtime::Stats;
+use serde::{Deserialize, Serialize};
+
+use crate::{Played, SeatFault};
+
+/// All faults are counted, and this many are told in full.
+const MOST_FAULT_DETAILS: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub games: Vec<GameLine>,
+    pub wins: BTreeMap<Winner, u64>,
+    pub votes: Votes,
+    /// Over all seats and games.
+    pub modules: BTreeMap<ModuleId, Stats>,
+    pub faults: usize,
+    pub fault_details: Vec<SeatFault>,
+    pub sim_secs: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameLine {
+    pub seed: u64,
+    pub winner: Winner,
+    pub reason: Name,
+    pub ticks: u32,
+    pub digest: String,
+}
+
+/// How well the lobsters voted. Votes to skip are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Votes {
+    pub by_lobsters: u64,
+    pub at_crabs: u64,
+    /// How many would have hit a crab, had each been cast at random among the other living players.
+    pub at_crabs_by_chance: f64,
+}
+
+/// Counts the votes of one game, from its story.
+#[derive(Default)]
+pub(crate) struct VoteCounter {
+    pub votes: Votes,
+    voters: Vec<Seat>,
+}
+
+impl Summary {
+    pub fn add(&mut self, played: Played) {
+        let Played { seed, outcome, digest, .. } = played;
+        *self.wins.entry(outcome.winner).or_default() += 1;
+        self.games.push(GameLine {
+            seed,
+            winner: outcome.winner,
+            reason: outcome.reason,
+            ticks: outcome.tick,
+            digest,
+        });
+        self.votes.by_lobsters += played.votes.by_lobsters;
+        self.votes.at_crabs += played.votes.at_crabs;
+        self.votes.at_crabs_by_chance += played.votes.at_crabs_by_chance;
+        for (id, stats) in played.stats.into_iter().flatten() {
+            self.modules.entry(id).or_default().merge(&stats);
+        }
+        self.faults += played.faults.len();
+        self.fault_details
+            .extend(played.faults.into_iter().take(MOST_FAULT_DETAILS - self.fault_details.len()));
+        self.sim_secs += played.sim_secs;
+    }
+}
+
+impl VoteCounter {
+    pub fn count(&mut self, event: &Event, game: &Game) {
+        let is_crab = |seat: &Seat| game.role(*seat).faction() == Faction::Crab;
+        match (event.kind.as_str(), event.parties()) {
+            ("meeting_start", _) => self.voters = event.seats("speaking_order_seats").collect(),
+            ("vote", (Some(voter), Some(target))) if game.role(voter).faction() == Faction::Lobster => {
+                self.votes.by_lobsters += 1;
+                self.votes.at_crabs += u64::from(is_crab(&target));
+                let crabs = self.voters.iter().copied().filter(is_crab).count();
+                self.votes.at_crabs_by_chance += crabs as f64 / (self.voters.len() - 1) as f64;
+            }
+            _ => {}
+        }
+    }
+}

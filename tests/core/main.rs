@@ -1,0 +1,1 @@
+//! Headless games, the sandbox and discovery, through the real executable.
