@@ -1,0 +1,42 @@
+//! Recordings of games, live and headless. `docs/recordings.md` gives the format.
+//!
+//! Internal to ccl. It opens no file.
+//!
+//! # Recording a live seat
+//!
+//! Make a [`Recorder`] for each new Runtime, whose `Options::trace` must be on, and tell it of
+//! everything that the Runtime is told, in the same order:
+//!
+//! ```text
+//! let mut recorder = Recorder::new(seat, &setup, &options, &policy, &limits);
+//! recorder.install(&loaded, &sha256);              runtime.install(loaded);
+//! recorder.restore(&checkpoint, &earlier_events);  runtime.restore(checkpoint, earlier_events);
+//! recorder.input(&input);                          let epoch = runtime.handle(input);
+//! recorder.epoch(&epoch, &runtime);
+//! let blob = recorder.take();                      // commit it with the epoch
+//! ```
+//!
+//! Each blob builds on those before it from the same Recorder, so only the last ones may be lost.
+//! The blobs of all of a game's Recorders, in order, become a file by [`Writer`]:
+//!
+//! ```text
+//! let mut writer = Writer::new(file, &Header::live(game_id))?;
+//! for blob in blobs { writer.append(&blob)?; }
+//! writer.finish()?;
+//! ```
+
+mod line;
+mod moment;
+mod patch;
+mod reader;
+mod recorder;
+mod writer;
+
+pub use line::{Begin, Header, Install, Restore};
+pub use moment::{Decided, Moment};
+pub use reader::{Ending, Entry, OpenError, Reader};
+pub use recorder::{Chronicler, Recorder};
+pub use writer::Writer;
+
+/// Of a recording's file.
+pub const EXTENSION: &str = "cclrec";

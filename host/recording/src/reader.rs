@@ -1,0 +1,182 @@
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read};
+
+use ccl_game::{Event, Seat};
+use ccl_manifest::ModuleId;
+use ccl_runtime::{Frame, Input, Policy};
+use flate2::read::MultiGzDecoder;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::line::{EpochLine, FORMAT, Line, VERSION, View};
+use crate::{Begin, Decided, Header, Install, Moment, Restore, patch};
+
+/// Far more than any epoch holds, and little enough that a small file cannot unpack without end.
+const MOST_LINE_BYTES: u64 = 32 << 20;
+/// Far more than any game has.
+const MOST_SEATS: usize = 64;
+
+/// Gives a recording's entries in order, as far as they go.
+pub struct Reader<R> {
+    pub header: Header,
+    lines: BufReader<MultiGzDecoder<R>>,
+    lines_read: u64,
+    seats: BTreeMap<Seat, Patched>,
+    overview: Value,
+    ending: Option<Ending>,
+}
+
+#[derive(Debug)]
+pub enum Entry {
+    Begin(Seat, Box<Begin>),
+    Install(Seat, Box<Install>),
+    Remove(Seat, ModuleId),
+    Policy(Seat, Policy),
+    Restore(Seat, Restore),
+    Epoch(Seat, Box<Moment>),
+    /// A tick of the whole game, with its story. [`Reader::overview`] has the rest.
+    World(Vec<Event>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Complete,
+    Truncated,
+    Damaged { line: u64, cause: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("it is not a recording, or ends before its first line")]
+    NotARecording,
+    #[error("it has format version {0}, and this ccl reads up to {VERSION}")]
+    TooNew(u64),
+}
+
+/// What one seat's patches have built so far.
+#[derive(Default)]
+struct Patched {
+    view: Value,
+    tasks: Value,
+    stack: Value,
+    last_calls: Vec<Value>,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(file: R) -> Result<Self, OpenError> {
+        let mut lines = BufReader::new(MultiGzDecoder::new(file));
+        let first: Value = read_line(&mut lines).map_err(|_| OpenError::NotARecording)?;
+        match first["version"].as_u64().filter(|_| first["format"] == FORMAT) {
+            Some(version) if version > VERSION => Err(OpenError::TooNew(version)),
+            Some(_) => {
+                let header = serde_json::from_value(first).map_err(|_| OpenError::NotARecording)?;
+                let (seats, overview, ending) = Default::default();
+                Ok(Self { header, lines, lines_read: 1, seats, overview, ending })
+            }
+            None => Err(OpenError::NotARecording),
+        }
+    }
+
+    /// None while there may be more entries.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    /// Of the latest [`Entry::World`].
+    pub fn overview(&self) -> &Value {
+        &self.overview
+    }
+
+    fn read(&mut self) -> io::Result<Option<Entry>> {
+        self.lines_read += 1;
+        Ok(Some(match read_line(&mut self.lines)? {
+            Line::Begin(_, _) if self.seats.len() > MOST_SEATS => {
+                return Err(io::Error::other("too many seats"));
+            }
+            Line::Begin(seat, begin) => {
+                self.seats.insert(seat, Patched::default());
+                Entry::Begin(seat, begin)
+            }
+            Line::Install(seat, install) => {
+                self.seat(seat)?.last_calls.push(Value::Null);
+                Entry::Install(seat, install)
+            }
+            Line::Remove(seat, id) => Entry::Remove(seat, id),
+            Line::Policy(seat, policy) => Entry::Policy(seat, policy),
+            Line::Restore(seat, restore) => Entry::Restore(seat, restore),
+            Line::Epoch(seat, line) => Entry::Epoch(seat, Box::new(self.seat(seat)?.moment(*line)?)),
+            Line::World(line) => {
+                apply(&mut self.overview, line.overview)?;
+                Entry::World(line.story)
+            }
+            // The checksum comes after the last line.
+            Line::End {} => return self.lines.fill_buf().map(|_| None),
+        }))
+    }
+
+    fn seat(&mut self, seat: Seat) -> io::Result<&mut Patched> {
+        self.seats.get_mut(&seat).ok_or_else(|| io::Error::other(format!("seat {seat} has not begun")))
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        if self.ending.is_none() {
+            self.ending = Some(match self.read() {
+                Ok(Some(entry)) => return Some(entry),
+                Ok(None) => Ending::Complete,
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ending::Truncated,
+                Err(error) => Ending::Damaged { line: self.lines_read, cause: error.to_string() },
+            });
+        }
+        None
+    }
+}
+
+impl Patched {
+    fn moment(&mut self, line: EpochLine) -> io::Result<Moment> {
+        let input = match line.command {
+            Some(command) => Input::Command(command),
+            None => {
+                let View { now_ms, mut state } = patched(&mut self.view, line.view)?;
+                state.tasks = patched(&mut self.tasks, line.tasks)?;
+                let (events, refusals, catch_up) = (line.events, line.server_refusals, line.catch_up);
+                Input::Frame(Box::new(Frame { now_ms, state, events, refusals, catch_up }))
+            }
+        };
+        let calls = line.calls.into_iter().map(|(install, patch)| {
+            let last = self.last_calls.get_mut(install);
+            patched(last.ok_or_else(|| io::Error::other("a call names no module"))?, patch)
+        });
+        let (actions, events, refusals, answer) = (line.actions, line.derived, line.refusals, line.answer);
+        Ok(Moment {
+            input,
+            decided: Decided { actions, events, refusals, answer },
+            calls: calls.collect::<io::Result<_>>()?,
+            logs: line.logs,
+            stack: patched(&mut self.stack, line.stack)?,
+            is_late: line.late,
+        })
+    }
+}
+
+fn apply(value: &mut Value, patch: Option<Value>) -> io::Result<()> {
+    let applied = patch.map_or(Some(()), |patch| patch::apply(value, patch));
+    applied.ok_or_else(|| io::Error::other("a change does not fit what came before it"))
+}
+
+fn patched<T: DeserializeOwned>(value: &mut Value, patch: Option<Value>) -> io::Result<T> {
+    apply(value, patch)?;
+    T::deserialize(&*value).map_err(io::Error::other)
+}
+
+fn read_line<T: DeserializeOwned>(lines: &mut impl BufRead) -> io::Result<T> {
+    let mut line = Vec::new();
+    match lines.take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
+        _ if line.ends_with(b"\n") => serde_json::from_slice(&line).map_err(io::Error::other),
+        MOST_LINE_BYTES => Err(io::Error::other("the line is too long")),
+        _ => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}

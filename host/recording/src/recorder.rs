@@ -1,0 +1,128 @@
+use ccl_game::{Event, Seat, Setup, Task};
+use ccl_manifest::ModuleId;
+use ccl_runtime::{Call, Checkpoint, Epoch, Input, Loaded, Options, Policy, Runtime, StackStatus};
+use serde::Serialize;
+
+use crate::line::{EpochLine, Line, View, WorldLine, push_line};
+use crate::patch::{Tracked, to_json};
+use crate::{Begin, Decided, Install, Restore};
+
+/// Writes down what one Runtime is told, and what it does.
+pub struct Recorder {
+    seat: Seat,
+    bytes: Vec<u8>,
+    /// The epoch whose input has come.
+    open: EpochLine,
+    view: Tracked<View>,
+    tasks: Tracked<Vec<Task>>,
+    stack: Tracked<StackStatus>,
+    /// One for each install.
+    last_calls: Vec<(ModuleId, Tracked<Call>)>,
+}
+
+/// Writes down the whole of a game, which only an arena knows.
+pub struct Chronicler<Overview>(Tracked<Overview>);
+
+impl Recorder {
+    /// `limits` are the sandbox's.
+    pub fn new(
+        seat: Seat,
+        setup: &Setup,
+        options: &Options,
+        policy: &Policy,
+        limits: &impl Serialize,
+    ) -> Self {
+        let begin = Begin {
+            map: setup.map.plan().clone(),
+            ranges: setup.ranges,
+            names: setup.names.clone(),
+            options: options.clone(),
+            policy: policy.clone(),
+            limits: to_json(limits),
+        };
+        let (mut bytes, open, view, tasks, stack, last_calls) = Default::default();
+        push_line(&mut bytes, &Line::Begin(seat, Box::new(begin)));
+        Self { seat, bytes, open, view, tasks, stack, last_calls }
+    }
+
+    pub fn install(&mut self, loaded: &Loaded, sha256: &str) {
+        let (manifest, sha256) = (loaded.module.manifest().clone(), sha256.to_owned());
+        self.last_calls.push((manifest.id.clone(), Tracked::default()));
+        let install =
+            Install { manifest, sha256, grant: loaded.grant.clone(), inputs: loaded.inputs.clone() };
+        push_line(&mut self.bytes, &Line::Install(self.seat, Box::new(install)));
+    }
+
+    pub fn remove(&mut self, id: &ModuleId) {
+        push_line(&mut self.bytes, &Line::Remove(self.seat, id.clone()));
+    }
+
+    pub fn set_policy(&mut self, policy: &Policy) {
+        push_line(&mut self.bytes, &Line::Policy(self.seat, policy.clone()));
+    }
+
+    pub fn restore(&mut self, checkpoint: &Checkpoint, earlier_events: &[Event]) {
+        let restore = Restore { checkpoint: to_json(checkpoint), earlier_events: earlier_events.to_vec() };
+        push_line(&mut self.bytes, &Line::Restore(self.seat, restore));
+    }
+
+    /// Before the Runtime takes it. [`Self::epoch`] must follow.
+    pub fn input(&mut self, input: &Input) {
+        let frame = match input {
+            Input::Command(command) => return self.open.command = Some(command.clone()),
+            Input::Frame(frame) => frame,
+        };
+        let mut state = frame.state.clone();
+        self.open = EpochLine {
+            tasks: self.tasks.update(std::mem::take(&mut state.tasks)),
+            view: self.view.update(View { now_ms: frame.now_ms, state }),
+            events: frame.events.clone(),
+            server_refusals: frame.refusals.clone(),
+            catch_up: frame.catch_up,
+            ..EpochLine::default()
+        };
+    }
+
+    pub fn epoch(&mut self, epoch: &Epoch, runtime: &Runtime) {
+        let calls = epoch.calls.iter().map(|call| {
+            let install = self.last_calls.iter().rposition(|(id, _)| *id == call.module);
+            let install = install.expect("the Recorder is told of every install");
+            let mut call = call.clone();
+            // It is noise, which does not compress, unless it decided something.
+            call.cost.wall_micros *= u64::from(epoch.ran_late);
+            (install, self.last_calls[install].1.update(call))
+        });
+        let Decided { actions, events, refusals, answer } = epoch.into();
+        let line = EpochLine {
+            calls: calls.collect(),
+            actions,
+            derived: events,
+            refusals,
+            answer,
+            logs: epoch.logs.clone(),
+            stack: self.stack.update(runtime.stack()),
+            late: epoch.ran_late,
+            ..std::mem::take(&mut self.open)
+        };
+        push_line(&mut self.bytes, &Line::Epoch(self.seat, Box::new(line)));
+    }
+
+    /// What has been written down since the last time.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
+    }
+}
+
+impl<Overview> Default for Chronicler<Overview> {
+    fn default() -> Self {
+        Self(Tracked::default())
+    }
+}
+
+impl<Overview: Serialize + PartialEq> Chronicler<Overview> {
+    pub fn tick(&mut self, overview: Overview, story: &[Event]) -> Vec<u8> {
+        let (mut bytes, overview) = (Vec::new(), self.0.update(overview));
+        push_line(&mut bytes, &Line::World(WorldLine { overview, story: story.to_vec() }));
+        bytes
+    }
+}
