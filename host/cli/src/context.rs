@@ -36,7 +36,10 @@ impl Context {
     pub fn sandbox(&self) -> Result<&Sandbox> {
         let sandbox = self.sandbox.get_or_init(|| {
             let config = self.config()?;
-            let program = std::env::current_exe().map_err(|error| CliError::io("ccl".as_ref(), &error))?;
+            // On Linux, `current_exe` names a deleted file once an update has replaced this one.
+            let program =
+                if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
+            let program = program.map_err(|error| CliError::io("ccl".as_ref(), &error))?;
             let compiler = Compiler { program, arguments: vec!["_compile".into()] };
             Ok(Sandbox::new(config.limits, compiler, self.workspace.root().join(&config.cache_dir))?)
         });

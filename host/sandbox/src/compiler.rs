@@ -7,7 +7,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-use wasmparser::{CanonicalFunction, Parser, Payload};
 
 use crate::{Limits, LoadError, engine};
 
@@ -68,25 +67,10 @@ fn compile_stdin(limits_json: &str) -> wasmtime::Result<()> {
     thread::Builder::new().spawn(move || watch(&limits))?;
     let mut component = Vec::new();
     io::stdin().read_to_end(&mut component)?;
-    refuse_own_resources(&component)?;
     let native = engine::new(&limits)?.precompile_component(&component)?;
     let mut stdout = io::stdout();
     stdout.write_all(&native)?;
     Ok(stdout.flush()?)
-}
-
-/// Handles to a component's own resources live in host memory that no limiter is asked about.
-fn refuse_own_resources(component: &[u8]) -> wasmtime::Result<()> {
-    for payload in Parser::new(0).parse_all(component) {
-        if let Payload::ComponentCanonicalSection(functions) = payload? {
-            for function in functions {
-                if let CanonicalFunction::ResourceNew { .. } = function? {
-                    wasmtime::bail!("it makes resources of its own (`resource.new`), and no world has any");
-                }
-            }
-        }
-    }
-    Ok(())
 }
 
 fn watch(limits: &Limits) {

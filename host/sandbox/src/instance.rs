@@ -3,10 +3,12 @@
 use std::time::Instant;
 
 use ccl_runtime::{Api, Cause, Cost, Fault, Instance, Invocation, Output, Reply};
+use wasmtime::component::ResourceTableError;
 use wasmtime::{Error, Result, Store, Trap};
 
 use crate::bindings::{Exports, World};
 use crate::guest::Guest;
+use crate::memory::MOST_HANDLES;
 use crate::{Limits, engine};
 
 pub(crate) struct Sandboxed {
@@ -28,6 +30,7 @@ impl Sandboxed {
         let mut store = Store::new(world.engine(), Guest::new(limits, seed));
         store.limiter(|guest| &mut guest.memory);
         store.set_hostcall_fuel(store.data().most_handed_bytes());
+        store.set_max_component_handles(MOST_HANDLES);
         Self { world, store, exports: None }
     }
 
@@ -70,9 +73,14 @@ impl Sandboxed {
             Some(Trap::Interrupt) => {
                 Fault::new(Cause::Time, format!("it took more than {wall_ms} ms over {during}"))
             }
-            // Wasmtime has no public types for these two.
+            // Wasmtime has no public types for these.
             None if cause.starts_with("too much data is being copied") => self.store.data().too_much_output(),
             None if cause.starts_with("resource limit exceeded") => Fault::new(Cause::Memory, cause),
+            None if cause.ends_with("handle limit exceeded")
+                || matches!(error.downcast_ref(), Some(ResourceTableError::Full)) =>
+            {
+                Fault::new(Cause::Memory, format!("it held more than {MOST_HANDLES} handles"))
+            }
             _ => Fault::new(Cause::Trap, cause.trim_start_matches("wasm trap: ")),
         }
     }

@@ -7,6 +7,8 @@ use wasmtime::{ResourceLimiter, Result};
 const MOST_MEMORIES: usize = 16;
 const MOST_TABLES: usize = 64;
 const MOST_CORE_INSTANCES: usize = 128;
+/// Streams, timers and a component's own resources live in host memory that the limiter never sees.
+pub(crate) const MOST_HANDLES: usize = 1024;
 
 const TABLE_ELEMENT_BYTES: u64 = 8;
 

@@ -14,9 +14,8 @@ use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult, subscribe};
 use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView, async_trait};
 
 use crate::guest::Guest;
+use crate::memory::MOST_HANDLES;
 
-/// Streams and timers live in host memory.
-const MOST_HANDLES: usize = 1024;
 const MOST_RANDOM_BYTES: u64 = 64 << 10;
 /// Twice the log's allowance for a minute, so that the log sees the excess and counts it.
 const MOST_PRINTED_BYTES: usize = 128 << 10;
