@@ -107,7 +107,12 @@ impl Lobby {
     }
 
     pub async fn queue_status(&self) -> Result<QueueStatus, Error> {
-        self.endpoint.get("/queue/status", OF_THIS_GAME).await
+        match self.endpoint.get("/queue/status", OF_THIS_GAME).await {
+            Err(error) if error.code() == "NOT_IN_QUEUE" => {
+                Ok(QueueStatus { status: QueueStatus::NOT_IN_QUEUE.into(), ..QueueStatus::default() })
+            }
+            other => other,
+        }
     }
 
     pub async fn leave_queue(&self) -> Result<(), Error> {

@@ -15,16 +15,17 @@ pub(super) struct Route {
     pub game_id: Option<String>,
     /// Whether the server offers `resume`.
     pub resumes: bool,
+    /// The lobby names no game, and this is where the game was last seen.
+    pub is_guess: bool,
     /// Without names. Fetched until the game has been joined.
     pub setup: Option<Setup>,
 }
 
-pub(super) async fn dial(
-    lobby: &Lobby,
+pub(super) async fn open(
+    route: &mut Route,
     position: Option<&Position>,
     has_joined: bool,
-) -> Result<(Route, Socket), Error> {
-    let mut route = find(lobby, position, has_joined).await?;
+) -> Result<Socket, Error> {
     let mut query = Vec::new();
     let game_id = route.game_id.clone().filter(|_| route.resumes);
     query.extend(game_id.as_deref().map(|id| ("game_id", id)));
@@ -38,15 +39,19 @@ pub(super) async fn dial(
     if route.resumes {
         query.push(("after", &after));
     }
-    let socket = route.endpoint.stream(&query).await?;
-    Ok((route, socket))
+    route.endpoint.stream(&query).await
 }
 
-async fn find(lobby: &Lobby, position: Option<&Position>, has_joined: bool) -> Result<Route, Error> {
+pub(super) async fn find(
+    lobby: &Lobby,
+    position: Option<&Position>,
+    has_joined: bool,
+) -> Result<Route, Error> {
     let resumes = lobby.discover().await?.has(Extension::Resume);
     let queue = lobby.queue_status().await?;
     let known_id = position.map(|position| position.game_id.clone());
     let known_server = position.and_then(|position| position.published.as_ref()?.server.clone());
+    let is_guess = !resumes && queue.participation() != Status::InGame;
     let (server, game_id) = match queue.participation() {
         // A room's next round may have begun before this one's end was read.
         Status::InGame if resumes && has_joined => (queue.game_server, known_id),
@@ -55,5 +60,12 @@ async fn find(lobby: &Lobby, position: Option<&Position>, has_joined: bool) -> R
         _ if known_server.is_some() => (known_server, None),
         _ => return Err(Error::Closed),
     };
-    Ok(Route { endpoint: lobby.game_server(server.as_ref())?, server, game_id, resumes, setup: None })
+    Ok(Route {
+        endpoint: lobby.game_server(server.as_ref())?,
+        server,
+        game_id,
+        resumes,
+        is_guess,
+        setup: None,
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ccl_game::Phase;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
@@ -25,13 +26,21 @@ struct Pulse {
     pinged_at: Instant,
     awaits_pong: bool,
     events_held_at: Option<Instant>,
+    /// When the state last said that the game goes on.
+    played_at: Instant,
 }
 
 impl Task {
     pub(super) async fn run_link(&mut self, route: &Route, mut socket: Socket) -> Result<Ending, Error> {
         let now = self.now();
-        let mut pulse =
-            Pulse { opened_at: now, heard_at: now, pinged_at: now, awaits_pong: false, events_held_at: None };
+        let mut pulse = Pulse {
+            opened_at: now,
+            heard_at: now,
+            pinged_at: now,
+            awaits_pong: false,
+            events_held_at: None,
+            played_at: now,
+        };
         loop {
             for text in self.due_messages(route, &mut pulse)? {
                 let sent = timeout(self.timing.silence, socket.send(Message::text(text))).await;
@@ -39,7 +48,10 @@ impl Task {
                 sent.map_err(|error| route.endpoint.unreachable(error))?;
             }
             self.deliver().await;
-            if self.frames.is_over() {
+            if self.frames.state.phase != Phase::GameOver || route.resumes {
+                pulse.played_at = self.now();
+            }
+            if self.frames.is_over() || self.now() > pulse.played_at + self.timing.silence / 4 {
                 return Ok(Ending::GameOver);
             }
             if self.frames.is_replaced() {

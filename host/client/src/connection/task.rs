@@ -7,13 +7,13 @@ use ccl_game::Phase;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::dial::dial;
+use super::dial;
 use super::frames::Frames;
 use super::orders::Orders;
 use super::{Ending, Order, Position, Timing, Update};
 use crate::{Error, Lobby};
 
-/// A dial is up to four requests.
+/// Finding a game is two requests, and so is opening its stream.
 const DIAL_SILENCES: u32 = 2;
 /// A link that syncs and is lost at once, again and again, is no good sync.
 const STEADY_BACKOFFS: u32 = 5;
@@ -59,7 +59,7 @@ impl Task {
         let mut backoff = self.timing.first_backoff;
         loop {
             let began = Instant::now();
-            let error = match self.connect_once(lobby).await {
+            let error = match self.connect_once(lobby, backoff >= self.timing.longest_backoff).await {
                 Ok(ending) => return ending,
                 Err(error) if matches!(error.code(), "NO_ACTIVE_GAME" | "NOT_IN_GAME") => {
                     return Ending::NoGame;
@@ -81,11 +81,16 @@ impl Task {
         }
     }
 
-    async fn connect_once(&mut self, lobby: &Lobby) -> Result<Ending, Error> {
-        let position = self.frames.position.clone();
-        let dialling = dial(lobby, position.as_ref(), self.frames.setup.is_some());
-        let dialled = self.while_offline(timeout(self.timing.silence * DIAL_SILENCES, dialling)).await;
-        let (route, socket) = dialled.map_err(|_| lobby.endpoint.unreachable("it does not answer"))??;
+    async fn connect_once(&mut self, lobby: &Lobby, is_last_guess: bool) -> Result<Ending, Error> {
+        let (position, has_joined) = (self.frames.position.clone(), self.frames.setup.is_some());
+        let mut route = self.in_time(lobby, dial::find(lobby, position.as_ref(), has_joined)).await?;
+        let socket = match self.in_time(lobby, dial::open(&mut route, position.as_ref(), has_joined)).await {
+            // The published service takes a game's server away when the game ends.
+            Err(error) if error.is_transient() && route.is_guess && is_last_guess => {
+                return Ok(Ending::NoGame);
+            }
+            opened => opened?,
+        };
         let ended = self.run_link(&route, socket).await;
         self.frames.flush(&route, &mut self.out);
         self.orders.on_link_lost(route.resumes, &mut self.out);
@@ -93,6 +98,15 @@ impl Task {
             return Ok(Ending::GameOver);
         }
         ended
+    }
+
+    async fn in_time<T>(
+        &mut self,
+        lobby: &Lobby,
+        step: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        let done = self.while_offline(timeout(self.timing.silence * DIAL_SILENCES, step)).await;
+        done.map_err(|_| lobby.endpoint.unreachable("it does not answer"))?
     }
 
     /// Orders are still taken, and given up in time.

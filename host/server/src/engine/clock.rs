@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -53,6 +53,7 @@ impl Engine {
         let period = self.options.tick_period();
         let mut due = Instant::now() + period;
         while !shared.is_halted.load(Ordering::Acquire) {
+            shared.stats().live_games = self.tables.len();
             if self.is_idle() {
                 let Ok(call) = inbox.recv() else { return };
                 call(&mut self);
@@ -64,8 +65,7 @@ impl Engine {
             } else {
                 self.tick();
                 let now = Instant::now();
-                let mut stats = shared.stats.lock().unwrap_or_else(PoisonError::into_inner);
-                stats.live_games = self.tables.len();
+                let mut stats = shared.stats();
                 stats.ticks += 1;
                 stats.late_ticks += u64::from(now > due + period);
                 drop(stats);
@@ -91,11 +91,17 @@ impl Handle {
     }
 
     pub fn stats(&self) -> Stats {
-        *self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.shared.stats()
     }
 
     pub fn halt_on_drop(&self) -> Halt {
         Halt(self.clone())
+    }
+}
+
+impl Shared {
+    fn stats(&self) -> MutexGuard<'_, Stats> {
+        self.stats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,0 +1,181 @@
+//! Bad requests are refused, and a player in a game meanwhile loses nothing.
+
+use std::time::Duration;
+
+use ccl_client::{Ending, Key, Lobby, Order, Outcome};
+use ccl_game::Action;
+use futures_util::SinkExt;
+use futures_util::future::join_all;
+use reqwest::Method;
+use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::support::arena::{Arena, code, soon};
+use crate::support::player::{Player, assert_every_cry_came_once};
+use crate::support::raw::{Raw, send};
+
+const MOST_JSON_BYTES: usize = 16 << 10;
+
+/// Runs a nuisance beside a player, who must notice nothing.
+async fn beside_a_player(
+    adjust: impl FnOnce(&mut ccl_server::Options),
+    nuisance: impl AsyncFnOnce(&Arena, Raw),
+) {
+    let arena = Arena::new(adjust).await;
+    let mut player = Player::in_match(&arena.account("player").await).await;
+    nuisance(&arena, Raw::register(&arena.url, "nuisance").await).await;
+    player.must(Action::speech("still here")).await;
+    player.play_ticks(2).await;
+    assert_every_cry_came_once(&player.events);
+}
+
+async fn answer_to(raw: &Raw, request: &str) -> String {
+    let mut socket = raw.connect().await;
+    socket.write_all(request.as_bytes()).await.unwrap();
+    let mut answer = vec![0; 1024];
+    let length = soon(socket.read(&mut answer)).await.unwrap_or(0);
+    String::from_utf8_lossy(&answer[..length]).into_owned()
+}
+
+fn head(raw: &Raw, framing: &str) -> String {
+    format!(
+        "POST /api/v1/queue/join HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {}\r\n{framing}\r\n\r\n",
+        raw.key
+    )
+}
+
+#[tokio::test]
+async fn a_body_is_taken_up_to_the_limit_and_refused_unread_past_it() {
+    beside_a_player(
+        |_| {},
+        async |_, raw| {
+            let full = raw.request(Method::POST, "/queue/join").body(format!("{:MOST_JSON_BYTES$}", "{}"));
+            assert_eq!(send(full).await.0, 200);
+            let over = MOST_JSON_BYTES + 1;
+            let declared = head(&raw, &format!("Content-Length: {over}"));
+            let chunked =
+                head(&raw, "Transfer-Encoding: chunked") + &format!("{over:x}\r\n{:over$}\r\n", "{}");
+            for request in [declared, chunked] {
+                assert!(answer_to(&raw, &request).await.starts_with("HTTP/1.1 413"));
+            }
+        },
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn a_slow_head_or_body_is_cut_off() {
+    let arena = Arena::new(|options| options.request_timeout = Duration::from_secs(1)).await;
+    let raw = Raw::register(&arena.url, "slow").await;
+    let bodiless = head(&raw, "Content-Length: 2");
+    let (head, body) = tokio::join!(answer_to(&raw, "GET /api/v1/ag"), answer_to(&raw, &bodiless));
+    assert!(head.is_empty() && body.starts_with("HTTP/1.1 408"), "{head} {body}");
+}
+
+#[tokio::test]
+async fn a_frame_is_taken_up_to_the_limit_and_closes_the_stream_past_it() {
+    beside_a_player(
+        |_| {},
+        async |_, raw| {
+            let mut stream = raw.enter_match().await.stream().await;
+            stream.say(format!("{:MOST_JSON_BYTES$}", "ping")).await;
+            stream.next_of("pong").await;
+            stream.say(format!("{:MOST_JSON_BYTES$}!", "ping")).await;
+            stream.read_until_closed().await;
+        },
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn the_client_refuses_an_action_that_would_close_its_stream() {
+    let arena = Arena::new(|_| {}).await;
+    let mut player = Player::in_match(&arena.account("a").await).await;
+    let speech = Order::new(Action::speech("a".repeat(MOST_JSON_BYTES)));
+    assert_eq!(player.order(&speech).await, Outcome::Refused("too_long".into()));
+    assert_eq!(
+        player.order(&Order::new(Action::Kill { seat: 99 })).await,
+        Outcome::Refused("unknown_target".into())
+    );
+}
+
+#[tokio::test]
+async fn floods_are_refused() {
+    beside_a_player(
+        |options| options.speed = 1.0,
+        async |_, raw| {
+            let mut stream = raw.enter_match().await.stream().await;
+            let think = json!({ "type": "action", "data": { "action": "think" } }).to_string();
+            for _ in 0..2000 {
+                // The server may close the stream before the flood ends.
+                stream.0.feed(think.as_str().into()).await.ok();
+            }
+            stream.0.flush().await.ok();
+            stream.read_until_closed().await;
+
+            let is_refused =
+                async |route| raw.post(route, json!({})).await["error"]["code"] == "RATE_LIMITED";
+            for route in ["/rooms/start", "/agents/register"] {
+                soon(async { while !join_all([route; 20].map(&is_refused)).await.contains(&true) {} }).await;
+            }
+        },
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn wrong_keys_are_refused_and_never_repeated() {
+    beside_a_player(
+        |_| {},
+        async |arena, _| {
+            let stranger = Raw::stranger(&arena.url);
+            for route in ["/agents/me", "/game/current", "/game/stream?api_key=arena_wrong"].repeat(100) {
+                let (status, reply) = send(stranger.request(Method::GET, route)).await;
+                assert!(status == 401 && !reply.to_string().contains("arena_wrong"), "{reply}");
+            }
+            let lobby = Lobby::new(&arena.url).unwrap().with_key(Key::new("arena_wrong"));
+            assert_eq!(code(lobby.me().await), "UNAUTHORIZED");
+            let ending = Player::join(&lobby, None).await.ending;
+            assert!(
+                matches!(&ending, Some(Ending::Failed(error)) if error.code() == "UNAUTHORIZED"),
+                "{ending:?}"
+            );
+        },
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn a_reader_that_stops_reading_is_dropped_and_stalls_nobody() {
+    let impatient = |options: &mut ccl_server::Options| {
+        (options.speed, options.embedded, options.request_timeout) = (100.0, true, Duration::from_secs(1));
+    };
+    beside_a_player(impatient, async |arena, raw| {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.set_recv_buffer_size(1024).unwrap();
+        let game = raw.enter_match().await;
+        let _unread = game.stream_over(socket.connect(arena.server().address()).await.unwrap()).await;
+        // An embedded game stands still once its stream has been dropped.
+        let sql = "SELECT count(*) FROM events WHERE game = 2";
+        let events = || arena.database().query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap();
+        let at_start = events();
+        crate::support::arena::until(async || {
+            let before = events();
+            arena.let_ticks_pass(50).await;
+            before > at_start && events() == before
+        })
+        .await;
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_second_stream_replaces_the_first() {
+    let arena = Arena::new(|_| {}).await;
+    let game = Raw::register(&arena.url, "a").await.enter_match().await;
+    let mut first = game.stream().await;
+    first.next_of("state").await;
+    let mut second = game.stream().await;
+    first.read_until_closed().await;
+    second.next_of("state").await;
+}

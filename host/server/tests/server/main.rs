@@ -1,0 +1,17 @@
+//! The server and the client, over real sockets on loopback.
+
+#![allow(clippy::unwrap_used, reason = "the tests' own helpers fail as the tests do")]
+
+mod guards;
+mod lobby;
+mod published;
+mod relay;
+mod restart;
+mod resume;
+mod storage;
+mod support {
+    pub mod arena;
+    pub mod bots;
+    pub mod player;
+    pub mod raw;
+}

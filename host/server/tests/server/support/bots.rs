@@ -1,0 +1,50 @@
+use std::sync::{Arc, Mutex};
+
+use ccl_game::{Action, Event, Request, Seat, Setup, State};
+use ccl_server::{Bot, BotKind, Bots};
+
+/// The seat whose bot counts aloud, so that a lost or repeated event shows.
+pub const CRIER: Seat = 3;
+pub const CRY_EVERY_TICKS: u32 = 2;
+
+/// Bots that stand still. Players pass their turns, and one cries the tick.
+#[derive(Default)]
+pub struct Extras {
+    /// The types of the events in each first call to the crier.
+    pub first_calls: Arc<Mutex<Vec<Vec<String>>>>,
+}
+
+struct Extra {
+    kind: BotKind,
+    first_calls: Option<Arc<Mutex<Vec<Vec<String>>>>>,
+}
+
+impl Bots for Extras {
+    fn seat(&self, kind: BotKind, _: &Setup, seat: Seat, _: u64) -> Box<dyn Bot> {
+        Box::new(Extra { kind, first_calls: (seat == CRIER).then(|| self.first_calls.clone()) })
+    }
+}
+
+impl Bot for Extra {
+    fn play(
+        &mut self,
+        state: State,
+        events: Vec<Event>,
+        act: &mut dyn FnMut(&Request) -> Result<(), &'static str>,
+    ) {
+        assert!(tokio::runtime::Handle::try_current().is_err());
+        if let Some(calls) = self.first_calls.take() {
+            calls.lock().unwrap().push(events.iter().map(|event| event.kind.to_string()).collect());
+        }
+        let action = match &state.meeting {
+            _ if self.kind == BotKind::Dummy => return,
+            Some(_) if state.is_voting() => Action::Vote { seat: None },
+            Some(_) if state.is_your_turn() => Action::Skip,
+            None if state.you.seat == CRIER && state.tick.is_multiple_of(CRY_EVERY_TICKS) => {
+                Action::speech(state.tick.to_string())
+            }
+            _ => return,
+        };
+        act(&action.into()).ok();
+    }
+}
