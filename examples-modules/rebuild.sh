@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Rebuilds built/*.wasm, which the ccl binary carries, and the list of sources that they came from.
+# It needs Rust with the wasm32-unknown-unknown target: rustup's, or the one in $CCL_GUEST_TOOLCHAIN.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=$PWD
+
+# The SDK is copied into new projects, so it carries the WIT.
+if ! diff -r wit sdk-rust/wit >/dev/null; then
+    rm -rf sdk-rust/wit
+    cp -R wit sdk-rust/wit
+fi
+
+(
+    cd examples-modules
+    PATH=${CCL_GUEST_TOOLCHAIN:+$CCL_GUEST_TOOLCHAIN/bin:}$PATH
+    # Panic messages hold source paths, and those must not depend on the machine.
+    cargo fetch --quiet
+    flags=("--remap-path-prefix=$root/=")
+    for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do
+        flags+=("--remap-path-prefix=$registry=")
+    done
+    CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
+        CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER=wasm-component-ld \
+        cargo build --release --target wasm32-unknown-unknown --target-dir target
+)
+
+built=examples-modules/built
+staged=$(mktemp -d)
+trap 'rm -rf "$staged"' EXIT
+sources=(examples-modules/{Cargo.toml,Cargo.lock,rebuild.sh} sdk-rust/{Cargo.toml,src,wit} wit)
+for manifest in examples-modules/*/ccl-module.toml; do
+    folder=$(dirname "$manifest")
+    name=$(basename "$folder")
+    [[ -f $folder/Cargo.toml ]] || continue
+    cargo run --quiet --package ccl-manifest --example embed -- \
+        "examples-modules/target/wasm32-unknown-unknown/release/${name//-/_}.wasm" "$manifest" "$staged/$name.wasm"
+    sources+=("$folder"/{Cargo.toml,ccl-module.toml,src})
+done
+
+mkdir -p "$built"
+rm -f "$built"/*.wasm
+cp "$staged"/*.wasm "$built"
+# macOS has shasum in place of sha256sum.
+checksum=$(command -v sha256sum || echo "shasum -a 256")
+find "${sources[@]}" -type f | LC_ALL=C sort | xargs $checksum >"$built/sources.sha256"
