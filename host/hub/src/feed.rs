@@ -1,0 +1,23 @@
+//! The release feed, which says what the newest ccl is.
+
+use semver::Version;
+use serde::Deserialize;
+use url::Url;
+
+use crate::error::{FEED_INVALID, Result};
+use crate::{Fetcher, disk};
+
+const MOST_FEED_BYTES: u64 = 64 << 10;
+
+#[derive(Deserialize)]
+struct Feed {
+    latest: Version,
+}
+
+/// The feed's release, if it is finished and newer than `running`. It is three numbers, so no words
+/// of the feed's reach an agent.
+pub fn newer_release(fetcher: &Fetcher, feed: &Url, running: &Version) -> Result<Option<Version>> {
+    let Feed { latest } = disk::parse_versioned(&fetcher.get(feed, MOST_FEED_BYTES)?, &FEED_INVALID)?;
+    let numbers = Version::new(latest.major, latest.minor, latest.patch);
+    Ok((latest.pre.is_empty() && numbers > *running).then_some(numbers))
+}

@@ -1,0 +1,84 @@
+//! Downloads, each with a limit on its size and on its time.
+
+use std::time::Duration;
+
+use ccl_client::{Redirects, http_client};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use reqwest::{Client, RequestBuilder, Response};
+use url::Url;
+
+use crate::disk::too_large;
+use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, Error, IO_ERROR, Result, root_cause};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fetcher {
+    /// For the whole of one download, however slowly its bytes come.
+    pub time_limit: Duration,
+}
+
+impl Fetcher {
+    pub(crate) fn get(&self, url: &Url, most_bytes: u64) -> Result<Vec<u8>> {
+        let download = async { body(send(client(url)?.get(url.clone())).await?, most_bytes).await };
+        self.run(download).map_err(|error| error.about(shown(url)))
+    }
+
+    pub(crate) fn run<T>(&self, transfer: impl Future<Output = Result<T>>) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| IO_ERROR.because(error))?;
+        let result = runtime.block_on(async { tokio::time::timeout(self.time_limit, transfer).await });
+        // A name lookup cannot be cancelled, and is not worth waiting for.
+        runtime.shutdown_background();
+        let late = || format!("it took more than {} s", self.time_limit.as_secs_f64());
+        result.unwrap_or_else(|_| Err(DOWNLOAD_TIMEOUT.because(late())))
+    }
+}
+
+pub fn client(url: &Url) -> Result<Client> {
+    http_client(url, Redirects::Follow).map_err(|error| DOWNLOAD_FAILED.because(error))
+}
+
+pub async fn send(request: RequestBuilder) -> Result<Response> {
+    request.send().await.map_err(failed)
+}
+
+pub async fn body(mut response: Response, most_bytes: u64) -> Result<Vec<u8>> {
+    if !response.status().is_success() {
+        return Err(DOWNLOAD_FAILED.because(format!("the server answered {}", response.status())));
+    }
+    if response.content_length().is_some_and(|announced| announced > most_bytes) {
+        return Err(too_large(most_bytes));
+    }
+    let (progress, mut bytes) = (progress(response.content_length()), Vec::new());
+    while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        if (bytes.len() + chunk.len()) as u64 > most_bytes {
+            return Err(too_large(most_bytes));
+        }
+        bytes.extend_from_slice(&chunk);
+        progress.inc(chunk.len() as u64);
+    }
+    Ok(bytes)
+}
+
+/// Drawn on stderr, and only if that is a terminal.
+fn progress(total_bytes: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total_bytes {
+        Some(total) => (ProgressBar::new(total), "downloading {wide_bar} {bytes}/{total_bytes}"),
+        None => (ProgressBar::no_length(), "downloading {spinner} {bytes}"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+fn failed(error: reqwest::Error) -> Error {
+    let problem = if error.is_timeout() { DOWNLOAD_TIMEOUT } else { DOWNLOAD_FAILED };
+    problem.because(root_cause(&error.without_url()))
+}
+
+/// The URL without the parts that may hold a secret.
+pub fn shown(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
+
+pub fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}

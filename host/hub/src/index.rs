@@ -1,0 +1,121 @@
+//! The format of `index.json`. A later ccl may add fields, kinds and Actions, so only what a search
+//! shows is read at first, and a release that makes no sense hides no other.
+
+use std::collections::BTreeMap;
+
+use ccl_manifest::{Kind, Manifest, ModuleFile, ModuleId};
+use semver::Version;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::PublicKey;
+use crate::disk;
+use crate::error::{INDEX_INVALID, Result};
+
+/// Room for some 50,000 releases.
+pub const MOST_INDEX_BYTES: u64 = 64 << 20;
+
+#[derive(Deserialize)]
+pub struct Index {
+    pub publishers: BTreeMap<String, Box<RawValue>>,
+    pub releases: Vec<Box<RawValue>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PublisherRecord {
+    pub key: PublicKey,
+}
+
+/// A release as it is written.
+#[derive(Serialize, Deserialize)]
+pub struct Record<M> {
+    pub manifest: M,
+    pub sha256: String,
+    pub signature: String,
+    /// A path from the index's folder, or `oci://` and a reference.
+    pub location: String,
+}
+
+/// What every API's manifest has.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Heading {
+    pub id: ModuleId,
+    pub version: Version,
+    pub kind: String,
+    pub api: u32,
+    pub description: String,
+}
+
+#[derive(Debug)]
+pub struct Release {
+    pub heading: Heading,
+    pub(crate) body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Starter(ModuleFile),
+    Listed(Box<RawValue>),
+}
+
+impl Index {
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        disk::parse_versioned(json, &INDEX_INVALID)
+    }
+
+    pub fn key_of(&self, publisher: &str) -> Result<Option<PublicKey>> {
+        let record = self.publishers.get(publisher).map(|record| parse::<PublisherRecord>(record));
+        Ok(record.transpose().map_err(|error| error.about("the publisher's key"))?.map(|record| record.key))
+    }
+}
+
+impl Release {
+    pub(crate) fn listed(record: Box<RawValue>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Glance {
+            manifest: Heading,
+        }
+        Ok(Self { heading: parse::<Glance>(&record)?.manifest, body: Body::Listed(record) })
+    }
+
+    pub(crate) fn starter(file: ModuleFile) -> Self {
+        let Manifest { id, version, kind, api, description, .. } = (*file.manifest).clone();
+        Self {
+            heading: Heading { id, version, kind: kind.id().into(), api, description },
+            body: Body::Starter(file),
+        }
+    }
+
+    /// Whether this ccl has the API that it needs.
+    pub fn is_compatible(&self) -> bool {
+        let Heading { kind, api, .. } = &self.heading;
+        [Kind::Behavior, Kind::Perception, Kind::Trigger].iter().any(|it| it.id() == kind && it.api() == *api)
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        match &self.body {
+            Body::Starter(file) => Ok((*file.manifest).clone()),
+            Body::Listed(record) => Ok(Manifest::from_json(read_record(record)?.manifest.get().as_bytes())?),
+        }
+    }
+
+    pub fn sha256(&self) -> Result<String> {
+        match &self.body {
+            Body::Starter(file) => Ok(file.contents()?.sha256),
+            Body::Listed(record) => Ok(read_record(record)?.sha256),
+        }
+    }
+}
+
+pub fn read_record(json: &RawValue) -> Result<Record<&RawValue>> {
+    let mut record: Record<_> = parse(json)?;
+    record.sha256.make_ascii_lowercase();
+    if !hex::decode(&record.sha256).is_ok_and(|digest| digest.len() == 32) {
+        return Err(INDEX_INVALID.because("its `sha256` is not 64 hexadecimal digits"));
+    }
+    Ok(record)
+}
+
+fn parse<'json, T: Deserialize<'json>>(json: &'json RawValue) -> Result<T> {
+    disk::parse(json.get().as_bytes(), &INDEX_INVALID)
+}

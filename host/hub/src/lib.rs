@@ -1,0 +1,40 @@
+//! Indexes of signed modules, the loadout that they are installed into, and skill bundles.
+//!
+//! Internal to ccl. It does not depend on the sandbox, so nothing here can compile or run a module:
+//! whoever installs or publishes one passes the check that it links. Every call blocks, and must not
+//! be made on one of Tokio's threads.
+
+mod admission;
+mod disk;
+pub mod error;
+mod feed;
+mod fetch;
+mod hub;
+mod index;
+mod install;
+mod loadout;
+mod oci;
+mod package;
+mod path;
+mod publish;
+mod signing;
+pub mod skill;
+mod source;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use admission::{Allowance, Consent};
+pub use error::{Error, Result};
+pub use feed::newer_release;
+pub use fetch::Fetcher;
+pub use hub::{Hub, Ignored, Offer};
+pub use index::{Heading, Release};
+pub use install::{Change, Installer, Target};
+pub use loadout::{Installed, Loadout, Slot};
+pub use oci::{Login, OciReference};
+pub use package::LinkCheck;
+pub use publish::{Published, Publisher};
+pub use signing::PublicKey;
+pub use source::{BUILT_IN_SOURCE, Source};
+pub use store::{Pruned, Store};

@@ -1,0 +1,100 @@
+//! Publishers' keys and signatures, in minisign's formats.
+
+use std::fmt;
+use std::io::Cursor;
+use std::path::Path;
+use std::str::FromStr;
+
+use ccl_manifest::Manifest;
+use minisign::{KeyPair, PError, SecretKey, SignatureBox};
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{self, Readers, Turn};
+use crate::error::{AtPath, Error, KEY_INVALID, Result, SIGNATURE_INVALID};
+
+const MOST_KEY_BYTES: u64 = 4 << 10;
+
+/// In base64, with one spelling for each key.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PublicKey(String);
+
+/// A signature, and the key that is said to have made it.
+#[derive(Clone, Debug)]
+pub struct Seal {
+    pub key: PublicKey,
+    pub signature: String,
+}
+
+pub struct SigningKey {
+    secret: SecretKey,
+    pub public: PublicKey,
+}
+
+impl Seal {
+    pub fn verify(&self, module: &[u8]) -> Result<()> {
+        let verify = || {
+            let key = minisign::PublicKey::from_base64(&self.key.0)?;
+            let (is_quiet, prints_module, allows_legacy) = (true, false, false);
+            let signature = SignatureBox::from_string(&self.signature)?;
+            minisign::verify(&key, &signature, Cursor::new(module), is_quiet, prints_module, allows_legacy)
+        };
+        verify().map_err(|error| {
+            SIGNATURE_INVALID.because(format!("it was not signed with its publisher's key: {error}"))
+        })
+    }
+}
+
+impl SigningKey {
+    pub fn read(file: &Path) -> Result<Self> {
+        let text = String::from_utf8_lossy(&disk::read(file, MOST_KEY_BYTES)?).into_owned();
+        let read = || {
+            let secret = SecretKey::from_unencrypted_box(text.into())?;
+            Ok(Self { public: PublicKey(minisign::PublicKey::from_secret_key(&secret)?.to_base64()), secret })
+        };
+        read().map_err(|error| unusable(error).about(file.display()))
+    }
+
+    /// Makes a key unless the file has one, and says whether it did.
+    pub fn create_if_missing(file: &Path) -> Result<bool> {
+        let turn = Turn::wait_for(&file.with_file_name(".lock"), Readers::Owner)?;
+        if file.try_exists().at(file)? {
+            return Ok(false);
+        }
+        let secret = KeyPair::generate_unencrypted_keypair().and_then(|pair| pair.sk.to_box(None));
+        turn.write(file, &secret.map_err(unusable)?.to_bytes()).map(|()| true)
+    }
+
+    pub fn seal(&self, module: &[u8], manifest: &Manifest) -> Result<Seal> {
+        let comment = format!("{}@{}", manifest.id, manifest.version);
+        let signature = minisign::sign(None, &self.secret, module, Some(&comment), None).map_err(unusable)?;
+        Ok(Seal { key: self.public.clone(), signature: signature.into_string() })
+    }
+}
+
+fn unusable(error: PError) -> Error {
+    KEY_INVALID.because(format!("the key cannot be used: {error}"))
+}
+
+impl FromStr for PublicKey {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let key = minisign::PublicKey::from_base64(text.trim());
+        key.map(|key| Self(key.to_base64())).map_err(|_| "it is not a minisign public key".to_owned())
+    }
+}
+
+impl TryFrom<String> for PublicKey {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for PublicKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.0)
+    }
+}

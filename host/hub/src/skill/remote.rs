@@ -1,0 +1,96 @@
+//! A bundle on a web server.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::Value;
+use url::Url;
+
+use super::bundle::{self, Bundle, Files, MOST_BUNDLE_BYTES, MOST_FILES};
+use crate::disk;
+use crate::error::{BUNDLE_HASH_MISMATCH, BUNDLE_INVALID, Result, UNSAFE_PATH};
+use crate::fetch::{self, Fetcher};
+use crate::path::InnerPath;
+
+const MOST_MANIFEST_BYTES: u64 = 1 << 20;
+const MOST_VERSION_CHARS: usize = 64;
+
+/// The mode and the sort go unread: a hash made in any other way does not match.
+#[derive(Deserialize)]
+struct Manifest {
+    bundle_name: String,
+    bundle_version: Value,
+    bundle_hash: String,
+    files: Vec<ListedFile>,
+}
+
+#[derive(Deserialize)]
+struct ListedFile {
+    path: String,
+    public_url: String,
+}
+
+/// What a bundle's manifest promises.
+pub struct Promise {
+    pub name: String,
+    pub version: String,
+    pub hash: String,
+    files: Vec<(InnerPath, Url)>,
+}
+
+impl Promise {
+    pub fn fetch(url: &Url, fetcher: &Fetcher) -> Result<Self> {
+        let json = fetcher.get(url, MOST_MANIFEST_BYTES)?;
+        let promise = disk::parse(&json, &BUNDLE_INVALID).and_then(|manifest| Self::checked(manifest, url));
+        promise.map_err(|error| error.about(fetch::shown(url)))
+    }
+
+    fn checked(manifest: Manifest, url: &Url) -> Result<Self> {
+        let name = manifest.bundle_name;
+        // A hidden name could be a host's own, such as `.git`.
+        if InnerPath::new(&name)?.names().count() > 1 || name.starts_with('.') {
+            return Err(
+                UNSAFE_PATH.because(format!("the bundle's name, {name:?}, is not a plain folder name"))
+            );
+        }
+        if !(1..=MOST_FILES).contains(&manifest.files.len()) {
+            return Err(BUNDLE_INVALID.because(format!("a bundle has from 1 to {MOST_FILES} files")));
+        }
+        let locate = |file: &ListedFile| {
+            let no_url = || BUNDLE_INVALID.because(format!("{:?} has no http(s) URL", file.path));
+            let url = url.join(&file.public_url).ok().filter(fetch::is_web).ok_or_else(no_url);
+            Ok((InnerPath::new(&file.path)?, url?))
+        };
+        let files = manifest.files.iter().map(locate).collect::<Result<_>>()?;
+        refuse_clashes(&manifest.files)?;
+        let (hash, version) = (manifest.bundle_hash.to_ascii_lowercase(), manifest.bundle_version);
+        let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
+        let version = version.chars().take(MOST_VERSION_CHARS).collect();
+        Ok(Self { name, version, hash: hash.strip_prefix("sha256:").unwrap_or(&hash).to_owned(), files })
+    }
+
+    pub fn download(&self, fetcher: &Fetcher) -> Result<Bundle> {
+        let (mut files, mut bytes_left) = (Files::new(), MOST_BUNDLE_BYTES);
+        for (path, url) in &self.files {
+            let bytes = fetcher.get(url, bytes_left)?;
+            bytes_left -= bytes.len() as u64;
+            files.insert(path.clone(), bytes.into());
+        }
+        let hash = bundle::hash(&files);
+        if hash != self.hash {
+            let message = format!("the files' hash is {hash}, and the manifest says {:?}", self.hash);
+            return Err(BUNDLE_HASH_MISMATCH.because(message));
+        }
+        Ok(Bundle { name: self.name.clone(), version: self.version.clone(), hash, files })
+    }
+}
+
+/// Two files may not land in one place, even where the disk ignores case.
+fn refuse_clashes(files: &[ListedFile]) -> Result<()> {
+    let paths: BTreeSet<_> = files.iter().map(|file| file.path.to_lowercase()).collect();
+    let is_in_a_file = |path: &String| path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]));
+    if paths.len() < files.len() || paths.iter().any(is_in_a_file) {
+        return Err(BUNDLE_INVALID.because("two of its files would land in the same place"));
+    }
+    Ok(())
+}

@@ -1,0 +1,180 @@
+//! The skills that a workspace has installed, wherever they are.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::Bundle;
+use super::folder::SkillFolder;
+use super::remote::Promise;
+use crate::Fetcher;
+use crate::disk::{self, Readers, Turn};
+use crate::error::{BUNDLE_INVALID, Result, SKILL_FOLDER_TAKEN};
+
+pub struct Shelf {
+    folder: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    BuiltIn,
+    Url(Url),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub bundle_name: String,
+    pub path: PathBuf,
+    pub origin: Origin,
+    pub installed_bundle_version: String,
+    pub installed_bundle_hash: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Records {
+    skills: Vec<Record>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Installed,
+    Unchanged,
+    Updated,
+    Repaired,
+    Removed,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub record: Record,
+    pub outcome: Outcome,
+    /// Where the copy went that was not as ccl had left it.
+    pub backup: Option<PathBuf>,
+}
+
+/// A bundle that is downloaded only once some folder needs it.
+struct Wanted {
+    record: Record,
+    get: Box<dyn FnMut() -> Result<Bundle>>,
+}
+
+impl Shelf {
+    /// It keeps its records and backups in `state_folder`.
+    pub fn new(state_folder: &Path) -> Self {
+        Self { folder: state_folder.to_owned() }
+    }
+
+    pub fn records(&self) -> Result<Vec<Record>> {
+        Ok(disk::read_json::<Records>(&self.folder.join("skills.json"))?.skills)
+    }
+
+    /// Installs or repairs a bundle in each of the hosts' skills folders.
+    pub fn install(&self, origin: &Origin, hosts: &[PathBuf], fetcher: &Fetcher) -> Result<Vec<Report>> {
+        let mut wanted = Wanted::of(origin, *fetcher)?;
+        hosts.iter().map(|host| self.place(&host.join(&wanted.record.bundle_name), &mut wanted)).collect()
+    }
+
+    /// Installs a skill again if its bundle has changed. Until then an edited copy stays, and one that
+    /// the user has deleted stays away.
+    pub fn refresh(&self, record: &Record, fetcher: &Fetcher) -> Result<Option<Report>> {
+        if !record.path.is_dir() {
+            return Ok(None);
+        }
+        let mut wanted = Wanted::of(&record.origin, *fetcher)?;
+        if wanted.record.bundle_name != record.bundle_name {
+            return Err(BUNDLE_INVALID.because("its URL now has a bundle of another name"));
+        }
+        let is_stale = wanted.record.installed_bundle_hash != record.installed_bundle_hash;
+        is_stale.then(|| self.place(&record.path, &mut wanted)).transpose()
+    }
+
+    pub fn uninstall(&self, record: Record) -> Result<Report> {
+        self.change(&record.path.clone(), |slot| {
+            let mut backup = None;
+            if record.path.parent().is_some_and(Path::is_dir) {
+                let folder = SkillFolder::hold(&record.path)?;
+                backup = self.back_up_if_edited(&folder, Some(&record))?;
+                folder.remove()?;
+            }
+            *slot = None;
+            Ok(Report { record, outcome: Outcome::Removed, backup })
+        })
+    }
+
+    fn place(&self, path: &Path, wanted: &mut Wanted) -> Result<Report> {
+        let record = Record { path: path.to_owned(), ..wanted.record.clone() };
+        self.change(path, |slot| {
+            let folder = SkillFolder::hold(path)?;
+            let outcome = match slot {
+                _ if folder.hash().as_ref() == Some(&record.installed_bundle_hash) => Outcome::Unchanged,
+                Some(old) if old.installed_bundle_hash == record.installed_bundle_hash => Outcome::Repaired,
+                Some(_) => Outcome::Updated,
+                // A server chooses this name, and must not get another's skill by it.
+                None if folder.exists() && record.origin != Origin::BuiltIn => {
+                    let message = format!("{} is there already, and ccl did not install it", path.display());
+                    return Err(SKILL_FOLDER_TAKEN.because(message));
+                }
+                None => Outcome::Installed,
+            };
+            let mut backup = None;
+            if outcome != Outcome::Unchanged {
+                let bundle = (wanted.get)()?;
+                backup = self.back_up_if_edited(&folder, slot.as_ref())?;
+                folder.replace(&bundle)?;
+            }
+            *slot = Some(record.clone());
+            Ok(Report { record, outcome, backup })
+        })
+    }
+
+    fn back_up_if_edited(&self, folder: &SkillFolder, record: Option<&Record>) -> Result<Option<PathBuf>> {
+        let is_as_left = record.is_some_and(|it| folder.hash().as_ref() == Some(&it.installed_bundle_hash));
+        (folder.exists() && !is_as_left)
+            .then(|| folder.back_up(&self.folder.join("skill-backups")))
+            .transpose()
+    }
+
+    /// The record of the skill at `path` is written after its folder has changed.
+    fn change(
+        &self,
+        path: &Path,
+        change: impl FnOnce(&mut Option<Record>) -> Result<Report>,
+    ) -> Result<Report> {
+        let turn = Turn::wait_for(&self.folder.join("skills.lock"), Readers::Owner)?;
+        let (mut ours, mut skills): (Vec<_>, Vec<_>) =
+            self.records()?.into_iter().partition(|it| it.path == path);
+        let mut slot = ours.pop();
+        let report = change(&mut slot)?;
+        skills.extend(slot);
+        turn.write_json(&self.folder.join("skills.json"), &Records { skills })?;
+        Ok(report)
+    }
+}
+
+impl Wanted {
+    fn of(origin: &Origin, fetcher: Fetcher) -> Result<Self> {
+        let record = |name: &str, version: &str, hash: &str| Record {
+            bundle_name: name.to_owned(),
+            path: PathBuf::new(),
+            origin: origin.clone(),
+            installed_bundle_version: version.to_owned(),
+            installed_bundle_hash: hash.to_owned(),
+        };
+        Ok(match origin {
+            Origin::BuiltIn => {
+                let bundle = Bundle::built_in();
+                let record = record(&bundle.name, &bundle.version, &bundle.hash);
+                Self { record, get: Box::new(move || Ok(bundle.clone())) }
+            }
+            Origin::Url(url) => {
+                let (promise, mut downloaded) = (Promise::fetch(url, &fetcher)?, None);
+                let record = record(&promise.name, &promise.version, &promise.hash);
+                let get = move || downloaded.get_or_insert_with(|| promise.download(&fetcher)).clone();
+                Self { record, get: Box::new(get) }
+            }
+        })
+    }
+}
