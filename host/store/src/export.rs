@@ -1,0 +1,43 @@
+use std::io::{BufWriter, Write};
+
+use serde_json::{Value, json};
+
+use crate::{Cause, GameId, Result, Store, StoredEvent, history};
+
+const EXPORT_SCHEMA: &str = "ccl.export.v1";
+
+impl Store {
+    /// Writes a game as JSON Lines: a header, then its states and events by tick. Gives the number of
+    /// lines. The checkpoint, the log and the named values are left out.
+    pub fn export(&self, game: GameId, out: impl Write) -> Result<usize> {
+        let (mut out, mut lines) = (BufWriter::new(out), 0);
+        let mut write = |record: Value| {
+            lines += 1;
+            writeln!(out, "{record}").map_err(Cause::Export)
+        };
+        self.snapshot(|| {
+            let (summary, setup) = (self.game(game)?, self.stored_setup(game)?);
+            let mut events = self.events_of(game)?.into_iter().peekable();
+            self.attempt(|db| {
+                write(json!({"record": "game", "schema": EXPORT_SCHEMA, "game": summary, "setup": setup}))?;
+                history::replay(db, game, |state| {
+                    let tick = state["tick"].as_u64();
+                    while let Some(event) = events.next_if(|stored| Some(stored.event.tick.into()) < tick) {
+                        write(event_record(event))?;
+                    }
+                    write(json!({"record": "state", "state": state}))
+                })?;
+                events.try_for_each(|event| write(event_record(event)))
+            })
+        })?;
+        out.flush().map_err(|error| self.error(Cause::Export(error)))?;
+        Ok(lines)
+    }
+}
+
+fn event_record(StoredEvent { seq, source, stored_ms, event, .. }: StoredEvent) -> Value {
+    json!({
+        "record": "event", "seq": seq, "source": source, "stored_ms": stored_ms,
+        "type": event.kind, "tick": event.tick, "fields": event.fields,
+    })
+}

@@ -1,0 +1,65 @@
+//! The unread events of `monitor` and `ccl-events`. Monitor shows urgent events first and hands others
+//! over, so these two read out of order, and the cursor of each is a set rather than one number.
+
+use rusqlite::params;
+use serde::Serialize;
+
+use crate::events::{SELECT_EVENTS, Word, read_event};
+use crate::json::Json;
+use crate::open::execute;
+use crate::{Result, Seq, Store, StoredEvent};
+
+const UNREAD: &str = "SELECT DISTINCT seq FROM unread WHERE inbox IN (SELECT value FROM json_each(?1))";
+
+/// A commit puts each visible event in `Monitor` or in `Events`, by its class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Inbox {
+    Monitor,
+    Events,
+    /// Handed to `Events`, and no backlog line has said so yet.
+    Unannounced,
+}
+
+impl Store {
+    /// The first `limit` events after `seq` that are in any of the inboxes.
+    pub fn unread(&self, inboxes: &[Inbox], seq: Seq, limit: u32) -> Result<Vec<StoredEvent>> {
+        let sql = format!(
+            "{SELECT_EVENTS} WHERE seq IN ({UNREAD} AND seq > ?2 ORDER BY seq LIMIT ?3) ORDER BY seq"
+        );
+        self.rows(&sql, params![Json(inboxes), seq, limit], read_event)
+    }
+
+    pub fn count_unread(&self, inboxes: &[Inbox]) -> Result<usize> {
+        self.count(&format!("SELECT count(*) FROM ({UNREAD})"), [Json(inboxes)])
+    }
+
+    /// Takes events out of some inboxes and puts them in others, in one step.
+    pub fn refile(&self, events: &[Seq], out_of: &[Inbox], into: &[Inbox]) -> Result<()> {
+        if events.is_empty() {
+            return Ok(());
+        }
+        self.transact(|db| {
+            for seq in events {
+                for inbox in out_of {
+                    execute(db, "DELETE FROM unread WHERE inbox = ? AND seq = ?", params![Word(inbox), seq])?;
+                }
+                for inbox in into {
+                    // Through `events`, since a prune may have taken this one since it was read.
+                    let sql = "INSERT OR IGNORE INTO unread SELECT ?, seq FROM events WHERE seq = ?";
+                    execute(db, sql, params![Word(inbox), seq])?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes events out of one inbox and empties another, in one step.
+    pub fn acknowledge(&self, events: &[Seq], out_of: Inbox, emptied: Option<Inbox>) -> Result<()> {
+        self.transact(|db| {
+            let sql = "DELETE FROM unread WHERE inbox = ? AND seq IN (SELECT value FROM json_each(?))";
+            execute(db, sql, params![Word(out_of), Json(events)])?;
+            execute(db, "DELETE FROM unread WHERE inbox = ?", [emptied.map(Word)]).map(drop)
+        })
+    }
+}
