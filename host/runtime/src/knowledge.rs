@@ -133,6 +133,11 @@ impl Symbols {
         symbol
     }
 
+    /// In the order that makes the same symbols again.
+    pub fn names(&self) -> &[Name] {
+        &self.names
+    }
+
     pub fn of(&self, name: &str) -> Symbol {
         self.by_name.get(name).copied().unwrap_or(UNKNOWN)
     }

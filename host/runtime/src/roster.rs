@@ -41,16 +41,23 @@ pub(crate) struct Slot {
 }
 
 /// What a module keeps when the process does not.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedSlot {
     store: BTreeMap<String, String>,
     recent_faults_ms: Vec<u32>,
     quarantined: bool,
+    ready_at_ms: u32,
 }
 
 /// A slot keeps its place for the whole game.
 #[derive(Default)]
 pub(crate) struct Roster(Vec<Slot>);
+
+impl Loaded {
+    fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.module, &other.module) && self.grant == other.grant && self.inputs == other.inputs
+    }
+}
 
 impl Slot {
     pub fn manifest(&self) -> &Manifest {
@@ -71,6 +78,9 @@ impl Slot {
 impl Roster {
     pub fn install(&mut self, loaded: Loaded) {
         let (id, kind) = (loaded.module.manifest().id.clone(), loaded.module.manifest().kind);
+        if self.0.iter().any(|slot| !slot.is_removed && slot.loaded.is_same_as(&loaded)) {
+            return;
+        }
         self.remove(&id);
         let Some(slot) = self.0.iter_mut().find(|slot| slot.id == id && slot.kind == kind) else {
             return self.0.push(Slot {
@@ -122,9 +132,12 @@ impl Roster {
         let saved = self.0.iter().map(|slot| {
             let store = slot.notebook.as_ref().map(|notebook| notebook.store().clone()).unwrap_or_default();
             let (recent_faults_ms, quarantined) = (slot.recent_faults_ms.clone(), slot.stats.quarantined);
-            (slot.id.clone(), SavedSlot { store, recent_faults_ms, quarantined })
+            (
+                slot.id.clone(),
+                SavedSlot { store, recent_faults_ms, quarantined, ready_at_ms: slot.ready_at_ms },
+            )
         });
-        saved.filter(|(_, slot)| !slot.store.is_empty() || !slot.recent_faults_ms.is_empty()).collect()
+        saved.filter(|(_, slot)| *slot != SavedSlot::default()).collect()
     }
 
     pub fn restore(&mut self, mut saved: BTreeMap<ModuleId, SavedSlot>) {
@@ -133,6 +146,7 @@ impl Roster {
                 slot.notebook = Some(Box::new(Notebook::with_store(saved.store)));
                 slot.recent_faults_ms = saved.recent_faults_ms;
                 slot.stats.quarantined = saved.quarantined;
+                slot.ready_at_ms = saved.ready_at_ms;
             }
         }
     }

@@ -23,7 +23,7 @@ pub(crate) struct Runner {
     next_event: u32,
     /// With the first event that has not been checked against it.
     sleep: Option<(Sleep, u32)>,
-    /// Of its latest frame, even one that ended in a fault.
+    /// Of its latest frame and any start-up before it, even if they ended in a fault.
     pub last_cost: Cost,
 }
 
@@ -96,13 +96,13 @@ impl Runner {
         let first_event = std::mem::replace(&mut self.next_event, pass.knowledge.journal.next_id());
         let (instance, _) = match &mut self.instance {
             Some(running) => running,
-            None => self.instance.insert(start(pass, reader, &setting)?),
+            None => self.instance.insert(start(pass, reader, &setting, &mut self.last_cost)?),
         };
         let mut packer = std::mem::take(&mut pass.packer);
         let bytes = packer.pack(pass.knowledge_mut(), reader, first_event);
         let frame = Invocation::Frame { bytes, resumed: setting.resumed };
-        let (result, cost) = call(instance.as_mut(), frame, pass, reader);
-        (pass.packer, self.last_cost) = (packer, cost);
+        let result = call(instance.as_mut(), frame, pass, reader, &mut self.last_cost);
+        pass.packer = packer;
         result
     }
 
@@ -122,7 +122,12 @@ impl Runner {
     }
 }
 
-fn start(pass: &mut Pass, reader: Reader, setting: &Setting<'_>) -> Result<(Box<dyn Instance>, u32), Fault> {
+fn start(
+    pass: &mut Pass,
+    reader: Reader,
+    setting: &Setting<'_>,
+    spent: &mut Cost,
+) -> Result<(Box<dyn Instance>, u32), Fault> {
     // Not from the module's id, so that two builds of the same logic get the same numbers.
     let (purpose, index) = match reader.kind {
         Kind::Behavior => (setting.layer, pass.now_ms().into()),
@@ -132,7 +137,13 @@ fn start(pass: &mut Pass, reader: Reader, setting: &Setting<'_>) -> Result<(Box<
     let generation = slot.generation;
     let mut instance = slot.loaded.module.instantiate(derive_seed(pass.options.seed, purpose, index));
     let inputs = Value::Object(setting.inputs.unwrap_or(&slot.loaded.inputs).clone()).to_string();
-    call(instance.as_mut(), Invocation::Start { inputs: &inputs, layer: setting.layer }, pass, reader).0?;
+    call(
+        instance.as_mut(),
+        Invocation::Start { inputs: &inputs, layer: setting.layer },
+        pass,
+        reader,
+        spent,
+    )?;
     pass.roster[reader.slot].notebook.iter_mut().for_each(|notebook| notebook.keep_writes());
     Ok((instance, generation))
 }
@@ -142,7 +153,8 @@ fn call(
     invocation: Invocation<'_>,
     pass: &mut Pass,
     reader: Reader,
-) -> (Result<Output, Fault>, Cost) {
+    spent: &mut Cost,
+) -> Result<Output, Fault> {
     let slot = &mut pass.roster[reader.slot];
     let api =
         Api { knowledge: pass.knowledge.clone(), notebook: slot.notebook.take().unwrap_or_default(), reader };
@@ -162,7 +174,9 @@ fn call(
             marks,
         });
     }
-    (result, cost)
+    spent.fuel += cost.fuel;
+    spent.wall_micros += cost.wall_micros;
+    result
 }
 
 fn check_counts(output: &Output) -> Result<(), Fault> {

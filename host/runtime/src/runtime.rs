@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ccl_game::{Event, Seat, Setup, State};
+use ccl_game::{Event, Name, Seat, Setup, State};
 use ccl_manifest::ModuleId;
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +71,8 @@ pub struct Runtime {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     memory: Memory,
+    /// A module may have put symbols in its store.
+    symbols: Vec<Name>,
     derived: DerivedEvents,
     stack: SavedStack,
     modules: BTreeMap<ModuleId, SavedSlot>,
@@ -95,7 +97,8 @@ impl Runtime {
         Self { pass, derived, watchers, control, checks }
     }
 
-    /// Adds a module, or swaps one: whatever ran the old build starts again on the new.
+    /// Adds a module, or swaps one: whatever ran the old build starts again on the new. The same
+    /// build on the same terms changes nothing.
     pub fn install(&mut self, module: Loaded) {
         self.pass.roster.install(module);
     }
@@ -142,6 +145,7 @@ impl Runtime {
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             memory: self.pass.knowledge.memory.clone(),
+            symbols: self.pass.knowledge.symbols.names().to_vec(),
             derived: self.derived.clone(),
             stack: self.control.save(),
             modules: self.pass.roster.save(),
@@ -153,6 +157,9 @@ impl Runtime {
     pub fn restore(&mut self, checkpoint: Checkpoint, earlier_events: Vec<Event>) -> Vec<Event> {
         let knowledge = self.pass.knowledge_mut();
         knowledge.memory = checkpoint.memory;
+        for name in &checkpoint.symbols {
+            knowledge.symbols.intern(name);
+        }
         earlier_events.into_iter().for_each(|event| knowledge.note(event, Audience::All));
         self.pass.first_event = knowledge.journal.next_id();
         self.pass.roster.restore(checkpoint.modules);

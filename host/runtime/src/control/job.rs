@@ -35,6 +35,8 @@ pub(super) struct Job {
     pub trigger: Option<usize>,
     /// Something else has had control since its last call.
     pub was_suspended: bool,
+    /// Of the build that its inputs were checked against.
+    pub generation: u32,
 }
 
 pub(super) struct Ending {
@@ -68,7 +70,17 @@ impl Order {
 
 impl Job {
     pub fn new(order: Order, slot: usize, pass: &Pass) -> Self {
-        Self { order, runner: Runner::new(slot, pass), trigger: None, was_suspended: false }
+        let generation = pass.roster[slot].generation;
+        Self { order, runner: Runner::new(slot, pass), trigger: None, was_suspended: false, generation }
+    }
+
+    /// Gives the inputs a new build's defaults. False if they do not fit it.
+    pub fn refit_inputs(&mut self, pass: &Pass) -> bool {
+        let slot = &pass.roster[self.runner.slot];
+        std::mem::replace(&mut self.generation, slot.generation) == slot.generation
+            || (slot.manifest().inputs.complete(self.order.inputs.clone()))
+                .map(|inputs| self.order.inputs = inputs)
+                .is_ok()
     }
 
     pub fn begin_timeout(&mut self, pass: &Pass) {

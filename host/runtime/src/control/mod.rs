@@ -114,7 +114,8 @@ impl Control {
         let has_long = self.jobs[Layer::Long as usize].is_some();
         for layer in Layer::ALL {
             let Some(job) = &mut self.jobs[layer as usize] else { continue };
-            let (state, deadline_ms) = (pass.state(), job.order.deadline_ms);
+            let (state, deadline_ms, inputs_fit) =
+                (pass.state(), job.order.deadline_ms, job.refit_inputs(pass));
             let is_unwanted =
                 || has_long || pass.policy.fallback_for(&state.you.role) != Some(&job.order.behavior);
             let ending = if !state.is_in_play() {
@@ -123,6 +124,8 @@ impl Control {
                 Ending::cancelled("disabled")
             } else if pass.roster[job.runner.slot].stats.quarantined {
                 Ending::cancelled("quarantined")
+            } else if !inputs_fit {
+                Ending::cancelled("invalid_inputs")
             } else if met && deadline_ms.is_some() {
                 Ending::cancelled("meeting")
             } else if deadline_ms.is_some_and(|deadline_ms| deadline_ms <= pass.now_ms()) {

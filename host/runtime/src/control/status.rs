@@ -70,7 +70,9 @@ impl Control {
             match (order.layer, pass.roster.prepare(&order.behavior, order.inputs.clone())) {
                 (Layer::Reflex, _) => order.report(Ending::cancelled("owner_restarted"), pass),
                 (_, Err(error)) => order.report(Ending::cancelled(&error.to_string()), pass),
-                (layer, Ok((slot, _))) => self.jobs[layer as usize] = Some(Job::new(order, slot, pass)),
+                (layer, Ok((slot, inputs))) => {
+                    self.jobs[layer as usize] = Some(Job::new(Order { inputs, ..order }, slot, pass))
+                }
             }
         }
     }
