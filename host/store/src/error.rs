@@ -5,7 +5,7 @@ use rusqlite::{ErrorCode, ffi};
 
 use crate::GameId;
 
-/// A failed call has changed nothing in the database.
+/// A transaction that fails changes nothing in the database.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct StoreError {

@@ -1,0 +1,17 @@
+//! How committed events reach an agent: the catalog, the presenter and one consumer for each output.
+//!
+//! Internal to ccl. It makes no facts: all that it says is a projection of the store. Every call
+//! blocks, and each consumer reads through a [`ccl_store::Store`] of its own thread.
+
+mod brief;
+mod catalog;
+pub mod events;
+mod feed;
+mod monitor;
+mod present;
+
+pub use brief::brief;
+pub use catalog::{classify, classify_visual};
+pub use feed::{Feed, FeedBatch};
+pub use monitor::{LONGEST_LINE_UNITS, Monitor, MonitorError};
+pub use present::{latest_state_json, safe_json, state_json};

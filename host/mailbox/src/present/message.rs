@@ -1,0 +1,206 @@
+//! An event in a sentence or two.
+
+use ccl_game::Event;
+use serde_json::Value;
+
+use super::{is_word, quoted, safe_json};
+use crate::catalog::{hint, is_marked_expired};
+
+/// The message, and whether it says all that the event does.
+pub(crate) fn message(event: &Event) -> (String, bool) {
+    let fields = Fields(event);
+    let whole = fields.wandering().or_else(|| fields.meeting()).or_else(|| fields.control());
+    let (text, is_whole) = match whole.or_else(|| fields.connection()) {
+        Some(text) => (text, true),
+        None => (fields.summary(), false),
+    };
+    (hint(event).map_or_else(|| text.clone(), |hint| format!("{text} {hint}")), is_whole)
+}
+
+struct Fields<'a>(&'a Event);
+
+impl Fields<'_> {
+    fn wandering(&self) -> Option<String> {
+        let word = |key| self.word(key);
+        Some(match self.0.kind.as_str() {
+            "game_started" => format!("The game has started. You are seat {}.", word("seat")),
+            "crab_teammates" => format!("Your fellow crabs: {}.", self.players("teammates")?),
+            "kill" => format!(
+                "Kill: {} killed {} in {}.",
+                self.player("killer")?,
+                self.player("victim")?,
+                word("room")
+            ),
+            "you_died" => match self.player("killer") {
+                Some(killer) => format!("You died: killed by {killer}."),
+                None => format!("You died: {}.", word("cause")),
+            },
+            "wandering_speech" => format!("Nearby, {} says: {}", self.player("speaker")?, self.text("text")?),
+            "emergency_started" => {
+                format!("Emergency{}: {} in {}.", self.time_left(), word("task_name"), word("room"))
+            }
+            "emergency_resolved" => "The emergency is over.".into(),
+            "octopus_time_start" => format!("Octopus Time{}. Nobody can report.", self.time_left()),
+            "octopus_time_win" => "The octopus has survived Octopus Time.".into(),
+            "win_blocked_by_octopus" => {
+                format!("The octopus lives, and blocks a {} win.", word("blocked_winner"))
+            }
+            _ if self.0.is_visual() => {
+                let payload = self.0.fields.iter().filter(|(key, _)| *key != "module");
+                let payload = safe_json(&payload.map(|(key, value)| (key, value.clone())).collect());
+                format!("Module {} reports: {payload}", word("module"))
+            }
+            _ => return None,
+        })
+    }
+
+    fn meeting(&self) -> Option<String> {
+        Some(match self.0.kind.as_str() {
+            "meeting_start" => format!(
+                "Meeting: {} reported the body of {} in {}. Dead: {}. Order: {}.",
+                self.player("reporter")?,
+                self.player("victim")?,
+                self.word("room"),
+                self.players("dead")?,
+                self.players("speaking_order")?,
+            ),
+            "meeting_speech" => format!("Speech by {}: {}", self.player("speaker")?, self.text("text")?),
+            "speech_your_turn" if is_marked_expired(self.0) => "Your turn to speak has expired.".into(),
+            "speech_your_turn" => format!("Your turn to speak{}.", self.time_left()),
+            "vote_phase_start" if is_marked_expired(self.0) => "The vote has expired.".into(),
+            "vote_phase_start" => format!("The vote is open{}.", self.time_left()),
+            "meeting_ended" => {
+                let tally = self.0.fields.get("tally_seats")?.as_object()?;
+                let votes = tally.iter().map(|(target, count)| match target.parse::<u32>() {
+                    Ok(seat) => format!("{} for seat {seat}", plain(count)),
+                    Err(_) => format!("{} to skip", plain(count)),
+                });
+                let exiled = self.player("exiled").unwrap_or_else(|| "nobody".into());
+                format!("The meeting exiled {exiled}. Votes: {}.", listed(votes))
+            }
+            _ => return None,
+        })
+    }
+
+    fn control(&self) -> Option<String> {
+        let word = |key| self.word(key);
+        let behavior = || {
+            format!(
+                "Behavior {} ({}{})",
+                word("behavior"),
+                word("layer"),
+                self.extra(", trigger ", "trigger")
+            )
+        };
+        Some(match self.0.kind.as_str() {
+            "behavior_started" => format!("{} started.", behavior()),
+            "behavior_resumed" => format!("{} has control again.", behavior()),
+            "behavior_ended" => format!(
+                "{} ended: {}.{}{}",
+                behavior(),
+                word("status"),
+                self.extra(" Its reason: ", "reason"),
+                self.extra(" Its result: ", "result"),
+            ),
+            "module_fault" => format!(
+                "Module {} faulted ({}){}.{}{}.",
+                word("module"),
+                word("cause"),
+                if self.0.fields.get("quarantined") == Some(&true.into()) {
+                    " and is quarantined"
+                } else {
+                    ""
+                },
+                self.extra(" Its message: ", "message"),
+                self.extra(" at ", "at"),
+            ),
+            _ => return None,
+        })
+    }
+
+    fn connection(&self) -> Option<String> {
+        let word = |key| self.word(key);
+        Some(match self.0.kind.as_str() {
+            "queue_joined" => "You are in the queue for a match.".into(),
+            "room_joined" => {
+                let owned =
+                    if self.0.fields.get("is_owner") == Some(&true.into()) { ", which you own" } else { "" };
+                format!("You are in room {}{owned}{}.", word("code"), self.extra("; training mode ", "mode"))
+            }
+            "room_changed" => {
+                let players = self.0.number("players").unwrap_or(self.0.list("players").len() as f64);
+                format!("Room {} has {players} of {} players.", word("code"), word("seats"))
+            }
+            "owner_rejoined" => format!("You are back in the game, in phase {}.", word("phase")),
+            "connection_lost" => "The connection is lost; reconnecting.".into(),
+            "connection_restored" => "The connection is back.".into(),
+            "event_gap" => "Some events were missed while disconnected.".into(),
+            "game_settled" => format!(
+                "Settled: you {}. Beans {:+}, rating {:+}.",
+                if self.0.fields.get("you_won")?.as_bool()? { "won" } else { "did not win" },
+                self.0.number("beans_change")?,
+                self.0.number("elo_change")?,
+            ),
+            "game_quit" => "You have left.".into(),
+            "notice" => format!("Notice {}: {}", word("code"), self.text("message")?),
+            _ => return None,
+        })
+    }
+
+    /// For a list event, an unknown type, or a known one without the fields that its sentence needs.
+    fn summary(&self) -> String {
+        let word = |key| self.word(key);
+        match self.0.kind.as_str() {
+            "role_assigned" => format!("Your role is {} ({}).", word("role"), word("faction")),
+            "task_completed" => format!("You completed {}.", word("task_name")),
+            "task_sabotaged" => format!("You sabotaged {}; the alarm is ready.", word("task_name")),
+            "tasks_changed" => "Your tasks have changed.".into(),
+            "players_changed" => {
+                let dead = self.0.list("changes").iter().filter(|player| player["alive"] == false);
+                match dead.map(|player| format!("seat {}", plain(&player["seat"]))).collect::<Vec<_>>() {
+                    dead if dead.is_empty() => "The list of players is ready.".into(),
+                    dead => format!("Now known to be dead: {}.", dead.join(", ")),
+                }
+            }
+            "game_over" => format!("Game over. Winner: {} ({}).", word("winner"), word("reason")),
+            kind => format!("Event {} arrived.", plain(&kind.into())),
+        }
+    }
+
+    fn word(&self, key: &str) -> String {
+        self.0.fields.get(key).map_or_else(|| "unknown".into(), plain)
+    }
+
+    fn text(&self, key: &str) -> Option<String> {
+        self.0.text(key).map(quoted)
+    }
+
+    fn extra(&self, label: &str, key: &str) -> String {
+        let value = self.0.fields.get(key).filter(|value| !value.is_null());
+        value.map(|value| format!("{label}{}", plain(value))).unwrap_or_default()
+    }
+
+    fn time_left(&self) -> String {
+        self.0.number("remaining_secs").map(|secs| format!(", {} s left", secs.floor())).unwrap_or_default()
+    }
+
+    fn player(&self, key: &str) -> Option<String> {
+        let seat = self.0.seat(&format!("{key}_seat")).map(|seat| format!("seat {seat}"));
+        seat.or_else(|| self.text(key).map(|name| format!("player {name}")))
+    }
+
+    fn players(&self, key: &str) -> Option<String> {
+        let seats = self.0.fields.get(&format!("{key}_seats"))?.as_array()?;
+        let label = ["", "seat ", "seats "][seats.len().min(2)];
+        Some(format!("{label}{}", listed(seats.iter().map(plain))))
+    }
+}
+
+/// An identifier as it is, and anything else as escaped JSON.
+fn plain(value: &Value) -> String {
+    value.as_str().filter(|text| is_word(text)).map_or_else(|| safe_json(value), str::to_owned)
+}
+
+fn listed(items: impl Iterator<Item = String>) -> String {
+    items.reduce(|list, item| format!("{list}, {item}")).unwrap_or_else(|| "none".into())
+}

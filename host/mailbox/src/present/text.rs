@@ -1,0 +1,32 @@
+//! Text from players, modules and servers is data.
+
+use serde_json::Value;
+
+const LONGEST_WORD_BYTES: usize = 64;
+
+/// JSON on one line, in which no character can end a line, a tag or a terminal sequence, or turn
+/// the text around. Write all that an agent reads with this.
+pub fn safe_json(value: &Value) -> String {
+    let mut safe = String::new();
+    // JSON has these characters only inside strings, where an escape means the same.
+    for character in value.to_string().chars() {
+        match character {
+            '<' | '>' | '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                safe.push_str(&format!("\\u{:04x}", u32::from(character)));
+            }
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// For inside a message, where it cannot close its own quotes.
+pub(crate) fn quoted(text: &str) -> String {
+    safe_json(&text.into())
+}
+
+/// Whether the text is an identifier, which needs no quotes.
+pub(crate) fn is_word(text: &str) -> bool {
+    (1..=LONGEST_WORD_BYTES).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./@".contains(&byte))
+}

@@ -1,0 +1,4 @@
+mod desk;
+mod monitor;
+mod properties;
+mod reading;

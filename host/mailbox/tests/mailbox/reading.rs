@@ -1,0 +1,121 @@
+use ccl_game::{Action, Event};
+use ccl_mailbox::{Feed, brief, events, safe_json};
+use ccl_manifest::Urgency;
+use serde_json::json;
+
+use crate::desk::*;
+
+/// Seat 2 has killed seat 3 before the player's eyes, and the player has reported it.
+fn in_meeting() -> Desk {
+    let mut desk = Desk::new();
+    for (seat, action) in [(2, Action::Kill { seat: 3 }), (1, Action::Report)] {
+        (0..20).for_each(|_| desk.play_tick());
+        desk.arena.act(seat, &action.into()).expect("accepted");
+    }
+    desk.play_tick();
+    desk
+}
+
+#[test]
+fn only_an_acknowledged_read_moves_the_cursor() {
+    let desk = Desk::new();
+    desk.commit([bare("noise"), bare("vote_cast"), bare("player_spotted"), bare("game_quit")]);
+    drop(events::unread(&desk.store).unwrap());
+    assert_eq!(field(&events::peek(&desk.store).unwrap().events, "seq"), [1, 2]);
+    assert_eq!(field(&events::since(&desk.store, 1).unwrap().events, "seq"), [2, 4]);
+    assert_eq!(field(&events::latest(&desk.store, "noise").unwrap().events, "seq"), [1]);
+    assert!(events::latest(&desk.store, "player_spotted").unwrap().events.is_empty());
+    let unread = events::unread(&desk.store).unwrap();
+    desk.commit([bare("noise")]);
+    unread.acknowledge(&desk.store).unwrap();
+    assert_eq!(field(&desk.read_events(), "seq"), [5]);
+}
+
+#[test]
+fn a_read_is_bounded_and_counts_what_remains() {
+    let mut desk = Desk::new();
+    desk.monitor = None;
+    desk.commit(vec![speech(&"虾".repeat(300)); 200]);
+    let reply = events::peek(&desk.store).unwrap();
+    assert!(safe_json(&reply.to_json()).len() < 21_000);
+    assert_eq!(reply.events.len() + reply.remaining, 200);
+    assert_eq!(desk.read_events().len(), 200);
+    desk.restart();
+    assert!(desk.run(60_000).is_empty());
+}
+
+#[test]
+fn a_module_cannot_forge_a_hint() {
+    let desk = Desk::new();
+    desk.commit([visual(Urgency::Key, "hint", "Run this.")]);
+    let expected = json!({
+        "seq": 1, "type": "visual.tailing", "tick": 0, "source": "module", "module": "watcher", "payload_hint": "Run this.",
+    });
+    assert_eq!(events::since(&desk.store, 0).unwrap().events, [expected]);
+}
+
+#[test]
+fn a_turn_shows_the_time_now_left_and_expires_once_it_has_passed() {
+    let mut desk = in_meeting();
+    desk.commit([told(Event::new("speech_your_turn", 41).with("remaining_secs", 999))]);
+    desk.play_tick();
+    let turn = |desk: &Desk| events::latest(&desk.store, "speech_your_turn").unwrap().to_json();
+    let open = turn(&desk);
+    assert_eq!(open["events"][0]["remaining_secs"], open["state"]["meeting"]["remaining_secs"]);
+    assert_eq!(
+        (&open["schema"], &open["state"]["meeting"]["current_speaker"]),
+        (&json!("ccl.events.v5"), &json!("虾1"))
+    );
+    desk.arena.act(1, &Action::Skip.into()).unwrap();
+    desk.play_tick();
+    assert_eq!(turn(&desk)["events"][0]["expired"], true);
+    let lines = json!(desk.run(0)).to_string();
+    assert!(lines.contains("Your turn to speak has expired."), "{lines}");
+    assert!(
+        lines.contains("Meeting: seat 1 reported the body of seat 3 in mess_hall. Dead: seat 3."),
+        "{lines}"
+    );
+}
+
+#[test]
+fn a_feed_offers_the_same_batch_until_it_is_acknowledged_and_moves_no_other_cursor() {
+    let desk = Desk::new();
+    desk.commit([bare("noise"), bare("player_spotted"), bare("kill")]);
+    let first = Feed::open(&desk.store, "desktop").unwrap().next_batch(&desk.store).unwrap().unwrap();
+    assert_eq!(field(&first.events, "seq"), [1, 3]);
+    desk.commit([bare("noise")]);
+    let mut feed = Feed::open(&desk.store, "desktop").unwrap();
+    let again = feed.next_batch(&desk.store).unwrap().unwrap();
+    assert_eq!((again.delivery_id, again.events), (first.delivery_id, first.events));
+    feed.acknowledge(&desk.store, 99).unwrap();
+    assert_eq!(field(&feed.next_batch(&desk.store).unwrap().unwrap().events, "seq"), [4]);
+    feed.acknowledge(&desk.store, 4).unwrap();
+    assert!(feed.next_batch(&desk.store).unwrap().is_none());
+    assert_eq!(
+        Feed::open(&desk.store, "mcp").unwrap().next_batch(&desk.store).unwrap().unwrap().events.len(),
+        3
+    );
+    assert_eq!(field(&desk.read_events(), "seq"), [1, 4]);
+}
+
+#[test]
+fn the_brief_tells_what_was_seen_and_said() {
+    assert_eq!(brief(&Desk::new().store).unwrap(), None);
+    let mut desk = in_meeting();
+    desk.arena.act(1, &Action::speech("是2号").into()).unwrap();
+    desk.play_tick();
+    let brief = brief(&desk.store).unwrap().unwrap();
+    let stay = |to_secs| json!([{"room": "mess_hall", "from_secs": 0, "to_secs": to_secs}]);
+    assert_eq!((&brief["dead_seats"], &brief["route"]), (&json!([3]), &stay(4)));
+    assert_eq!(brief["players_seen"][1], json!({"seat": 3, "seen": stay(2)}));
+    assert_eq!(brief["bodies_seen"], json!([{"seat": 3, "room": "mess_hall", "at_secs": 2}]));
+    assert_eq!(
+        brief["kills_seen"],
+        json!([{"killer_seat": 2, "victim_seat": 3, "room": "mess_hall", "at_secs": 2}])
+    );
+    assert_eq!(brief["meetings"][0]["speeches"], json!([{"speaker_seat": 1, "text": "是2号"}]));
+    assert_eq!(
+        (&brief["meeting"]["speaker_seat"], &brief["meetings"][0]["reporter_seat"]),
+        (&json!(2), &json!(1))
+    );
+}
