@@ -1,3 +1,6 @@
+mod read;
+mod write;
+
 use ccl_game::{self as game, Faction, Name, Phase, Point, Role, Seat, Setup, SubPhase};
 use serde::{Deserialize, Serialize};
 
@@ -100,6 +103,3 @@ struct Meeting {
     alive_players: Vec<Player>,
     remaining_secs: Option<f64>,
 }
-
-mod read;
-mod write;

@@ -39,11 +39,7 @@ impl Engine {
     }
 
     /// Joining twice is joining once.
-    pub fn join_queue(
-        &mut self,
-        account: AccountId,
-        llm_model: Option<&str>,
-    ) -> Result<QueueStatus, Failure> {
+    pub fn join_queue(&mut self, account: AccountId, llm_model: Option<&str>) -> Result<(), Failure> {
         if self.store.place_in_queue(account)?.is_none() {
             self.require_idle(account)?;
             let lacking = (STAKE_BEANS - self.store.profile(account)?.beans).max(0);
@@ -59,7 +55,7 @@ impl Engine {
             })?;
             self.has_queue = true;
         }
-        self.queue_status(account)
+        Ok(())
     }
 
     pub(super) fn make_matches(&mut self) -> Result<(), Failure> {

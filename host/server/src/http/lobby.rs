@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 
 use super::exchange::{Body, Caller, Data, Query, Reply, authority};
 use super::{App, Shared};
+use crate::engine::Engine;
 use crate::failure::Failure;
+use crate::store::AccountId;
 
 const OFFERED: [Extension; 7] = [
     Extension::Resume,
@@ -68,21 +70,20 @@ pub(super) async fn join_queue(
     headers: HeaderMap,
     Body(queue): Body<Queue>,
 ) -> Reply<QueueStatus> {
-    queue.check()?;
     let model = headers.get("x-llm-model").map(|model| String::from_utf8_lossy(model.as_bytes()));
     let model: Option<String> = model.map(|model| model.chars().take(MOST_MODEL_CHARS).collect());
-    let status = app.engine.call(move |engine| engine.join_queue(account, model.as_deref())).await?;
-    with_game_server(status, &app, &headers)
+    queue
+        .status_after(&app, &headers, account, move |engine| engine.join_queue(account, model.as_deref()))
+        .await
 }
 
 pub(super) async fn queue_status(
-    State(app): Shared,
-    Caller(account): Caller,
+    app: Shared,
+    caller: Caller,
     headers: HeaderMap,
-    Query(queue): Query<Queue>,
+    queue: Query<Queue>,
 ) -> Reply<QueueStatus> {
-    queue.check()?;
-    with_game_server(app.engine.call(move |engine| engine.queue_status(account)).await?, &app, &headers)
+    queue.0.status_after(&app, &headers, caller.0, |_| Ok(())).await
 }
 
 pub(super) async fn leave_queue(
@@ -91,32 +92,29 @@ pub(super) async fn leave_queue(
     headers: HeaderMap,
     Query(queue): Query<Queue>,
 ) -> Reply<QueueStatus> {
-    queue.check()?;
-    let leave = app.engine.call(move |engine| {
-        engine.store.dequeue(account)?;
-        engine.queue_status(account)
-    });
-    with_game_server(leave.await?, &app, &headers)
-}
-
-fn with_game_server(mut status: QueueStatus, app: &App, headers: &HeaderMap) -> Reply<QueueStatus> {
-    if status.game_id.is_some() {
-        let host = authority(headers)?;
-        let (address, port) = (host.host().to_owned(), host.port_u16().unwrap_or(80));
-        status.game_server = Some(GameServer { address, port, same_as_lobby: app.options.extensions });
-    }
-    status.game_id = status.game_id.filter(|_| app.options.extensions);
-    Ok(Data(status))
+    queue.status_after(&app, &headers, account, move |engine| Ok(engine.store.dequeue(account)?)).await
 }
 
 impl Queue {
-    fn check(&self) -> Result<(), Failure> {
-        match self.game_type.as_deref() {
-            None | Some(GAME_TYPE | OLD_GAME_TYPE) => Ok(()),
-            Some(_) => {
-                Err(Failure::invalid("UNKNOWN_GAME_TYPE", format!("`game_type` must be `{GAME_TYPE}`")))
-            }
+    async fn status_after(
+        self,
+        app: &App,
+        headers: &HeaderMap,
+        account: AccountId,
+        change: impl FnOnce(&mut Engine) -> Result<(), Failure> + Send + 'static,
+    ) -> Reply<QueueStatus> {
+        if !matches!(self.game_type.as_deref(), None | Some(GAME_TYPE | OLD_GAME_TYPE)) {
+            return Err(Failure::invalid("UNKNOWN_GAME_TYPE", format!("`game_type` must be `{GAME_TYPE}`")));
         }
+        let mut status =
+            app.engine.call(move |engine| change(engine).and_then(|()| engine.queue_status(account))).await?;
+        if status.game_id.is_some() {
+            let host = authority(headers)?;
+            let (address, port) = (host.host().to_owned(), host.port_u16().unwrap_or(80));
+            status.game_server = Some(GameServer { address, port, same_as_lobby: app.options.extensions });
+        }
+        status.game_id = status.game_id.filter(|_| app.options.extensions);
+        Ok(Data(status))
     }
 }
 

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use ccl_client::{Ending, Key, Lobby, Order, Outcome};
-use ccl_game::Action;
+use ccl_game::{Action, Seat, Setup};
+use ccl_server::{Bot, BotKind, Bots, Server};
 use futures_util::SinkExt;
 use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::arena::{Arena, code, soon};
+use crate::support::arena::{Arena, account, add_body, code, soon, until};
 use crate::support::player::{Player, assert_every_cry_came_once};
 use crate::support::raw::{Raw, send};
 
@@ -159,12 +160,13 @@ async fn a_reader_that_stops_reading_is_dropped_and_stalls_nobody() {
         let sql = "SELECT count(*) FROM events WHERE game = 2";
         let events = || arena.database().query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap();
         let at_start = events();
-        crate::support::arena::until(async || {
+        until(async || {
             let before = events();
             arena.let_ticks_pass(50).await;
             before > at_start && events() == before
         })
         .await;
+        assert_eq!(arena.server().stats().live_games, 2);
     })
     .await;
 }
@@ -178,4 +180,20 @@ async fn a_second_stream_replaces_the_first() {
     let mut second = game.stream().await;
     first.read_until_closed().await;
     second.next_of("state").await;
+}
+
+#[tokio::test]
+async fn a_bot_that_panics_holds_up_no_meeting() {
+    struct Broken;
+    impl Bots for Broken {
+        fn seat(&self, _: BotKind, _: &Setup, _: Seat, _: u64) -> Box<dyn Bot> {
+            std::panic::resume_unwind(Box::new(()))
+        }
+    }
+    let mut arena = Arena::new(|options| add_body(options, 2)).await;
+    arena.stop().await;
+    let server = Server::start(arena.options.clone(), std::sync::Arc::new(Broken)).await.unwrap();
+    let mut player = Player::in_match(&account(&server.url(), "a").await).await;
+    player.hold_meeting().await;
+    assert_eq!(player.events.iter().filter(|event| event.kind == "vote_cast").count(), 9);
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "the tests' own helpers fail as the tests do")]
 
 mod guards;
+mod kill;
 mod lobby;
 mod published;
 mod relay;

@@ -65,7 +65,7 @@ async fn pump(
     loop {
         tokio::select! {
             biased;
-            _ = faults.changed() => match { *faults.borrow() } {
+            fault = next(&mut faults) => match fault {
                 Fault::Drop => return,
                 Fault::Stall => std::future::pending().await,
                 fault => is_losing |= fault == loss,
@@ -78,4 +78,9 @@ async fn pump(
             },
         }
     }
+}
+
+/// A relay that is gone drops its connections.
+async fn next(faults: &mut watch::Receiver<Fault>) -> Fault {
+    faults.changed().await.map_or(Fault::Drop, |()| *faults.borrow())
 }

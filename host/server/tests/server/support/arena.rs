@@ -41,7 +41,6 @@ impl Arena {
         self.server = Some(server);
     }
 
-    /// A stop writes nothing, so it leaves what a kill would.
     pub async fn stop(&mut self) {
         self.server.take().unwrap().stop().await;
     }
