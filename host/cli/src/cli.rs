@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::commands::{account, act, completions, data, events, game, load, look, persona, play};
 use crate::commands::{arena, behavior, config, demo, module, perception, trigger};
 use crate::context::Context;
 use crate::error::{CliError, Result};
@@ -42,6 +43,30 @@ pub struct Globals {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Read this before playing: account, persona, memory, modules, and what to do next
+    Load,
+    /// Begin to play: runs the Owner, which prints a JSON line when you are needed
+    #[command(subcommand)]
+    Start(play::Start),
+    /// Run the Owner again after it was ended, or join a friend's room
+    Join(play::Join),
+    /// Leave a game, or run a room
+    #[command(subcommand)]
+    Game(game::Command),
+    /// Read the unread events in full, with the state
+    Events(events::Args),
+    /// Show the state
+    Peek,
+    /// Show what you need in order to speak and vote: who was where, what was said, the time left
+    Brief,
+    /// List the rooms, their neighbours and their tasks
+    Map,
+    /// Speak: on your turn in a meeting, or to those in earshot
+    Speak(act::Text),
+    /// Vote a seat out, or skip
+    Vote(act::Vote),
+    /// Say something that only your user and spectators see
+    Aside(act::Text),
     /// Behaviors decide what your character does
     #[command(subcommand)]
     Behavior(behavior::Command),
@@ -51,6 +76,21 @@ pub enum Command {
     /// Triggers start a Behavior as a reflex
     #[command(subcommand)]
     Trigger(trigger::Command),
+    /// Your accounts
+    #[command(subcommand)]
+    Account(account::Command),
+    /// The server's ranking
+    #[command(subcommand)]
+    Competition(account::Competition),
+    /// The character that your agent plays
+    #[command(subcommand)]
+    Persona(persona::Persona),
+    /// Your agent's notes between games
+    #[command(subcommand)]
+    Memory(persona::Memory),
+    /// Your stored games
+    #[command(subcommand)]
+    Data(data::Command),
     /// Show or change the configuration
     #[command(subcommand)]
     Config(config::Command),
@@ -62,6 +102,10 @@ pub enum Command {
     /// Run games of your own
     #[command(subcommand)]
     Arena(arena::Command),
+    /// Show a recorded game, or run its modules on it again
+    Replay(crate::commands::replay::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     #[command(name = "_compile", hide = true)]
     Compile { limits: String },
 }
@@ -80,11 +124,29 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command, context: &Context) -> Result<Printed> {
     match command {
+        Command::Load => load::run(context),
+        Command::Start(command) => command.run(context),
+        Command::Join(args) => args.run(context),
+        Command::Game(command) => command.run(context),
+        Command::Events(args) => args.run(context),
+        Command::Peek => look::peek(context),
+        Command::Brief => look::brief(context),
+        Command::Map => look::map(context),
+        Command::Speak(text) => text.speak(context),
+        Command::Vote(vote) => vote.run(context),
+        Command::Aside(text) => text.aside(context),
+        Command::Account(command) => command.run(context),
+        Command::Competition(command) => command.run(context),
+        Command::Persona(command) => command.run(context),
+        Command::Memory(command) => command.run(context),
+        Command::Data(command) => command.run(context),
+        Command::Completions { shell } => Ok(completions::run(shell)),
         Command::Behavior(command) => command.run(context),
         Command::Perception(command) => command.run(context),
         Command::Trigger(command) => command.run(context),
         Command::Config(command) => command.run(context),
         Command::Demo(args) => args.run(context),
+        Command::Replay(args) => args.run(context),
         Command::Module(command) => command.run(context),
         Command::Arena(command) => command.run(context),
         Command::Compile { .. } => unreachable!("the compiler runs without a context"),

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use ccl_owner::Remote;
 use ccl_sandbox::{Compiler, Sandbox};
+
+use crate::account::Account;
 
 use crate::cli::Globals;
 use crate::config::{Config, Layers};
@@ -31,6 +34,28 @@ impl Context {
 
     pub fn config(&self) -> Result<&Config> {
         self.config.get_or_init(|| self.config_layers()?.merged()).as_ref().map_err(Clone::clone)
+    }
+
+    /// The same, with a sandbox of its own.
+    pub fn with_limits(&self, limits: ccl_sandbox::Limits) -> Result<Self> {
+        let config = Ok(Config { limits, ..self.config()?.clone() }).into();
+        Ok(Self { config, sandbox: Arc::default(), ..self.clone() })
+    }
+
+    /// `embedded`, or the lobby's URL, spelt in one way.
+    pub fn server(&self) -> Result<&str> {
+        Ok(self.config()?.server.trim_end_matches('/').trim_end_matches(ccl_client::wire::PREFIX))
+    }
+
+    /// Unlike [`crate::lobby::account`], it makes none.
+    pub fn existing_account(&self) -> Result<Option<Account>> {
+        Account::in_use(&self.workspace, self.server()?)
+    }
+
+    /// The running Owner of the account in use.
+    pub fn owner(&self) -> Result<Remote> {
+        let owner = self.existing_account()?.map_or(Ok(None), |account| account.owner())?;
+        Ok(owner.ok_or_else(Remote::not_running)?)
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {

@@ -68,7 +68,15 @@ macro_rules! from_coded {
     )*};
 }
 
-from_coded!(LoadError, ManifestError);
+from_coded!(ccl_project::ProjectError, LoadError, ManifestError);
+
+from_coded!(ccl_client::Error, ccl_server::Error, ccl_store::StoreError);
+
+impl From<ccl_owner::Failure> for CliError {
+    fn from(failure: ccl_owner::Failure) -> Self {
+        Self { code: failure.code, message: failure.message, hint: failure.hint }
+    }
+}
 
 impl From<LookupError> for CliError {
     fn from(error: LookupError) -> Self {

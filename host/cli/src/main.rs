@@ -1,15 +1,22 @@
 //! The `ccl` executable: parses a command, assembles the parts, and prints the result.
 
+mod account;
+mod bots;
+mod building;
 mod cli;
 mod commands;
 mod config;
 mod context;
+mod equipper;
 mod error;
 mod files;
 mod inputs;
 mod lineup;
+mod lobby;
+mod logging;
 mod modules;
 mod output;
+mod recordings;
 mod settings;
 mod text;
 mod workspace;

@@ -4,6 +4,7 @@ use ccl_game::event::Fields;
 use ccl_manifest::{Catalog, Entry, Grant, Kind, ModuleFile, Origin, Unusable};
 use include_dir::{Dir, include_dir};
 
+use crate::account::Account;
 use crate::context::Context;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -33,14 +34,20 @@ pub fn starters() -> impl Iterator<Item = Entry> {
 }
 
 impl Modules {
+    /// Those of the account in use.
     pub fn discover(context: &Context) -> Result<Self> {
+        Self::of(context, context.existing_account()?.as_ref())
+    }
+
+    pub fn of(context: &Context, account: Option<&Account>) -> Result<Self> {
         let mut catalog = Catalog::default();
         // The starter Triggers are offered, and not installed.
         starters()
             .filter(|entry| entry.manifest().kind != Kind::Trigger)
             .for_each(|entry| catalog.add(entry));
         catalog.add_local(&context.workspace.local_modules());
-        Ok(Self { catalog, settings: Settings::read(&context.workspace.state().join("settings.json"))? })
+        let settings = account.map(|account| Settings::read(&account.settings_file())).transpose()?;
+        Ok(Self { catalog, settings: settings.unwrap_or_default() })
     }
 
     pub fn is_enabled(&self, entry: &Entry) -> bool {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::text::{is_unsafe, plain_lines};
+use crate::text::plain_lines;
 
 /// A command's result.
 pub struct Printed {
@@ -21,6 +21,15 @@ impl Printed {
     pub fn json(value: impl Serialize) -> Self {
         let value = serde_json::to_value(value).expect("results are plain data, with text for keys");
         Self { json: Some(value), text: None, succeeded: true }
+    }
+
+    /// A result that is printed as usual, and may still exit with 1.
+    pub fn succeeding_if(self, succeeded: bool) -> Self {
+        Self { succeeded, ..self }
+    }
+
+    pub fn nothing() -> Self {
+        Self { json: None, text: None, succeeded: true }
     }
 
     /// The same for people, unless they ask for JSON.
@@ -51,12 +60,5 @@ pub fn finish(result: Result<Printed>, wants_json: bool) -> ExitCode {
 }
 
 pub fn print_json(value: &Value) -> io::Result<()> {
-    let mut line = String::new();
-    for character in value.to_string().chars() {
-        match character {
-            character if is_unsafe(character) => line += &format!("\\u{:04x}", character as u32),
-            character => line.push(character),
-        }
-    }
-    writeln!(io::stdout(), "{line}")
+    io::stdout().write_all((ccl_mailbox::safe_json(value) + "\n").as_bytes())
 }

@@ -46,3 +46,13 @@ pub fn clock(secs: f64) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }
+
+/// A path, to be typed as one word of a command.
+pub fn quoted(path: &std::path::Path) -> String {
+    let path = path.display().to_string();
+    if path.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c)) {
+        path
+    } else {
+        format!("\"{path}\"")
+    }
+}

@@ -41,6 +41,15 @@ impl Workspace {
         self.root.join("user-data").join("modules")
     }
 
+    pub fn personas(&self) -> PathBuf {
+        self.root.join("user-data").join("personas")
+    }
+
+    /// A folder for each account, with its key, persona and memory.
+    pub fn accounts(&self) -> PathBuf {
+        self.root.join("user-data").join("ccl")
+    }
+
     /// ccl's own state, which holds no keys.
     pub fn state(&self) -> PathBuf {
         self.root.join("ccl")

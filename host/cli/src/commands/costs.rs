@@ -27,13 +27,14 @@ pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
 }
 
 pub fn faults(faults: &[SeatFault]) -> String {
-    let lines = faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| {
-        let SeatFault { seed, seat, tick, module, kind, message, at } = fault;
-        let place = at.as_deref().map(|at| format!(" at {}", plain(at))).unwrap_or_default();
-        format!(
-            "  {module} (seed {seed}, seat {seat}, tick {tick}): {kind} fault{place}: {}\n",
-            plain(message)
-        )
-    });
+    let lines =
+        faults.iter().take(MOST_FAULTS_SHOWN).map(|it @ SeatFault { seed, seat, tick, module, .. }| {
+            format!("  {module} (seed {seed}, seat {seat}, tick {tick}): {}\n", fault(it))
+        });
     lines.collect()
+}
+
+pub fn fault(SeatFault { kind, message, at, .. }: &SeatFault) -> String {
+    let place = at.as_deref().map(|at| format!(" at {at}")).unwrap_or_default();
+    plain(&format!("{kind} fault{place}: {message}"))
 }

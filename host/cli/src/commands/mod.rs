@@ -1,11 +1,29 @@
 //! A file for each command or group of commands.
 
+pub mod account;
+pub mod act;
 pub mod arena;
 pub mod behavior;
+pub mod completions;
 pub mod config;
 mod costs;
+pub mod data;
 pub mod demo;
+pub mod events;
+pub mod game;
 mod listing;
+pub mod load;
+pub mod look;
 pub mod module;
 pub mod perception;
+pub mod persona;
+pub mod play;
+pub mod replay;
+mod role;
+mod switches;
 pub mod trigger;
+
+fn parse_secs(text: &str) -> Result<std::time::Duration, &'static str> {
+    let secs = text.parse().ok().filter(|secs| (0.0..=86_400.0).contains(secs));
+    secs.map(std::time::Duration::from_secs_f64).ok_or("give seconds, from 0 to 86400")
+}

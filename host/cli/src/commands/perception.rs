@@ -1,6 +1,7 @@
 use ccl_manifest::Kind;
 
 use super::listing::{self, Named};
+use super::switches::{self, Configure};
 use crate::context::Context;
 use crate::error::Result;
 use crate::output::Printed;
@@ -9,8 +10,14 @@ use crate::output::Printed;
 pub enum Command {
     /// List the Perceptions, and any that cannot be used
     List,
-    /// Show what a Perception may do, and its inputs
+    /// Show the events that a Perception emits, and its inputs
     Info(Named),
+    /// Turn a Perception on
+    Enable(Named),
+    /// Turn a Perception off
+    Disable(Named),
+    /// Set a Perception's inputs
+    Configure(Configure),
 }
 
 impl Command {
@@ -18,6 +25,9 @@ impl Command {
         match self {
             Self::List => listing::list(context, Kind::Perception),
             Self::Info(Named { id }) => listing::info(context, Kind::Perception, &id),
+            Self::Enable(Named { id }) => switches::enable(context, Kind::Perception, &id),
+            Self::Disable(Named { id }) => switches::disable(context, Kind::Perception, &id),
+            Self::Configure(args) => args.run(context, Kind::Perception),
         }
     }
 }

@@ -12,10 +12,11 @@ use serde_json::json;
 
 use crate::commands::costs;
 use crate::context::Context;
-use crate::error::{CliError, Result};
-use crate::lineup::{Lineup, read_rules};
+use crate::error::Result;
+use crate::lineup::{Lineup, read_rules, seeds};
 use crate::output::Printed;
-use crate::text::{clock, counted, grouped, table};
+use crate::text::{clock, counted, grouped, quoted, table};
+use crate::{files, recordings};
 
 /// More games than this are summed up, and not listed.
 const MOST_GAMES_LISTED: usize = 20;
@@ -28,7 +29,7 @@ pub struct Args {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: u64,
-    /// The next seat's modules, by id or file, with commas; the other seats are bots
+    /// The next seat's modules, by id, file or project folder, with commas; the other seats are bots
     #[arg(long, value_name = "MODULES")]
     seat: Vec<String>,
     /// How many games to play at once [default: one for each core]
@@ -37,12 +38,14 @@ pub struct Args {
     /// A rules file, in place of the default rules
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Write each game's recording into this folder, named by its seed
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let end = (self.seed.checked_add(self.games))
-            .ok_or_else(|| CliError::usage("`--seed` is too large to count up from"))?;
+        let seeds = seeds(self.seed, self.games)?;
         let lineup = Lineup::of_workspace(context)?;
         let kits = self.seat.iter().map(|names| lineup.kit_of(names.split(','))).collect::<Result<_>>()?;
         let table = lineup.table(read_rules(self.rules.as_deref())?, kits)?;
@@ -52,18 +55,34 @@ impl Args {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
         let progress = ProgressBar::new(self.games).with_style(style.expect("the template is fixed"));
         let (mut summary, began) = (Summary::default(), Instant::now());
+        let recording =
+            |seed| Some(self.record.as_ref()?.join(recordings::file_name(&format!("seed-{seed}"))));
         let play = |seed| -> Result<_> {
-            let (played, ()) = table.play(seed, || ())?;
+            let played = match recording(seed) {
+                Some(path) => {
+                    let (played, (), bytes) = lineup.record(&table, seed, || ())?;
+                    files::write(&path, &bytes).map(|()| played)?
+                }
+                None => table.play(seed, || ())?.0,
+            };
             progress.inc(1);
             Ok(played)
         };
-        let result = play_many(self.seed..end, jobs, THREAD_STACK_BYTES, play, |played| summary.add(played));
+        let result = play_many(seeds, jobs, THREAD_STACK_BYTES, play, |played| summary.add(played));
         progress.finish_and_clear();
         result?;
         let wall_secs = began.elapsed().as_secs_f64();
         let mut json = json!(summary);
         json["wall_secs"] = wall_secs.into();
-        Ok(Printed::json(json).or_text(describe(&summary, wall_secs)))
+        let mut text = describe(&summary, wall_secs);
+        for (index, game) in summary.games.iter().enumerate() {
+            let Some(path) = recording(game.seed) else { break };
+            json["games"][index]["recording"] = path.to_string_lossy().into();
+            if index == 0 {
+                text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(&path));
+            }
+        }
+        Ok(Printed::json(json).or_text(text))
     }
 }
 

@@ -13,7 +13,8 @@ use crate::error::Result;
 use crate::lineup::{Lineup, read_rules};
 use crate::modules::starters;
 use crate::output::Printed;
-use crate::text::{clock, counted};
+use crate::text::{clock, counted, quoted};
+use crate::{files, recordings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +32,9 @@ impl Args {
         let table = lineup.table(rules.clone(), vec![kit; rules.seats()])?;
 
         let began = Instant::now();
-        let (played, narrator) = table.play(self.seed, Narrator::default)?;
+        let (played, narrator, recording) = lineup.record(&table, self.seed, Narrator::default)?;
+        let path = recordings::folder(context).join(recordings::file_name(&format!("demo-{}", self.seed)));
+        files::write(&path, &recording)?;
         let wall_secs = began.elapsed().as_secs_f64();
         let mut summary = Summary::default();
         summary.add(played);
@@ -42,13 +45,16 @@ impl Args {
         json["faults"] = json!(summary.faults);
         json["sim_secs"] = json!(summary.sim_secs);
         json["wall_secs"] = json!(wall_secs);
+        json["recording"] = json!(path);
         let text = format!(
             "{story}\n\n\
              Every player was a set of WebAssembly modules, held to limits on fuel, time and memory.\n\
              Fuel counts instructions, and a Behavior may use {limit} million in a call. Over all seats:\n\n\
              {costs}{faults}\n\
              {game} of play took {wall_secs:.2} s, with {fault_count}. Its digest is {digest}.\n\
-             For another game, run `ccl demo --seed {next}`.",
+             For another game, run `ccl demo --seed {next}`. This one is recorded, and runs again with:\n  \
+             ccl replay {recording} --verify",
+            recording = quoted(&path),
             story = narrator.lines.join("\n"),
             limit = context.config()?.limits.behavior_fuel / 1_000_000,
             costs = costs::table_of(&summary.modules),

@@ -9,7 +9,7 @@ use crate::text::{bytes, plain};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .wasm file, or a module's id
+    /// A .wasm file, a module's id, or a project's folder, which is built first
     #[arg(value_name = "FILE")]
     module: String,
 }

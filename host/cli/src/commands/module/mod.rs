@@ -1,4 +1,7 @@
+mod build;
 mod check;
+mod new;
+mod test;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -6,6 +9,12 @@ use crate::output::Printed;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make a project that builds and passes its tests as it is
+    New(new::Args),
+    /// Build a project into one .wasm file
+    Build(build::Args),
+    /// Play seeded games with a module in seat 1, and run its project's scenarios
+    Test(test::Args),
     /// Show a module's manifest, imports and size, and what it may do, without running it
     Check(check::Args),
 }
@@ -13,6 +22,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
         match self {
+            Self::New(args) => args.run(),
+            Self::Build(args) => args.run(context),
+            Self::Test(args) => args.run(context),
             Self::Check(args) => args.run(context),
         }
     }

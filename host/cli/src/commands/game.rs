@@ -1,0 +1,71 @@
+use ccl_client::Room;
+use ccl_owner::{Failure, Request};
+use clap::Subcommand;
+use serde_json::{Value, json};
+
+use super::play::Mode;
+use super::role::RoleArg;
+use crate::context::Context;
+use crate::error::Result;
+use crate::lobby;
+use crate::output::Printed;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Leave the queue, room or game, and end the Owner
+    Quit,
+    /// Begin the next round of your room; bots take the empty seats
+    StartRoom,
+    /// Set up your training room
+    #[command(subcommand)]
+    Training(Training),
+}
+
+#[derive(Subcommand)]
+pub enum Training {
+    /// Choose the bots of the next round
+    Mode {
+        #[arg(value_enum)]
+        mode: Mode,
+    },
+    /// Play this role from the next round on
+    RoleLock { role: RoleArg },
+    /// Have your role dealt again
+    RoleUnlock,
+    /// Begin the next round
+    Start,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<Printed> {
+        let account = lobby::account(context)?;
+        let training = match self {
+            Self::Quit => return quit(&account),
+            Self::StartRoom => Training::Start,
+            Self::Training(training) => training,
+        };
+        if matches!(training, Training::Start) {
+            // A round that began with no Owner would begin without its player.
+            context.owner()?;
+        }
+        let room: Room = lobby::visit(&account, async |lobby| {
+            Ok(match training {
+                Training::Mode { mode } => lobby.set_training_mode(mode.into()).await?,
+                Training::RoleLock { role } => lobby.lock_role(Some(role.0.id())).await?,
+                Training::RoleUnlock => lobby.lock_role(None).await?,
+                Training::Start => lobby.start_room().await?,
+            })
+        })?;
+        Ok(Printed::json(json!({ "room": room })))
+    }
+}
+
+fn quit(account: &crate::account::Account) -> Result<Printed> {
+    match account.owner()?.map(|owner| owner.ask::<Value>(&Request::Quit)) {
+        Some(Err(failure)) if [Failure::NOT_RUNNING, Failure::LOST].contains(&failure.code.as_str()) => {}
+        Some(answer) => return Ok(Printed::json(answer?)),
+        None => {}
+    }
+    let left = lobby::visit(account, async |lobby| Ok(ccl_owner::leave(lobby).await?))?;
+    Ok(Printed::json(json!({ "left": left })))
+}

@@ -1,0 +1,59 @@
+//! Sorts what an epoch made into facts for the store, answers, and diagnostics.
+
+use ccl_game::Event;
+use ccl_runtime::Epoch;
+use ccl_store::{GameId, NewEvent, Source};
+use serde_json::Value;
+
+use super::recorded::Recorded;
+use crate::LoggedLine;
+
+pub(super) fn of_runtime(event: Event) -> NewEvent {
+    ccl_mailbox::classify(event, Source::Runtime, None)
+}
+
+pub(super) fn classified(epoch: Epoch, runtime: &Recorded) -> impl Iterator<Item = NewEvent> {
+    epoch.events.into_iter().enumerate().map(move |(index, event)| {
+        if index < epoch.server_events {
+            return ccl_mailbox::classify(
+                event,
+                Source::Server,
+                runtime.get().state().map(|state| state.you.seat),
+            );
+        }
+        match runtime.declaration_of(&event) {
+            Some(declared) => ccl_mailbox::classify_visual(event, declared.delivery, declared.urgency),
+            None => of_runtime(event),
+        }
+    })
+}
+
+/// The Runtime's own events, which a server's cannot pass for.
+fn own_events(epoch: &Epoch) -> &[Event] {
+    &epoch.events[epoch.server_events..]
+}
+
+/// The fields of the event that tells of a run's start or end.
+pub(super) fn told_of(epoch: &Epoch, kind: &str, run: u32) -> Option<Value> {
+    let is_it = |event: &&Event| event.kind == kind && event.number("run") == Some(run.into());
+    own_events(epoch).iter().find(is_it).map(|event| event.fields.clone().into())
+}
+
+pub(super) fn module_log(epoch: &Epoch, game: GameId, tick: u32) -> Vec<LoggedLine> {
+    let line = |module: &str, level: &str, message| LoggedLine {
+        game,
+        tick,
+        module: module.into(),
+        level: level.into(),
+        message,
+    };
+    let logged = epoch.logs.iter().map(|(module, it)| line(module, &it.level, it.message.clone()));
+    let refused =
+        epoch.refusals.iter().map(|it| line(&it.module, "refused", format!("{}: {}", it.kind, it.reason)));
+    let faults = own_events(epoch).iter().filter(|event| event.kind == "module_fault").map(|fault| {
+        let text = |key| fault.text(key).unwrap_or_default();
+        let place = fault.text("at").map(|at| format!(" (at {at})")).unwrap_or_default();
+        line(text("module"), "fault", format!("{}: {}{place}", text("cause"), text("message")))
+    });
+    logged.chain(refused).chain(faults).collect()
+}

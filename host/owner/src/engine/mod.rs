@@ -1,0 +1,299 @@
+//! The thread that runs one game's Runtime. Actions leave from here at once; all else goes to the writer.
+
+mod closing;
+mod orders;
+mod recorded;
+mod saved;
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use ccl_client::{Actions, Order, Outcome, Position, Update};
+use ccl_game::{Event, Seat, Setup};
+use ccl_runtime::{Command, Epoch, Frame, Input};
+use ccl_store::GameId;
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+
+use self::orders::Orders;
+use self::recorded::Recorded;
+pub use self::recorded::recording_file;
+pub(crate) use self::recorded::write_recording;
+pub(crate) use self::saved::Saved;
+use crate::diagnostics::STATS_KEY;
+use crate::writer::{Closed, Writer, of_owner};
+use crate::{Equipment, Failure, Result};
+
+/// A server that sends a state only when it changes can be silent for long, while timeouts run.
+pub(crate) const SILENCE: Duration = Duration::from_secs(1);
+const STATS_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(crate) type Reply = oneshot::Sender<Result<Value>>;
+
+pub(crate) enum Message {
+    Update(Update),
+    Silence,
+    Ask(Question, Reply),
+    End,
+}
+
+pub(crate) enum Question {
+    Command { command: Command, wait: bool },
+    Equip(Box<Equipment>),
+    Act(Order),
+    Stack,
+    Stats,
+    Moment,
+}
+
+pub(crate) struct Beginning {
+    pub game: GameId,
+    pub seat: Seat,
+    pub setup: Setup,
+    /// From the Owner before this one.
+    pub saved: Option<Saved>,
+    pub earlier_events: Vec<Event>,
+    pub equipment: Equipment,
+    pub actions: Actions,
+    /// The server has the `resume` extension, and sends a state every tick.
+    pub remembers_ids: bool,
+}
+
+struct Engine {
+    game: GameId,
+    runtime: Recorded,
+    orders: Orders,
+    writer: Writer,
+    tick_ms: u32,
+    now_ms: u32,
+    position: Position,
+    seed: u64,
+    last_told: Option<String>,
+    remembers_ids: bool,
+    is_link_lost: bool,
+    /// Events that the next epoch commits before its own.
+    held: Vec<ccl_store::NewEvent>,
+    /// Those who wait for a run to end.
+    waiting: Vec<(u32, Reply)>,
+    stats_written: Instant,
+}
+
+pub(crate) fn run(beginning: Beginning, mut inbox: mpsc::Receiver<Message>, writer: Writer) -> Result<()> {
+    let mut engine = Engine::new(beginning, writer)?;
+    let mut next = None;
+    while let Some(message) = next.take().or_else(|| inbox.blocking_recv()) {
+        match message {
+            Message::Update(Update::Frame(mut frame)) => {
+                // A Runtime that has fallen behind goes straight to the newest state, with all the events.
+                while next.is_none() {
+                    match inbox.try_recv() {
+                        Ok(Message::Update(Update::Frame(mut newer))) => {
+                            newer.events.splice(0..0, frame.events);
+                            newer.catch_up |= frame.catch_up;
+                            frame = newer;
+                        }
+                        Ok(other) => next = Some(other),
+                        Err(_) => break,
+                    }
+                }
+                engine.on_frame(*frame)?;
+            }
+            Message::Update(update) => engine.on_update(update)?,
+            Message::Silence => engine.on_silence()?,
+            Message::Ask(question, reply) => engine.on_question(question, reply)?,
+            Message::End => break,
+        }
+    }
+    engine.write_stats()
+}
+
+impl Engine {
+    fn new(beginning: Beginning, writer: Writer) -> Result<Self> {
+        let Beginning { game, seat, setup, saved, earlier_events, equipment, actions, remembers_ids } =
+            beginning;
+        let seed =
+            saved.as_ref().map_or_else(getrandom::u64, |saved| Ok(saved.seed)).map_err(Failure::internal)?;
+        let mut engine = Self {
+            game,
+            tick_ms: setup.ranges.tick_ms,
+            runtime: Recorded::new(seat, setup, seed, equipment),
+            orders: Orders::new(actions),
+            writer,
+            now_ms: 0,
+            position: Position::default(),
+            seed,
+            last_told: None,
+            remembers_ids,
+            is_link_lost: false,
+            held: Vec::new(),
+            waiting: Vec::new(),
+            stats_written: Instant::now(),
+        };
+        if let Some(Saved { position, runtime, speeches, last_told, .. }) = saved {
+            (engine.position, engine.orders.speeches, engine.last_told) = (position, speeches, last_told);
+            let lost = engine.runtime.restore(runtime, earlier_events);
+            engine.held.push(of_owner(engine.event("owner_rejoined")));
+            engine.held.extend(lost.into_iter().map(closing::of_runtime));
+        }
+        Ok(engine)
+    }
+
+    fn on_frame(&mut self, frame: ccl_client::Frame) -> Result<()> {
+        let ccl_client::Frame { state, events, position, catch_up, meeting } = frame;
+        (self.position, self.orders.meeting) = (position, meeting);
+        self.now_ms = self.now_ms.max(state.tick.saturating_mul(self.tick_ms));
+        for rejoined in self.held.iter_mut().filter(|held| held.event.kind == "owner_rejoined") {
+            rejoined.event = Event::new("owner_rejoined", state.tick).with("phase", state.phase.id());
+        }
+        let refusals = std::mem::take(&mut self.orders.refusals);
+        self.run_epoch(Input::Frame(Box::new(Frame {
+            now_ms: self.now_ms,
+            state,
+            events,
+            refusals,
+            catch_up,
+        })))?;
+        if self.stats_written.elapsed() > STATS_INTERVAL { self.write_stats() } else { Ok(()) }
+    }
+
+    fn on_silence(&mut self) -> Result<()> {
+        let Some(state) = self.runtime.get().state().filter(|_| !self.remembers_ids && !self.is_link_lost)
+        else {
+            return Ok(());
+        };
+        self.now_ms = self.now_ms.saturating_add(SILENCE.as_millis() as u32);
+        let (state, position, meeting) = (state.clone(), self.position.clone(), self.orders.meeting);
+        self.on_frame(ccl_client::Frame { state, events: Vec::new(), position, catch_up: false, meeting })
+    }
+
+    fn on_update(&mut self, update: Update) -> Result<()> {
+        let event = match update {
+            Update::Outcome { id, outcome } => return self.on_outcome(id, outcome),
+            // With its frame, so that a kill between the two does not tell of it twice.
+            Update::Gap { from_tick, to_tick } => {
+                let gap =
+                    Event::new("event_gap", to_tick).with("from_tick", from_tick).with("to_tick", to_tick);
+                self.held.push(of_owner(gap));
+                return Ok(());
+            }
+            Update::LinkLost(error) => {
+                tracing::warn!(%error, "the link to the game is lost");
+                self.event("connection_lost")
+            }
+            Update::LinkRestored => self.event("connection_restored"),
+            Update::Joined { .. } | Update::Frame(_) | Update::Ended(_) => return Ok(()),
+        };
+        self.is_link_lost = event.kind == "connection_lost";
+        self.writer.commit(self.game, Closed { events: vec![of_owner(event)], ..Closed::default() })
+    }
+
+    fn on_outcome(&mut self, id: String, outcome: Outcome) -> Result<()> {
+        let refusal = if let Outcome::Refused(reason) = &outcome { Some(reason.as_str()) } else { None };
+        self.orders.settle_behaviors(&id, refusal);
+        let Some((request, replies)) = self.orders.take_agents(&id) else { return Ok(()) };
+        let answer = match outcome {
+            Outcome::Accepted(_) => Ok(Value::Null),
+            Outcome::Refused(reason) => Err(Failure::rejected(&reason)),
+            Outcome::Unknown => Err(Failure::unknown_outcome()),
+        };
+        if answer.is_ok() && self.last_told.replace(id.clone()) != Some(id) {
+            let fields = json!(request).as_object().cloned().unwrap_or_default();
+            let events = vec![of_owner(Event { fields, ..self.event("action_sent") })];
+            self.writer
+                .commit(self.game, Closed { events, saved: Some(self.save()), ..Closed::default() })?;
+        }
+        replies.into_iter().try_for_each(|reply| self.answer_once_committed(reply, answer.clone()))
+    }
+
+    fn on_question(&mut self, question: Question, reply: Reply) -> Result<()> {
+        let answer = match question {
+            Question::Command { command, wait } => return self.on_command(command, wait, reply),
+            Question::Act(order) => {
+                self.orders.send_for_agent(order, reply);
+                return Ok(());
+            }
+            Question::Equip(equipment) => {
+                self.runtime.equip(*equipment);
+                Value::Null
+            }
+            Question::Stack => json!(self.runtime.get().stack()),
+            Question::Stats => json!(BTreeMap::from_iter(self.runtime.get().stats())),
+            Question::Moment => {
+                json!({"game": self.game, "meeting": self.orders.meeting, "remembers_ids": self.remembers_ids})
+            }
+        };
+        // The caller may have gone.
+        drop(reply.send(Ok(answer)));
+        Ok(())
+    }
+
+    fn on_command(&mut self, command: Command, wait: bool, reply: Reply) -> Result<()> {
+        let is_start = matches!(command, Command::Start(_));
+        let epoch = self.runtime.step(Input::Command(command), &mut self.orders);
+        let answer = match epoch.answer.clone() {
+            Some(Ok(run)) if wait => {
+                self.waiting.push((run, reply));
+                return self.close(epoch);
+            }
+            Some(Ok(run)) => {
+                let kind = if is_start { "behavior_started" } else { "behavior_ended" };
+                Ok(closing::told_of(&epoch, kind, run).unwrap_or_default())
+            }
+            Some(Err(error)) => Err(error.into()),
+            None => Err(Failure::internal("the Runtime gave no answer")),
+        };
+        self.close(epoch)?;
+        self.answer_once_committed(reply, answer)
+    }
+
+    fn run_epoch(&mut self, input: Input) -> Result<()> {
+        let epoch = self.runtime.step(input, &mut self.orders);
+        self.close(epoch)
+    }
+
+    fn close(&mut self, epoch: Epoch) -> Result<()> {
+        let mut ended = Vec::new();
+        for (run, reply) in std::mem::take(&mut self.waiting) {
+            match closing::told_of(&epoch, "behavior_ended", run) {
+                Some(ending) => ended.push((reply, ending)),
+                None => self.waiting.push((run, reply)),
+            }
+        }
+        let state = self.runtime.get().state().cloned();
+        let module_log = closing::module_log(&epoch, self.game, state.as_ref().map_or(0, |state| state.tick));
+        let mut events = std::mem::take(&mut self.held);
+        events.extend(closing::classified(epoch, &self.runtime));
+        let (recording, saved) = (self.runtime.take_recording(), Some(self.save()));
+        self.writer.commit(self.game, Closed { events, state, recording, saved, module_log })?;
+        ended.into_iter().try_for_each(|(reply, ending)| self.answer_once_committed(reply, Ok(ending)))
+    }
+
+    /// What a command has been told must outlast a kill.
+    fn answer_once_committed(&self, reply: Reply, answer: Result<Value>) -> Result<()> {
+        self.writer.then(move |_| {
+            drop(reply.send(answer));
+            Ok(())
+        })
+    }
+
+    fn save(&self) -> Box<Saved> {
+        Box::new(Saved {
+            version: saved::VERSION,
+            position: self.position.clone(),
+            runtime: self.runtime.get().checkpoint(),
+            seed: self.seed,
+            speeches: self.orders.speeches,
+            last_told: self.last_told.clone(),
+        })
+    }
+
+    fn write_stats(&mut self) -> Result<()> {
+        self.stats_written = Instant::now();
+        let (stats, game) = (json!(BTreeMap::from_iter(self.runtime.get().stats())), self.game);
+        self.writer.then(move |store| Ok(store.set_value(STATS_KEY, &stats, Some(game))?))
+    }
+
+    fn event(&self, kind: &str) -> Event {
+        Event::new(kind, self.runtime.get().state().map_or(0, |state| state.tick))
+    }
+}

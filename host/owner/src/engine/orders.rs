@@ -1,0 +1,80 @@
+//! The Actions on their way to the server, and who is waiting to hear of each.
+
+use std::collections::HashMap;
+
+use ccl_client::{Actions, Order};
+use ccl_game::{Action, Request, derive_seed};
+use ccl_runtime::{Input, Outgoing, Refused, Source};
+
+use super::Reply;
+
+pub(super) struct Orders {
+    actions: Actions,
+    /// The client answers every order, which bounds both of these.
+    of_behaviors: HashMap<String, u64>,
+    of_agent: HashMap<String, (Request, Vec<Reply>)>,
+    pub input: Option<Input>,
+    /// For the Runtime's next frame.
+    pub refusals: Vec<Refused>,
+    pub meeting: u32,
+    pub speeches: u64,
+}
+
+impl Orders {
+    pub fn new(actions: Actions) -> Self {
+        let (of_behaviors, of_agent, refusals) = Default::default();
+        Self {
+            actions,
+            of_behaviors,
+            of_agent,
+            input: None,
+            refusals,
+            meeting: ccl_client::wire::NO_MEETING,
+            speeches: 0,
+        }
+    }
+
+    /// A retry of one that is still on its way waits for the same answer.
+    pub fn send_for_agent(&mut self, order: Order, reply: Reply) {
+        if let Some((_, waiting)) = self.of_agent.get_mut(&order.id) {
+            return waiting.push(reply);
+        }
+        match self.actions.send(order.clone()) {
+            Ok(()) => drop(self.of_agent.insert(order.id, (order.request, vec![reply]))),
+            Err(error) => drop(reply.send(Err(error.into()))),
+        }
+    }
+
+    pub fn take_agents(&mut self, id: &str) -> Option<(Request, Vec<Reply>)> {
+        self.of_agent.remove(id)
+    }
+
+    pub fn settle_behaviors(&mut self, id: &str, refusal: Option<&str>) {
+        let refused = self.of_behaviors.remove(id).zip(refusal);
+        self.refusals.extend(refused.map(|(id, reason)| Refused { id, reason: reason.into() }));
+    }
+}
+
+impl Source for Orders {
+    fn poll_input(&mut self) -> Option<Input> {
+        self.input.take()
+    }
+
+    fn submit(&mut self, Outgoing { id, request, .. }: &Outgoing) {
+        let mut order = Order::new(request.clone());
+        if let Action::Speech { text, .. } = &request.action {
+            // An Action is sent before its epoch is committed. The rules make any other harmless to
+            // repeat after a kill; a speech gets the id that it had, and the server drops it.
+            self.speeches += 1;
+            order.id = format!("speech-{:016x}", derive_seed(self.speeches, text, self.meeting.into()));
+        }
+        if matches!(request.action, Action::Speech { .. } | Action::Skip | Action::Vote { .. }) {
+            order = order.in_meeting(self.meeting);
+        }
+        let order_id = order.id.clone();
+        match self.actions.send(order) {
+            Ok(()) => drop(self.of_behaviors.insert(order_id, *id)),
+            Err(_) => self.refusals.push(Refused { id: *id, reason: "not_connected".into() }),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use ccl_runtime::{Loaded, Options, Policy};
+
+use crate::Result;
+
+/// Finds, compiles and links the player's modules. It may block, and runs none of them.
+pub trait Equip: Send + Sync {
+    fn equip(&self, moment: Moment) -> Result<Equipment>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    BeforeGame,
+    /// The settings or one's own modules have changed. Installed modules keep their versions.
+    DuringGame,
+}
+
+#[derive(Clone)]
+pub struct Equipment {
+    pub modules: Vec<Equipped>,
+    pub policy: Policy,
+    /// The Owner chooses the seed.
+    pub options: Options,
+    /// The sandbox's, for the recording.
+    pub limits: serde_json::Value,
+    /// Why each module that is enabled, and not among `modules`, is not.
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Equipped {
+    pub loaded: Loaded,
+    pub sha256: String,
+}
+
+impl Equipped {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256
+            && self.loaded.grant == other.loaded.grant
+            && self.loaded.inputs == other.loaded.inputs
+    }
+}

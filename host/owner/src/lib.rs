@@ -1,0 +1,36 @@
+//! The Owner: the one process that holds an account's seat, runs its Runtime and feeds its outputs.
+//!
+//! Internal to ccl. It knows no sandbox, server or command line: modules come through [`Equip`],
+//! and the arena is a URL.
+//!
+//! Tokio carries the sockets. The Runtime, the store's writer and each output have a thread each,
+//! so that neither a module, a disk nor a reader can hold up another.
+
+mod bell;
+mod diagnostics;
+mod engine;
+mod equipment;
+mod failure;
+mod lock;
+mod monitor;
+mod owner;
+mod participation;
+mod requests;
+mod seat;
+mod socket;
+mod writer;
+
+pub use bell::{Bell, Output, Rung};
+pub use diagnostics::{LoggedLine, module_log, stored_stats};
+pub use engine::recording_file;
+pub use equipment::{Equip, Equipment, Equipped, Moment};
+pub use failure::{Failure, Result};
+pub use lock::{Holder, Lock};
+pub use monitor::Monitor;
+pub use owner::{Owner, Parts};
+pub use participation::{Intent, leave};
+pub use requests::{Request, Status};
+pub use socket::{Listener, Remote};
+
+/// The account's database, in its folder.
+pub const DATABASE_FILE: &str = "history.db";

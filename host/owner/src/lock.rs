@@ -1,0 +1,139 @@
+//! One Owner for each account, decided by an OS file lock.
+//!
+//! Taking the lock and writing down who holds it are two steps. A second lock, the gate, is held
+//! across both, and while asking; so a PID that is read is the holder's, never a dead Owner's.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::socket::{self, Remote};
+use crate::{Failure, Request, Result};
+
+const LOCK_FILE: &str = "owner.lock";
+const GATE_FILE: &str = "owner.gate";
+const HOLDER_FILE: &str = "owner.json";
+
+/// How long an Owner has to stop when asked, and then to be gone once it is ended.
+const STOPPING_TIME: Duration = Duration::from_secs(3);
+const ENDING_TIME: Duration = Duration::from_secs(10);
+const LOOK_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Held until the process ends, or this is dropped.
+pub struct Lock {
+    pub(crate) holder: Holder,
+    _file: File,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Holder {
+    pub pid: u32,
+    pub(crate) socket: String,
+    /// Proves that a caller can read the account's folder.
+    pub(crate) token: String,
+}
+
+impl Lock {
+    /// `folder` is the account's, and only its user can open it.
+    pub fn take(folder: &Path) -> Result<Self> {
+        let _gate = pass_gate(folder)?;
+        let file = match try_lock(folder)? {
+            Ok(file) => file,
+            Err(Holder { pid, .. }) => {
+                let message = format!("an Owner is already running for this account, with PID {pid}");
+                let hint = "Go on reading its output, or take over with `ccl join --force`.";
+                return Err(Failure::new("OWNER_ALREADY_RUNNING", message, hint));
+            }
+        };
+        let mut token = [0; 16];
+        getrandom::fill(&mut token).map_err(Failure::internal)?;
+        let token = hex::encode(token);
+        let holder = Holder { pid: std::process::id(), socket: socket::address(folder, &token), token };
+        let (path, json) =
+            (folder.join(HOLDER_FILE), serde_json::to_vec(&holder).map_err(Failure::internal)?);
+        fs::write(&path, json).map_err(|error| Failure::io(&path, &error))?;
+        Ok(Self { holder, _file: file })
+    }
+
+    /// Asks the running Owner to stop, ends it if it must, and waits until it is gone.
+    pub fn take_by_force(folder: &Path) -> Result<Self> {
+        if let Some(old) = Holder::of(folder)? {
+            let remote = Remote::to(old.clone());
+            // Its answer does not matter, and one that hangs gives none.
+            thread::spawn(move || remote.ask::<serde_json::Value>(&Request::Stop));
+            if !old.is_gone_within(STOPPING_TIME, folder)? {
+                old.end(folder)?;
+                old.is_gone_within(ENDING_TIME, folder)?;
+            }
+        }
+        Self::take(folder)
+    }
+}
+
+impl Holder {
+    /// None if no Owner runs.
+    pub fn of(folder: &Path) -> Result<Option<Self>> {
+        if !folder.join(LOCK_FILE).exists() {
+            return Ok(None);
+        }
+        let _gate = pass_gate(folder)?;
+        Ok(try_lock(folder)?.err())
+    }
+
+    fn is_gone_within(&self, time: Duration, folder: &Path) -> Result<bool> {
+        let began = Instant::now();
+        while Self::of(folder)?.as_ref() == Some(self) {
+            if began.elapsed() > time {
+                return Ok(false);
+            }
+            thread::sleep(LOOK_INTERVAL);
+        }
+        Ok(true)
+    }
+
+    fn end(&self, folder: &Path) -> Result<()> {
+        let _gate = pass_gate(folder)?;
+        let (pid, mut system) = (Pid::from_u32(self.pid), System::new());
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        // In another PID namespace, such as an agent's sandbox, the same number is another process.
+        let is_ccl = |process: &&sysinfo::Process| process.name().as_encoded_bytes().starts_with(b"ccl");
+        if try_lock(folder)?.err().as_ref() == Some(self) && self.pid != std::process::id() {
+            system.process(pid).filter(is_ccl).map(sysinfo::Process::kill);
+        }
+        Ok(())
+    }
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::options().create(true).append(true).open(path).map_err(|error| Failure::io(path, &error))
+}
+
+fn pass_gate(folder: &Path) -> Result<File> {
+    let path = folder.join(GATE_FILE);
+    let gate = open(&path)?;
+    gate.lock().map_err(|error| Failure::io(&path, &error))?;
+    Ok(gate)
+}
+
+/// The lock, or who has it. Only for a caller that holds the gate.
+fn try_lock(folder: &Path) -> Result<std::result::Result<File, Holder>> {
+    let path = folder.join(LOCK_FILE);
+    let file = open(&path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Ok(file)),
+        Err(TryLockError::Error(error)) => Err(Failure::io(&path, &error)),
+        Err(TryLockError::WouldBlock) => {
+            let path = folder.join(HOLDER_FILE);
+            let holder = fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?));
+            holder.map(Err).map_err(|error| Failure::io(&path, &error))
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The account's way through queue, room and game.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ccl_client::{Error, Extension, Lobby, Participation, Room, Status, TrainingMode};
+use ccl_game::Event;
+use tokio::time::sleep;
+
+use crate::owner::{Shared, Stage};
+use crate::{Failure, Moment, Result, seat};
+
+/// The published guide asks for a poll every 2 s. Our arena bears more.
+const PUBLISHED_POLL: Duration = Duration::from_secs(2);
+const OUR_POLL: Duration = Duration::from_millis(200);
+const FIRST_POLL: Duration = Duration::from_millis(10);
+
+/// What an Owner is started for.
+#[derive(Clone, Debug)]
+pub enum Intent {
+    /// Goes on with whatever the account is doing.
+    Rejoin,
+    Match {
+        llm_model: Option<String>,
+    },
+    CreateRoom,
+    JoinRoom {
+        code: String,
+    },
+    Training {
+        mode: TrainingMode,
+        begins_at_once: bool,
+    },
+    /// The first if the account is idle, and else it rejoins.
+    UnlessUnderWay(Box<Intent>),
+}
+
+pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
+    // Compiling comes before the queue, so that no game begins without its player.
+    let equipment = shared.equip(Moment::BeforeGame).await?;
+    for problem in &equipment.problems {
+        let notice =
+            Event::new("notice", 0).with("code", "MODULE_UNUSABLE").with("message", problem.as_str());
+        shared.writer.note(notice).await?;
+    }
+    let is_rejoining = matches!(intent, Intent::Rejoin);
+    let Some(mut now) = first_look(shared, is_rejoining).await? else { return Ok(()) };
+    if now.status != Status::InGame && seat::play_out_unfinished(shared).await? && is_rejoining {
+        // Its last events are delivered, which is all that there was to do.
+    } else if now.status == Status::Idle && is_rejoining && !shared.had_unread {
+        let hint = "Run `ccl start match`, `ccl start room` or `ccl start training`.";
+        return Err(Failure::new("NOT_PARTICIPATING", "the account is in no queue, room or game", hint));
+    }
+    if begin(&shared.lobby, intent, &now).await? {
+        now = shared.lobby.participation().await?;
+    }
+
+    let (mut told, mut pause) = (Participation::default(), FIRST_POLL);
+    loop {
+        if now.status == Status::InGame {
+            seat::play(shared).await?;
+            if now.room.is_none() {
+                return Ok(());
+            }
+        } else {
+            shared.stage.send_replace(Stage::Waiting);
+            shared.bell.mark_synced();
+            if let Some(news) = news(&told, &now) {
+                shared.writer.note(news).await?;
+            }
+            if now.status == Status::Idle {
+                return Ok(());
+            }
+            let is_ours = shared.lobby.require(Extension::Participation).await.is_ok();
+            pause = if is_ours { (pause * 2).min(OUR_POLL) } else { PUBLISHED_POLL };
+            shared.unless_exiting(sleep(pause)).await;
+        }
+        let Some(next) = look(shared).await? else { return Ok(()) };
+        told = std::mem::replace(&mut now, next);
+    }
+}
+
+/// A wrong address should fail at once, but a player with a game to go back to waits for its server.
+async fn first_look(shared: &Shared, is_rejoining: bool) -> Result<Option<Participation>> {
+    match shared.lobby.participation().await {
+        Err(error) if error.is_transient() && is_rejoining && seat::has_unfinished(shared).await? => {
+            look(shared).await
+        }
+        found => Ok(Some(found?)),
+    }
+}
+
+/// Outlasts an outage. None if the Owner is told to exit.
+async fn look(shared: &Shared) -> Result<Option<Participation>> {
+    let (mut is_lost, mut pause) = (false, OUR_POLL);
+    while let Some(found) = shared.unless_exiting(shared.lobby.participation()).await {
+        if found.as_ref().is_err_and(Error::is_transient) != is_lost {
+            is_lost = !is_lost;
+            shared
+                .writer
+                .note(Event::new(if is_lost { "connection_lost" } else { "connection_restored" }, 0))
+                .await?;
+        }
+        if !is_lost {
+            return Ok(Some(found?));
+        }
+        shared.unless_exiting(sleep(pause)).await;
+        pause = (pause * 2).min(PUBLISHED_POLL);
+    }
+    Ok(None)
+}
+
+/// Whether it asked the lobby for anything.
+async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result<bool> {
+    let is_idle = now.status == Status::Idle;
+    while let Intent::UnlessUnderWay(inner) = intent {
+        intent = if is_idle { *inner } else { Intent::Rejoin };
+    }
+    let is_in =
+        |code: &str| now.room.as_ref().is_some_and(|room| room.code.eq_ignore_ascii_case(code.trim()));
+    match intent {
+        Intent::Rejoin | Intent::UnlessUnderWay(_) => return Ok(false),
+        Intent::JoinRoom { code } if is_in(&code) => return Ok(false),
+        _ if !is_idle => {
+            let hint = "Run `ccl join` to go on with it, or `ccl game quit` to leave it.";
+            return Err(Failure::new(
+                "ALREADY_PARTICIPATING",
+                format!("the account is already in a {}", place(now)),
+                hint,
+            ));
+        }
+        Intent::Match { llm_model } => drop(lobby.join_queue(llm_model.as_deref()).await?),
+        Intent::CreateRoom => drop(lobby.create_room(None).await?),
+        Intent::JoinRoom { code } => drop(lobby.join_room(&code).await?),
+        Intent::Training { mode, begins_at_once } => {
+            lobby.create_room(Some(mode)).await?;
+            if begins_at_once {
+                lobby.start_room().await?;
+            }
+        }
+    }
+    Ok(true)
+}
+
+fn news(told: &Participation, now: &Participation) -> Option<Event> {
+    let Some(Room { code, training, is_owner, members, seats, .. }) = &now.room else {
+        return (now.status == Status::Queued && told.status != Status::Queued)
+            .then(|| Event::new("queue_joined", 0));
+    };
+    let kind = match &told.room {
+        Some(old) if told.status == Status::Room && (&old.members, old.is_owner) == (members, *is_owner) => {
+            return None;
+        }
+        Some(_) if told.status == Status::Room => "room_changed",
+        _ => "room_joined",
+    };
+    let event = Event::new(kind, 0).with("code", code.as_str()).with("is_owner", *is_owner);
+    let event = event.with("training", training.is_some()).with("mode", serde_json::json!(training));
+    Some(event.with("players", members.len()).with("seats", *seats))
+}
+
+fn place(participation: &Participation) -> &'static str {
+    match participation.status {
+        Status::Idle => "nothing",
+        Status::Queued => "queue",
+        Status::Room => "room",
+        Status::InGame => "game",
+    }
+}
+
+/// Leaves the queue, room or game, and says which it was.
+pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
+    let now = lobby.participation().await?;
+    match now.status {
+        Status::Queued => lobby.leave_queue().await?,
+        Status::InGame => match lobby.forfeit().await {
+            Err(Error::Unsupported(_)) => lobby.leave_game().await.map_err(|error| match error {
+                Error::Refused { .. } if !error.is_transient() => Failure::new(
+                    "UNSUPPORTED_BY_SERVER",
+                    "this server lets only the dead leave, so the seat is held until death or the game's end",
+                    "Play on, or run `ccl game quit` again once dead.",
+                ),
+                error => error.into(),
+            })?,
+            left => left?,
+        },
+        Status::Idle | Status::Room => {}
+    }
+    if now.room.is_some() {
+        lobby.leave_room().await?;
+    }
+    Ok(place(&now))
+}

@@ -1,0 +1,123 @@
+//! What a short command can ask of the Owner.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ccl_runtime::Command;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::engine::{Message, Question};
+use crate::owner::{Exit, Shared, Stage};
+use crate::{Failure, Moment, Result, leave};
+
+/// How long a request waits for an Owner that is still finding its seat.
+const SETTLING_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Gives a [`Status`].
+    Status,
+    /// Ends the Owner, and keeps the seat.
+    Stop,
+    /// Leaves the queue, room or game, and ends the Owner.
+    Quit,
+    /// Reads the settings and one's own modules again, and swaps in what changed. Gives `problems`.
+    Reload,
+    /// Answers once every epoch so far is committed.
+    Flush,
+    /// With `wait`, a start answers with the run's `behavior_ended`.
+    Command { command: Command, wait: bool },
+    /// Gives the control stack.
+    Stack,
+    /// Gives each module's costs in this game.
+    Stats,
+    /// Gives `game`, `meeting` and `remembers_ids`, which an [`Self::Act`] is made for.
+    Moment,
+    /// Goes straight to the server, with an id that makes a retry safe.
+    Act { id: String, meeting: u32, request: ccl_game::Request },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub pid: u32,
+    pub lobby_url: String,
+    pub in_game: bool,
+}
+
+impl Request {
+    pub(crate) fn may_take_long(&self) -> bool {
+        matches!(self, Self::Command { wait: true, .. } | Self::Reload)
+    }
+
+    pub(crate) async fn answer(self, shared: &Arc<Shared>) -> Result<Value> {
+        let question = match self {
+            Self::Status => {
+                let in_game = matches!(*shared.stage.borrow(), Stage::Playing(_));
+                return Ok(json!(Status {
+                    pid: std::process::id(),
+                    lobby_url: shared.lobby.url().to_string(),
+                    in_game
+                }));
+            }
+            Self::Stop => {
+                shared.exit.send_replace(Some(Exit::Replaced));
+                return Ok(Value::Null);
+            }
+            Self::Quit => return quit(shared).await,
+            Self::Reload => return reload(shared).await,
+            Self::Flush => return shared.writer.ask(|_| Ok(Value::Null)).await,
+            Self::Command { command, wait } => Question::Command { command, wait },
+            Self::Stack => Question::Stack,
+            Self::Stats => Question::Stats,
+            Self::Moment => Question::Moment,
+            Self::Act { id, meeting, request } => {
+                Question::Act(ccl_client::Order { id, request, meeting: Some(meeting) })
+            }
+        };
+        ask_engine(shared, question).await
+    }
+}
+
+async fn engine(shared: &Shared) -> Result<mpsc::Sender<Message>> {
+    let mut stage = shared.stage.subscribe();
+    let settled =
+        async { stage.wait_for(|stage| !matches!(stage, Stage::Joining)).await.map(|stage| stage.clone()) };
+    match tokio::time::timeout(SETTLING_TIME, settled).await {
+        Ok(Ok(Stage::Playing(engine))) => Ok(engine),
+        Ok(_) => Err(Failure::not_in_game()),
+        Err(_) => {
+            Err(Failure::new("NOT_CONNECTED", "the Owner has not reached the game yet", "Try again shortly."))
+        }
+    }
+}
+
+async fn ask_engine(shared: &Shared, question: Question) -> Result<Value> {
+    let unanswered = match question {
+        Question::Act(_) => Failure::unknown_outcome(),
+        _ => Failure::new(Failure::LOST, "the game or the Owner ended before the answer", "Run `ccl load`."),
+    };
+    let (reply, answer) = oneshot::channel();
+    engine(shared).await?.send(Message::Ask(question, reply)).await.map_err(|_| Failure::not_in_game())?;
+    answer.await.unwrap_or(Err(unanswered))
+}
+
+async fn quit(shared: &Shared) -> Result<Value> {
+    // Or the Owner would see that it has no seat, and exit with its arena half way through.
+    let _quitting = shared.quitting.lock().await;
+    let left = leave(&shared.lobby).await?;
+    shared.exit.send_replace(Some(Exit::Quit));
+    Ok(json!({ "left": left }))
+}
+
+async fn reload(shared: &Arc<Shared>) -> Result<Value> {
+    // One at a time, or an older reading could overtake a newer.
+    let _reloading = shared.reloading.lock().await;
+    let is_playing = engine(shared).await.is_ok();
+    let equipment = shared.equip(if is_playing { Moment::DuringGame } else { Moment::BeforeGame }).await?;
+    let problems = equipment.problems.clone();
+    let in_game = is_playing && ask_engine(shared, Question::Equip(Box::new(equipment))).await.is_ok();
+    Ok(json!({ "in_game": in_game, "problems": problems }))
+}

@@ -1,0 +1,162 @@
+//! One game: connects, passes what arrives to the Runtime's thread, and closes the books.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use ccl_client::{Connection, Ending, Extension, Timing, Update};
+use ccl_game::Event;
+use ccl_store::{Batch, Game, GameId, Source, Store};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use crate::engine::{self, Beginning, Message, Saved};
+use crate::owner::{Shared, Stage};
+use crate::writer::of_owner;
+use crate::{Failure, Moment, Result};
+
+const MOST_WAITING_MESSAGES: usize = 64;
+/// How many of the server's events a restored module can look back on.
+const MOST_EARLIER_EVENTS: usize = 512;
+/// A server that settles a moment after the game gets this many tries.
+const SETTLEMENT_TRIES: u32 = 5;
+const SETTLEMENT_RETRY: Duration = Duration::from_millis(500);
+
+pub(crate) async fn has_unfinished(shared: &Shared) -> Result<bool> {
+    Ok(shared.writer.ask(unfinished).await?.is_some())
+}
+
+/// Fetches the rest of a game that ended while no Owner ran. False if there is none.
+pub(crate) async fn play_out_unfinished(shared: &Arc<Shared>) -> Result<bool> {
+    let is_unfinished = has_unfinished(shared).await?;
+    if is_unfinished {
+        play(shared).await?;
+    }
+    Ok(is_unfinished)
+}
+
+pub(crate) async fn play(shared: &Arc<Shared>) -> Result<()> {
+    shared.stage.send_replace(Stage::Joining);
+    let played = hold_seat(shared).await;
+    shared.stage.send_replace(Stage::Waiting);
+    played?;
+    if shared.is_exiting() { Ok(()) } else { close_unfinished(shared).await }
+}
+
+async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
+    let equipment = shared.equip(Moment::BeforeGame).await?;
+    let stored = shared.writer.ask(unfinished).await?;
+    let position = stored.as_ref().and_then(|(_, saved)| Some(saved.as_ref()?.position.clone()));
+    let Connection { mut updates, actions } = shared.lobby.connect(position, Timing::default());
+
+    let (sender, inbox) = mpsc::channel(MOST_WAITING_MESSAGES);
+    let mut joined = None;
+    let ((server_id, setup), seat) = loop {
+        let Some(Some(update)) = shared.unless_exiting(updates.recv()).await else { return Ok(()) };
+        match update {
+            Update::Joined { game_id, setup } => joined = Some((game_id, setup)),
+            Update::Ended(ending) => return result_of(ending),
+            Update::LinkLost(_) => shared.writer.note(Event::new("connection_lost", 0)).await?,
+            Update::LinkRestored => shared.writer.note(Event::new("connection_restored", 0)).await?,
+            update => {
+                let seat = if let Update::Frame(frame) = &update { Some(frame.state.you.seat) } else { None };
+                sender.try_send(Message::Update(update)).map_err(Failure::internal)?;
+                if let Some(seat) = seat {
+                    break (joined.ok_or_else(|| Failure::internal("a frame came before its game"))?, seat);
+                }
+            }
+        }
+    };
+    let remembers_ids = shared.lobby.require(Extension::Resume).await.is_ok();
+    let recordings = shared.recordings.clone();
+    let begin = move |store: &Store| {
+        let (game, saved) = match stored {
+            Some((game, saved)) if game.server_id == server_id => (game.id, saved),
+            other => {
+                other.map_or(Ok(()), |(game, _)| close(store, game.id, None, &recordings))?;
+                (store.begin_game(&server_id, seat, &setup)?, None)
+            }
+        };
+        let earlier_events = earlier_events(store, game)?;
+        Ok(Beginning { game, seat, setup, saved, earlier_events, equipment, actions, remembers_ids })
+    };
+    let beginning = shared.writer.ask(begin).await?;
+
+    let (writer, (ended, end)) = (shared.writer.clone(), oneshot::channel());
+    let runtime = thread::Builder::new().name("runtime".into()).stack_size(shared.stack_bytes);
+    runtime.spawn(move || ended.send(engine::run(beginning, inbox, writer))).map_err(Failure::internal)?;
+    shared.stage.send_replace(Stage::Playing(sender.clone()));
+    let result = shared.unless_exiting(forward(&mut updates, &sender)).await.unwrap_or(Ok(()));
+    // If it cannot be sent, the thread has ended already, and says why below.
+    drop(sender.send(Message::End).await);
+    end.await.map_err(|_| Failure::internal("the Runtime's thread panicked"))?.and(result)
+}
+
+async fn forward(updates: &mut mpsc::Receiver<Update>, engine: &mpsc::Sender<Message>) -> Result<()> {
+    loop {
+        let message = match timeout(engine::SILENCE, updates.recv()).await {
+            Ok(Some(Update::Ended(ending))) => return result_of(ending),
+            Ok(Some(update)) => Message::Update(update),
+            Ok(None) => return Ok(()),
+            Err(_) => Message::Silence,
+        };
+        if engine.send(message).await.is_err() {
+            return Ok(());
+        }
+    }
+}
+
+fn result_of(ending: Ending) -> Result<()> {
+    match ending {
+        Ending::GameOver | Ending::NoGame => Ok(()),
+        Ending::Failed(error) => Err(error.into()),
+    }
+}
+
+/// A game counts as unfinished until its settlement is committed, so a kill cannot lose that.
+pub(crate) async fn close_unfinished(shared: &Shared) -> Result<()> {
+    let Some((game, _)) = shared.writer.ask(unfinished).await? else { return Ok(()) };
+    let (settled, recordings) = (settlement(shared, &game).await, shared.recordings.clone());
+    shared.writer.ask(move |store| close(store, game.id, settled, &recordings)).await
+}
+
+async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {
+    for _ in 0..SETTLEMENT_TRIES {
+        match shared.lobby.settlement().await {
+            Ok(found) => {
+                let is_numbered = shared.lobby.require(Extension::Resume).await.is_ok();
+                let is_of_another = is_numbered && found.game_id.is_some_and(|id| id != game.server_id);
+                let event = Event::new("game_settled", 0).with("you_won", found.you_won);
+                let event =
+                    event.with("beans_change", found.beans_change).with("elo_change", found.elo_change);
+                return (!is_of_another).then_some(event);
+            }
+            Err(error) => tracing::debug!(%error, "no settlement yet"),
+        }
+        shared.unless_exiting(tokio::time::sleep(SETTLEMENT_RETRY)).await?;
+    }
+    None
+}
+
+fn close(store: &Store, game: GameId, settled: Option<Event>, recordings: &std::path::Path) -> Result<()> {
+    if let Err(failure) = engine::write_recording(store, game, recordings) {
+        tracing::warn!(failure.message, "the game's recording was not written");
+    }
+    let tick = store.latest_state(game)?.map_or(0, |state| state.tick);
+    let events = settled.map(|event| of_owner(Event { tick, ..event })).into_iter().collect();
+    store.commit(game, &Batch { events, ends_game: true, ..Batch::default() })?;
+    Ok(())
+}
+
+fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
+    let Some(game) = store.latest_game()?.filter(|game| game.ended_ms.is_none()) else { return Ok(None) };
+    let saved = store.checkpoint(game.id)?.map(Saved::read).transpose()?;
+    Ok(Some((game, saved)))
+}
+
+fn earlier_events(store: &Store, game: GameId) -> Result<Vec<Event>> {
+    let mut events = store.events_of(game)?;
+    events.retain(|stored| stored.source == Source::Server && stored.event.kind != "player_spotted");
+    let too_old = events.len().saturating_sub(MOST_EARLIER_EVENTS);
+    Ok(events.into_iter().skip(too_old).map(|stored| stored.event).collect())
+}

@@ -1,0 +1,197 @@
+//! The local socket: one line of JSON in, and one out.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use futures_util::StreamExt;
+use interprocess::local_socket::traits::Stream as _;
+use interprocess::local_socket::traits::tokio::Listener as _;
+use interprocess::local_socket::{GenericFilePath, ListenerOptions, Stream, ToFsName, tokio as asynchronous};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::io::AsyncWriteExt;
+use tokio::task::JoinSet;
+use tokio_util::codec::{FramedRead, LinesCodec};
+
+use crate::owner::Shared;
+use crate::{Failure, Holder, Lock, Request, Result};
+
+/// Twice the largest file of inputs.
+const MOST_REQUEST_BYTES: usize = 2 << 20;
+const REQUEST_TIME: Duration = Duration::from_secs(10);
+/// Under the 30 s that agent hosts give a command, and over the life of an unanswered action.
+const ANSWER_TIME: Duration = Duration::from_secs(25);
+/// An Owner listens a moment after it takes the lock.
+const STARTING_TIME: Duration = Duration::from_secs(2);
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
+/// macOS allows 104, with the final NUL.
+const MOST_UNIX_PATH_BYTES: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<R> {
+    token: String,
+    request: R,
+}
+
+pub(crate) fn address(folder: &Path, token: &str) -> String {
+    let name = format!("ccl-{}", &token[..12]);
+    let beside = folder.join("owner.sock").display().to_string();
+    if cfg!(windows) {
+        format!(r"\\.\pipe\{name}")
+    } else if beside.len() <= MOST_UNIX_PATH_BYTES {
+        beside
+    } else {
+        format!("/tmp/{name}/owner.sock")
+    }
+}
+
+/// The Owner's end. Callers wait in its backlog until the Owner runs.
+pub struct Listener {
+    socket: asynchronous::Listener,
+    token: String,
+    _folder: Option<OwnFolder>,
+}
+
+/// Made for the socket when the workspace's path is too long for one.
+struct OwnFolder(PathBuf);
+
+impl Listener {
+    /// On the current Tokio runtime.
+    pub fn bind(lock: &Lock) -> Result<Self> {
+        let path = Path::new(&lock.holder.socket);
+        let bind = || {
+            let missing = path.parent().filter(|folder| cfg!(unix) && !folder.exists());
+            let folder = missing.map(OwnFolder::create).transpose()?;
+            let options =
+                ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?).try_overwrite(true);
+            Ok(Self { socket: options.create_tokio()?, token: lock.holder.token.clone(), _folder: folder })
+        };
+        bind().map_err(|error| socket_failure(path, &error))
+    }
+
+    pub(crate) async fn serve(&self, shared: &Arc<Shared>, calls: &mut JoinSet<()>) -> ! {
+        loop {
+            while calls.try_join_next().is_some() {}
+            match self.socket.accept().await {
+                Ok(stream) => drop(calls.spawn(answer(stream, self.token.clone(), shared.clone()))),
+                Err(error) => {
+                    tracing::warn!(%error, "the local socket cannot accept");
+                    tokio::time::sleep(RETRY_INTERVAL * 10).await;
+                }
+            }
+        }
+    }
+}
+
+async fn answer(stream: asynchronous::Stream, token: String, shared: Arc<Shared>) {
+    let mut lines = FramedRead::new(&stream, LinesCodec::new_with_max_length(MOST_REQUEST_BYTES));
+    let Ok(Some(Ok(line))) = tokio::time::timeout(REQUEST_TIME, lines.next()).await else { return };
+    let reply = match serde_json::from_str::<Envelope<Value>>(&line) {
+        Ok(envelope) if envelope.token == token => match Request::deserialize(envelope.request) {
+            Ok(request) => request.answer(&shared).await,
+            Err(error) => Err(Failure::new(
+                "OWNER_MISMATCH",
+                format!("the Owner does not know this request: {error}"),
+                "It may be an older ccl. Run `ccl join --force`.",
+            )),
+        },
+        _ => {
+            Err(Failure::new("IPC_DENIED", "the request lacks this Owner's token", "Run the command again."))
+        }
+    };
+    let line = serde_json::json!(reply).to_string() + "\n";
+    if let Err(error) = (&stream).write_all(line.as_bytes()).await {
+        tracing::debug!(%error, "a caller left before its answer");
+    }
+}
+
+/// A short command's end.
+#[derive(Clone, Debug)]
+pub struct Remote(Holder);
+
+impl Remote {
+    /// None if no Owner runs for the account with this folder.
+    pub fn find(folder: &Path) -> Result<Option<Self>> {
+        Ok(Holder::of(folder)?.map(Self))
+    }
+
+    pub(crate) fn to(holder: Holder) -> Self {
+        Self(holder)
+    }
+
+    pub fn not_running() -> Failure {
+        let hint = "Run `ccl join` to go on with a game, or `ccl start match` for a new one.";
+        Failure::new(Failure::NOT_RUNNING, "no Owner is running for this account", hint)
+    }
+
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        let envelope = Envelope { token: self.0.token.clone(), request };
+        let line = serde_json::to_string(&envelope).map_err(Failure::internal)? + "\n";
+        let (stream, (sender, receiver)) = (self.connect()?, mpsc::channel());
+        // Named pipes have no timeouts, so the waiting is done on a channel.
+        thread::spawn(move || {
+            let mut reply = String::new();
+            let read = (&stream)
+                .write_all(line.as_bytes())
+                .and_then(|()| BufReader::new(&stream).read_line(&mut reply));
+            sender.send(read.map(|_| reply))
+        });
+        let patience = if request.may_take_long() { Duration::MAX } else { ANSWER_TIME };
+        let reply = receiver.recv_timeout(patience).map_err(|_| {
+            let message = format!("the Owner with PID {} does not answer", self.0.pid);
+            Failure::new(Failure::LOST, message, "Run `ccl join --force`.")
+        })?;
+        let reply = reply.ok().and_then(|reply| serde_json::from_str::<Result<T>>(&reply).ok());
+        reply.unwrap_or_else(|| {
+            Err(Failure::new(Failure::LOST, "the Owner ended before it answered", "Run `ccl join`."))
+        })
+    }
+
+    fn connect(&self) -> Result<Stream> {
+        let (path, began) = (Path::new(&self.0.socket), Instant::now());
+        loop {
+            match path.to_fs_name::<GenericFilePath>().and_then(Stream::connect) {
+                Ok(stream) => return Ok(stream),
+                Err(error)
+                    if !matches!(
+                        error.kind(),
+                        io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused
+                    ) =>
+                {
+                    return Err(socket_failure(path, &error));
+                }
+                Err(_) if began.elapsed() > STARTING_TIME => return Err(Self::not_running()),
+                Err(_) => thread::sleep(RETRY_INTERVAL),
+            }
+        }
+    }
+}
+
+fn socket_failure(path: &Path, error: &io::Error) -> Failure {
+    if error.kind() != io::ErrorKind::PermissionDenied {
+        return Failure::io(path, error);
+    }
+    let message = format!("the Owner's socket, {}, may not be used from here: {error}", path.display());
+    Failure::new("IPC_DENIED", message, "Allow that socket in the agent's sandbox, or run ccl outside it.")
+}
+
+impl OwnFolder {
+    fn create(path: &Path) -> io::Result<Self> {
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(false).create(path).map(|()| Self(path.to_owned()))
+    }
+}
+
+impl Drop for OwnFolder {
+    fn drop(&mut self) {
+        if let Err(error) = fs::remove_dir_all(&self.0) {
+            tracing::debug!(%error, "the socket's folder stays");
+        }
+    }
+}

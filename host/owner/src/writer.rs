@@ -1,0 +1,142 @@
+//! The one thread that commits. Work reaches it in order, and what has piled up shares a transaction.
+
+use std::path::Path;
+use std::thread;
+
+use ccl_game::{Event, State};
+use ccl_store::{Batch, GameId, NewEvent, Source, Store};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::diagnostics::ModuleLog;
+use crate::engine::Saved;
+use crate::{Bell, DATABASE_FILE, Failure, LoggedLine, Result};
+
+/// Some minutes of play. Only a disk that is stuck for that long holds up the Runtime.
+const MOST_WAITING_WORK: usize = 2048;
+
+#[derive(Clone)]
+pub(crate) struct Writer(mpsc::Sender<Work>);
+
+/// What one closed epoch leaves behind.
+#[derive(Default)]
+pub(crate) struct Closed {
+    pub events: Vec<NewEvent>,
+    pub state: Option<State>,
+    pub recording: Vec<u8>,
+    pub saved: Option<Box<Saved>>,
+    pub module_log: Vec<LoggedLine>,
+}
+
+enum Work {
+    Epoch(GameId, Box<Closed>),
+    /// Runs once all before it is committed.
+    Then(Box<dyn FnOnce(&Store) -> Result<()> + Send>),
+}
+
+/// The epochs that the next transaction will hold.
+#[derive(Default)]
+struct Pile {
+    game: Option<GameId>,
+    batch: Batch,
+    saved: Option<Box<Saved>>,
+}
+
+impl Writer {
+    /// The receiver hears of the failure that stops it, if one does.
+    pub fn start(folder: &Path, bell: Bell) -> Result<(Self, oneshot::Receiver<Failure>)> {
+        let (store, mut log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
+        let ((sender, mut queue), (failed, failure)) = (mpsc::channel(MOST_WAITING_WORK), oneshot::channel());
+        let write =
+            move || write_all(&store, &mut log, &mut queue, &bell).map_err(|failure| failed.send(failure));
+        thread::Builder::new().name("writer".into()).spawn(write).map_err(Failure::internal)?;
+        Ok((Self(sender), failure))
+    }
+
+    /// For the Runtime's thread, as is [`Self::then`]. If the writer has failed, the Owner is ending.
+    pub fn commit(&self, game: GameId, closed: Closed) -> Result<()> {
+        self.0.blocking_send(Work::Epoch(game, Box::new(closed))).map_err(|_| stopped())
+    }
+
+    pub fn then(&self, job: impl FnOnce(&Store) -> Result<()> + Send + 'static) -> Result<()> {
+        self.0.blocking_send(Work::Then(Box::new(job))).map_err(|_| stopped())
+    }
+
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        let job = move |store: &Store| {
+            // Nobody listens if the Owner is stopping.
+            drop(sender.send(job(store)));
+            Ok(())
+        };
+        self.0.send(Work::Then(Box::new(job))).await.map_err(|_| stopped())?;
+        answer.await.map_err(|_| stopped())?
+    }
+
+    /// Commits an event of the Owner's own that belongs to no game.
+    pub async fn note(&self, event: Event) -> Result<()> {
+        self.ask(move |store| Ok(store.commit_outside_game(&[of_owner(event)]).map(drop)?)).await
+    }
+}
+
+pub(crate) fn of_owner(event: Event) -> NewEvent {
+    ccl_mailbox::classify(event, Source::Owner, None)
+}
+
+fn stopped() -> Failure {
+    Failure::internal("the store's writer has stopped")
+}
+
+fn write_all(
+    store: &Store,
+    log: &mut ModuleLog,
+    queue: &mut mpsc::Receiver<Work>,
+    bell: &Bell,
+) -> Result<()> {
+    let (mut waiting, mut pile) = (Vec::new(), Pile::default());
+    while queue.blocking_recv_many(&mut waiting, MOST_WAITING_WORK) > 0 {
+        for work in waiting.drain(..) {
+            match work {
+                Work::Epoch(game, closed) => {
+                    if pile.game != Some(game) {
+                        pile.commit(store, bell)?;
+                    }
+                    log.append(&closed.module_log);
+                    pile.add(game, *closed);
+                }
+                Work::Then(job) => {
+                    pile.commit(store, bell)?;
+                    job(store)?;
+                    bell.ring();
+                }
+            }
+        }
+        pile.commit(store, bell)?;
+    }
+    Ok(())
+}
+
+impl Pile {
+    fn add(&mut self, game: GameId, closed: Closed) {
+        self.game = Some(game);
+        self.batch.events.extend(closed.events);
+        self.batch.states.extend(closed.state);
+        self.batch.log.extend(Some(closed.recording).filter(|bytes| !bytes.is_empty()));
+        self.saved = closed.saved.or(self.saved.take());
+    }
+
+    fn commit(&mut self, store: &Store, bell: &Bell) -> Result<()> {
+        let Self { game: Some(game), mut batch, saved } = std::mem::take(self) else { return Ok(()) };
+        batch.checkpoint = saved.map(serde_json::to_value).transpose().map_err(Failure::internal)?;
+        store.commit(game, &batch)?;
+        if !batch.states.is_empty() {
+            bell.mark_synced();
+        }
+        if batch.events.iter().any(|event| event.class != ccl_store::Class::Internal) {
+            bell.ring();
+        }
+        Ok(())
+    }
+}
