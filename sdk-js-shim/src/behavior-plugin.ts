@@ -8,7 +8,7 @@ export * from './module-input.ts';
 export { repeat, selector, sequence } from './steps/combine.ts';
 export { flee, kill, reportBody } from './steps/danger.ts';
 export type { Step } from './steps/step.ts';
-export { doTask, doTasks, fakeTask, sabotage, triggerAlarm } from './steps/tasks.ts';
+export { doTask, doTasks, fakeTask, pretendAt, sabotage, triggerAlarm } from './steps/tasks.ts';
 export { follow, patrol, wait, walkTo, walkToRoom } from './steps/walk.ts';
 export { refusal } from './underway.ts';
 

@@ -74,10 +74,15 @@ export function fakeTask(): Step {
   return (input, api) => {
     if (!plan || input.resumed) {
       const site = siteToFake(api, input.state.you);
-      plan = site && sequence(walkTo(site), wait(PRETEND_SECS));
+      plan = site && pretendAt(site);
     }
     return plan ? plan(input, api) : notNow('no_tasks');
   };
+}
+
+/** Walks to a task's site and stands there for about as long as a task takes. */
+export function pretendAt(site: Point): Step {
+  return sequence(walkTo(site), wait(PRETEND_SECS));
 }
 
 function siteToFake(api: ReadApi, here: Point): Point | undefined {
