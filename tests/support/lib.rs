@@ -1,5 +1,7 @@
 //! Runs the real `ccl` in a sealed home.
 
+pub mod guest;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -43,7 +43,11 @@ impl Default for Limits {
 
 impl Limits {
     pub fn check(&self) -> Result<(), String> {
-        if (1..=MOST_STACK_KIB).contains(&self.stack_kib) {
+        // Elsewhere 0 often means no limit. Here it would stop every module.
+        let values = serde_json::json!(self);
+        if let Some((key, _)) = values.as_object().into_iter().flatten().find(|(_, value)| **value == 0) {
+            Err(format!("`limits.{key}` must be 1 or more; no limit can be turned off"))
+        } else if self.stack_kib <= MOST_STACK_KIB {
             Ok(())
         } else {
             Err(format!("`limits.stack_kib` must be from 1 to {MOST_STACK_KIB}"))
