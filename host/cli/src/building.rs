@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use ccl_manifest::{Manifest, ModuleFile, ModuleId};
+use ccl_owner::{Failure, Request};
 use ccl_project::{Console, MANIFEST_FILE, Project};
+use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::error::{CliError, Result};
@@ -18,12 +20,31 @@ pub struct Built {
     pub messages: String,
 }
 
+#[derive(Serialize)]
+pub struct Installed {
+    path: PathBuf,
+    /// A game under way has taken it up.
+    pub in_game: bool,
+    /// Why the running Owner cannot use it.
+    pub problem: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Reloaded {
+    in_game: bool,
+    problems: Vec<String>,
+}
+
+pub fn read_manifest(folder: &Path) -> Result<Manifest> {
+    let path = folder.join(MANIFEST_FILE);
+    Manifest::from_toml(&files::read_text(&path)?)
+        .map_err(|error| CliError::from(error).about(path.display()))
+}
+
 /// A build that fails leaves the last good file as it was.
 pub fn build(context: &Context, folder: &Path) -> Result<Built> {
     let project = Project::open(folder)?;
-    let manifest_path = folder.join(MANIFEST_FILE);
-    let manifest = Manifest::from_toml(&files::read_text(&manifest_path)?)
-        .map_err(|error| CliError::from(error).about(manifest_path.display()))?;
+    let manifest = read_manifest(folder)?;
     let is_watched = !context.globals.json && io::stderr().is_terminal();
     let mut console = if is_watched { Console::Live } else { Console::Kept(String::new()) };
     let bytes = ccl_manifest::embed(&project.compile(manifest.kind, &mut console)?, &manifest)?;
@@ -35,8 +56,8 @@ pub fn build(context: &Context, folder: &Path) -> Result<Built> {
     Ok(Built { file, path, messages })
 }
 
-/// Puts it among the player's own modules, in place of any with its id, and says where.
-pub fn install(context: &Context, file: &ModuleFile) -> Result<PathBuf> {
+/// Puts it among the player's own modules, in place of any with its id, and tells a running Owner.
+pub fn install(context: &Context, file: &ModuleFile) -> Result<Installed> {
     let id = &file.manifest.id;
     if id.publisher() != ModuleId::LOCAL {
         let hint =
@@ -52,7 +73,28 @@ pub fn install(context: &Context, file: &ModuleFile) -> Result<PathBuf> {
         let message = format!("{} holds another module, {}", path.display(), other.manifest.id);
         return Err(CliError::new("FILE_EXISTS", message, "Rename that file, and run the command again."));
     }
-    files::write(&path, &file.contents()?.bytes).map(|()| path)
+    files::write(&path, &file.contents()?.bytes)?;
+    let Reloaded { in_game, problems } =
+        match context.owner().and_then(|owner| Ok(owner.ask(&Request::Reload)?)) {
+            // The next Owner finds the file when it starts.
+            Err(error) if [Failure::NOT_RUNNING, Failure::LOST].contains(&error.code.as_str()) => {
+                Reloaded::default()
+            }
+            answer => answer
+                .map_err(|error| error.about("it is installed, but the running Owner has not taken it up"))?,
+        };
+    let problem = problems.into_iter().find(|problem| problem.starts_with(&format!("{id}:")));
+    Ok(Installed { path, in_game: in_game && problem.is_none(), problem })
+}
+
+impl Installed {
+    pub fn news(&self) -> String {
+        match (&self.problem, self.in_game) {
+            (Some(problem), _) => format!("It is installed, but cannot run: {problem}"),
+            (None, true) => "The game under way has it now.".into(),
+            (None, false) => "It is installed for your next game.".into(),
+        }
+    }
 }
 
 fn file_name(id: &ModuleId) -> String {

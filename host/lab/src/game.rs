@@ -35,6 +35,28 @@ pub trait Observer {
 
 impl Observer for () {}
 
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn begin(&mut self, game: &Game, options: &[Options]) {
+        self.0.begin(game, options);
+        self.1.begin(game, options);
+    }
+
+    fn input(&mut self, seat: Seat, input: &Input) {
+        self.0.input(seat, input);
+        self.1.input(seat, input);
+    }
+
+    fn epoch(&mut self, seat: Seat, epoch: &Epoch, runtime: &Runtime) {
+        self.0.epoch(seat, epoch, runtime);
+        self.1.epoch(seat, epoch, runtime);
+    }
+
+    fn tick(&mut self, game: &Game, story: &[Event]) {
+        self.0.tick(game, story);
+        self.1.tick(game, story);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Played {
     pub seed: u64,
@@ -154,7 +176,7 @@ fn absorb(digest: &mut Sha256, fact: &impl Serialize) {
 }
 
 impl SeatFault {
-    fn of(event: &Event, seed: u64, seat: Seat) -> Option<Self> {
+    pub fn of(event: &Event, seed: u64, seat: Seat) -> Option<Self> {
         let text = |key| event.text(key).map(str::to_owned);
         if event.kind != "module_fault" {
             return None;

@@ -8,8 +8,9 @@ use ccl_runtime::{
 /// The modules of one seat, and the Behavior that it starts with.
 #[derive(Clone)]
 pub struct Kit {
-    pub modules: Vec<Loaded>,
-    pub start: Start,
+    /// Each with its file's SHA-256.
+    pub modules: Vec<(Loaded, String)>,
+    pub start: Option<Start>,
     pub policy: Policy,
 }
 
@@ -31,8 +32,8 @@ impl Player {
     pub fn new(kit: &Kit, setup: Setup, options: Options) -> Self {
         let tick_ms = setup.ranges.tick_ms;
         let mut runtime = Runtime::new(setup, options, kit.policy.clone());
-        kit.modules.iter().cloned().for_each(|module| runtime.install(module));
-        Self { runtime, tick_ms, start: Some(kit.start.clone()), refusals: Vec::new() }
+        kit.modules.iter().for_each(|(module, _)| runtime.install(module.clone()));
+        Self { runtime, tick_ms, start: kit.start.clone(), refusals: Vec::new() }
     }
 
     pub fn runtime(&self) -> &Runtime {

@@ -24,18 +24,23 @@
 //! for blob in blobs { writer.append(&blob)?; }
 //! writer.finish()?;
 //! ```
+//!
+//! A replay needs the modules themselves, which the CLI's `recordings::keep_module` keeps.
 
 mod line;
 mod moment;
 mod patch;
 mod reader;
 mod recorder;
+mod replay;
+mod wall_time;
 mod writer;
 
 pub use line::{Begin, Header, Install, Restore};
 pub use moment::{Decided, Moment};
 pub use reader::{Ending, Entry, OpenError, Reader};
 pub use recorder::{Chronicler, Recorder};
+pub use replay::{Compare, Difference, Replay, ReplayError};
 pub use writer::Writer;
 
 /// Of a recording's file.

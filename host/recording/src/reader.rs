@@ -62,6 +62,16 @@ struct Patched {
     last_calls: Vec<Value>,
 }
 
+impl Entry {
+    pub fn seat(&self) -> Option<Seat> {
+        match self {
+            Self::Begin(seat, _) | Self::Install(seat, _) | Self::Remove(seat, _) => Some(*seat),
+            Self::Policy(seat, _) | Self::Restore(seat, _) | Self::Epoch(seat, _) => Some(*seat),
+            Self::World(_) => None,
+        }
+    }
+}
+
 impl<R: Read> Reader<R> {
     pub fn new(file: R) -> Result<Self, OpenError> {
         let mut lines = BufReader::new(MultiGzDecoder::new(file));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ccl_game::Name;
 use ccl_lab::SeatFault;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
@@ -37,4 +38,9 @@ pub fn faults(faults: &[SeatFault]) -> String {
 pub fn fault(SeatFault { kind, message, at, .. }: &SeatFault) -> String {
     let place = at.as_deref().map(|at| format!(" at {at}")).unwrap_or_default();
     plain(&format!("{kind} fault{place}: {message}"))
+}
+
+pub fn tally(counts: &BTreeMap<Name, u64>) -> String {
+    let counts = counts.iter().map(|(name, &count)| format!("{} {}", plain(name), grouped(count)));
+    counts.collect::<Vec<_>>().join(", ")
 }

@@ -34,8 +34,8 @@ impl Args {
         });
         if self.install {
             let installed = building::install(context, &file)?;
-            text += &format!("Installed it: {}\n{}", installed.display(), how_to_play(manifest));
-            json["installed"] = installed.to_string_lossy().into();
+            text += &format!("{}\n{}", installed.news(), how_to_play(manifest));
+            json["installed"] = json!(installed);
         }
         Ok(Printed::json(json).or_text(text))
     }

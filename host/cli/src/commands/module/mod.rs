@@ -1,6 +1,9 @@
 mod build;
 mod check;
+mod dev;
+mod logs;
 mod new;
+mod stats;
 mod test;
 
 use crate::context::Context;
@@ -17,6 +20,12 @@ pub enum Command {
     Test(test::Args),
     /// Show a module's manifest, imports and size, and what it may do, without running it
     Check(check::Args),
+    /// Build on every save, and swap the module into the game under way
+    Dev(dev::Args),
+    /// Show what a module logged in live games, with its faults and refusals
+    Logs(logs::Args),
+    /// Show each module's calls, fuel, memory, faults and refusals in the latest live game
+    Stats,
 }
 
 impl Command {
@@ -26,6 +35,9 @@ impl Command {
             Self::Build(args) => args.run(context),
             Self::Test(args) => args.run(context),
             Self::Check(args) => args.run(context),
+            Self::Dev(args) => args.run(context),
+            Self::Logs(args) => args.run(context),
+            Self::Stats => stats::run(context),
         }
     }
 }

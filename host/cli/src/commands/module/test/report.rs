@@ -1,9 +1,7 @@
-use std::collections::BTreeMap;
-
-use ccl_game::Name;
 use serde_json::json;
 
 use super::trial::{Run, Trial};
+use crate::commands::costs::tally;
 use crate::output::Printed;
 use crate::text::{bytes, counted, grouped, plain, quoted};
 
@@ -67,9 +65,4 @@ fn line(run: &Run, what: &str) -> String {
     let problems = run.problems.iter().flat_map(|problem| problem.lines());
     let problems: String = problems.map(|line| format!("            {line}\n")).collect();
     format!("  {:<6}  {what} {}{summary}\n{problems}", if run.ok { "ok" } else { "FAILED" }, run.name)
-}
-
-fn tally(counts: &BTreeMap<Name, u64>) -> String {
-    let counts = counts.iter().map(|(name, &count)| format!("{} {}", plain(name), grouped(count)));
-    counts.collect::<Vec<_>>().join(", ")
 }

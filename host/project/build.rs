@@ -1,0 +1,15 @@
+//! `include_dir!` does not tell cargo what it read.
+
+fn main() {
+    let carried = [
+        "templates",
+        "../../wit",
+        "../../sdk-rust/src",
+        "../../sdk-js-shim/src",
+        "../../sdk-js-shim/build",
+        "../../sdk-js-shim/templates",
+    ];
+    for folder in carried {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

@@ -1,0 +1,73 @@
+use std::fs;
+use std::path::Path;
+
+use ccl_manifest::{Kind, sha256_hex};
+
+use crate::carried::{self, SDK_FOLDER, refresh_sdk};
+use crate::tool::{ask, command, require_version};
+use crate::{Console, ProjectError, Toolchain};
+
+const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+const LEAST_VERSION: (u64, u64) = (20, 0);
+const INSTALL: &str = "Install Node.js 20 or later, with npm, from https://nodejs.org.";
+/// Holds the digest of what was last installed from.
+const STAMP_FILE: &str = "node_modules/.ccl-installed";
+/// The digest of the bundled code, on a line, and then its component.
+const LAST_BUILD_FILE: &str = "last-build";
+
+pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
+    require_version("node", &ask(command("node", &["--version"], folder), INSTALL)?, LEAST_VERSION, INSTALL)
+}
+
+pub(crate) fn check_npm(folder: &Path) -> Result<String, ProjectError> {
+    ask(command(NPM, &["--version"], folder), INSTALL)
+}
+
+pub(crate) fn compile(folder: &Path, kind: Kind, console: &mut Console) -> Result<Vec<u8>, ProjectError> {
+    check(folder)?;
+    refresh_sdk(folder, Toolchain::Node)?;
+    install_dependencies(folder, console)?;
+    let script = |name: &str| {
+        let mut node = command("node", &[&format!("{SDK_FOLDER}/{name}")], folder);
+        node.arg(folder).arg(kind.id());
+        node
+    };
+    // The engine's snapshot differs from run to run. So that the same code stays the same module,
+    // which is compiled and kept only once, the last component is used again.
+    let digest = script("digest.mjs").output().map_err(ProjectError::at(folder))?.stdout;
+    let last_file = folder.join(SDK_FOLDER).join(LAST_BUILD_FILE);
+    let last = fs::read(&last_file).unwrap_or_default();
+    if let Some(component) = last.strip_prefix(&*digest).filter(|_| !digest.is_empty()) {
+        return Ok(component.to_vec());
+    }
+    let out = tempfile::NamedTempFile::new_in(folder.join(SDK_FOLDER)).map_err(ProjectError::at(folder))?;
+    let out = out.into_temp_path();
+    console.run(script("build/cli.mjs").arg(&out), ProjectError::Build)?;
+    let component = fs::read(&out).map_err(ProjectError::at(&out))?;
+    // A save during the build would leave the digest of other code on this component.
+    if script("digest.mjs").output().is_ok_and(|again| again.stdout == digest) {
+        let kept =
+            fs::write(&out, [digest, component.clone()].concat()).and_then(|()| Ok(out.persist(&last_file)?));
+        kept.map_err(ProjectError::at(&last_file))?;
+    }
+    Ok(component)
+}
+
+/// npm takes a second to find that it has nothing to do, which every save under `module dev` would pay.
+fn install_dependencies(folder: &Path, console: &mut Console) -> Result<(), ProjectError> {
+    let digest = || {
+        let lists = ["package.json", "package-lock.json", &format!("{SDK_FOLDER}/package.json")];
+        sha256_hex(&lists.map(|file| fs::read(folder.join(file)).unwrap_or_default()).concat())
+    };
+    if fs::read_to_string(folder.join(STAMP_FILE)).is_ok_and(|stamp| stamp == digest()) {
+        return Ok(());
+    }
+    check_npm(folder)?;
+    // Only pure JavaScript can go into a module, and that needs no install script.
+    let arguments = ["install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+    let mut npm = command(NPM, &arguments, folder);
+    // The SDK must be a link whatever npm's settings are, or a refreshed copy would not count.
+    npm.arg("--install-links=false");
+    console.run(&mut npm, ProjectError::Dependencies)?;
+    carried::write(&folder.join(STAMP_FILE), digest().as_bytes())
+}

@@ -1,0 +1,134 @@
+//! Gives a recording's inputs to real modules, and compares what they decide.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ccl_game::map::MapError;
+use ccl_game::{Map, Seat, Setup, State};
+use ccl_runtime::{Call, Loaded, Options, Runtime};
+use serde_json::Value;
+
+use crate::wall_time::WallTime;
+use crate::{Begin, Decided, Entry, Install, Moment};
+
+/// What must be the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compare {
+    /// Every call's output and fuel too.
+    Everything,
+    /// Another build may sleep and spend as it likes.
+    Decisions,
+}
+
+pub struct Replay {
+    compare: Compare,
+    seats: BTreeMap<Seat, Rerun>,
+    /// The seats share one, since it is slow to make.
+    map: Option<Arc<Map>>,
+}
+
+#[derive(Debug)]
+pub struct Difference {
+    pub seat: Seat,
+    /// None before the seat's first frame.
+    pub state: Option<State>,
+    pub recorded: Moment,
+    pub replayed: Moment,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error("its map cannot be used: {0}")]
+    Map(#[from] MapError),
+    #[error("it holds a checkpoint that this ccl cannot read: {0}")]
+    Checkpoint(#[from] serde_json::Error),
+    #[error("it tells of seat {0} before that seat has begun")]
+    NotBegun(Seat),
+}
+
+struct Rerun {
+    runtime: Runtime,
+    limits: Value,
+    wall_time: WallTime,
+}
+
+impl Replay {
+    pub fn new(compare: Compare) -> Self {
+        Self { compare, seats: BTreeMap::new(), map: None }
+    }
+
+    /// `load` is given the recorded limits, and says whether its module is the recorded build.
+    pub fn follow<E: From<ReplayError>>(
+        &mut self,
+        entry: Entry,
+        load: impl FnOnce(Install, &Value) -> Result<(Loaded, bool), E>,
+    ) -> Result<Option<Difference>, E> {
+        match entry {
+            Entry::Begin(seat, begin) => self.begin(seat, *begin)?,
+            Entry::Install(seat, install) => {
+                let (rerun, id) = (self.seat(seat)?, install.manifest.id.clone());
+                let (loaded, is_recorded_build) = load(*install, &rerun.limits)?;
+                let module = rerun.wall_time.govern(loaded.module, id, is_recorded_build);
+                rerun.runtime.install(Loaded { module, ..loaded });
+            }
+            Entry::Remove(seat, id) => self.seat(seat)?.runtime.remove(&id),
+            Entry::Policy(seat, policy) => self.seat(seat)?.runtime.set_policy(policy),
+            Entry::Restore(seat, restore) => {
+                let checkpoint = serde_json::from_value(restore.checkpoint).map_err(ReplayError::from)?;
+                self.seat(seat)?.runtime.restore(checkpoint, restore.earlier_events);
+            }
+            Entry::Epoch(seat, recorded) => return Ok(self.epoch(seat, *recorded)?),
+            Entry::World(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn begin(&mut self, seat: Seat, begin: Begin) -> Result<(), ReplayError> {
+        let map = match self.map.take().filter(|map| *map.plan() == begin.map) {
+            Some(map) => map,
+            None => Arc::new(Map::new(begin.map)?),
+        };
+        let setup = Setup { map: self.map.insert(map).clone(), ranges: begin.ranges, names: begin.names };
+        let runtime = Runtime::new(setup, Options { trace: true, ..begin.options }, begin.policy);
+        self.seats.insert(seat, Rerun { runtime, limits: begin.limits, wall_time: WallTime::default() });
+        Ok(())
+    }
+
+    fn epoch(&mut self, seat: Seat, recorded: Moment) -> Result<Option<Difference>, ReplayError> {
+        let compare = self.compare;
+        let Rerun { runtime, wall_time, .. } = self.seat(seat)?;
+        wall_time.expect(if recorded.is_late { &recorded.calls } else { &[] });
+        let epoch = runtime.handle(recorded.input.clone());
+        let decided = Decided::from(&epoch);
+        let is_same = match compare {
+            Compare::Everything => {
+                decided == recorded.decided
+                    && epoch.calls.iter().map(gist).eq(recorded.calls.iter().map(gist))
+            }
+            Compare::Decisions => without_places(&decided) == without_places(&recorded.decided),
+        };
+        Ok((!is_same).then(|| {
+            let (input, stack) = (recorded.input.clone(), runtime.stack());
+            let (calls, logs, is_late) = (epoch.calls, epoch.logs, epoch.ran_late);
+            let replayed = Moment { input, decided, calls, logs, stack, is_late };
+            Difference { seat, state: runtime.state().cloned(), recorded, replayed }
+        }))
+    }
+
+    fn seat(&mut self, seat: Seat) -> Result<&mut Rerun, ReplayError> {
+        self.seats.get_mut(&seat).ok_or(ReplayError::NotBegun(seat))
+    }
+}
+
+fn gist(call: &Call) -> impl PartialEq {
+    (&call.module, &call.result, call.cost.fuel)
+}
+
+/// The same fault on another line of the source is the same fault.
+fn without_places(decided: &Decided) -> Decided {
+    let mut decided = decided.clone();
+    for fault in decided.events.iter_mut().filter(|event| event.kind == "module_fault") {
+        fault.fields.shift_remove("at");
+    }
+    decided
+}
