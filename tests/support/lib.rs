@@ -1,6 +1,7 @@
 //! Runs the real `ccl` in a sealed home.
 
 pub mod guest;
+pub mod owner;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
