@@ -37,7 +37,8 @@ impl Home {
 
     /// Its stdout goes where the test says.
     pub fn spawn_unread(&self, arguments: &[&str], stdout: Stdio) -> Running {
-        let child = self.command(arguments).stdout(stdout).stderr(Stdio::piped()).spawn().expect("ccl starts");
+        let child =
+            self.command(arguments).stdout(stdout).stderr(Stdio::piped()).spawn().expect("ccl starts");
         Running { child, lines: Arc::default(), reader: None, heard: Vec::new() }
     }
 
@@ -125,7 +126,12 @@ impl Running {
         let status = eventually("an exit", || self.child.try_wait().expect("the child is ours"));
         self.reader.take().map(JoinHandle::join).transpose().expect("the reader ends well");
         let mut stderr = String::new();
-        self.child.stderr.take().map(|mut pipe| pipe.read_to_string(&mut stderr)).transpose().expect("it is text");
+        self.child
+            .stderr
+            .take()
+            .map(|mut pipe| pipe.read_to_string(&mut stderr))
+            .transpose()
+            .expect("it is text");
         assert_eq!(stderr, "");
         status.code()
     }
@@ -154,6 +160,7 @@ pub fn parse(line: &str) -> Value {
 
 /// The types and messages of one Monitor line.
 pub fn told_in(line: &str) -> Vec<(String, String)> {
-    let texts = |field: &str| serde_json::from_value::<Vec<String>>(parse(line)[field].take()).unwrap_or_default();
+    let texts =
+        |field: &str| serde_json::from_value::<Vec<String>>(parse(line)[field].take()).unwrap_or_default();
     texts("events").into_iter().zip(texts("messages")).collect()
 }

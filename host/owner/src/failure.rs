@@ -61,7 +61,7 @@ impl Failure {
             "wrong_meeting" => {
                 "It was for a meeting that is over. If you mean it now, run the command again."
             }
-            "wrong_phase" => "Vote after `vote_phase_start`. `ccl peek` shows the phase.",
+            "wrong_phase" => "In a meeting, speak on `speech_your_turn` and vote on `vote_phase_start`.",
             "not_alive" => "The dead only listen. Wait for `game_over`, or run `ccl game quit`.",
             _ => "Run `ccl brief` to see where the game stands.",
         };

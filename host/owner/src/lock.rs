@@ -84,7 +84,7 @@ impl Holder {
         Ok(try_lock(folder)?.err())
     }
 
-    fn is_gone_within(&self, time: Duration, folder: &Path) -> Result<bool> {
+    pub(crate) fn is_gone_within(&self, time: Duration, folder: &Path) -> Result<bool> {
         let began = Instant::now();
         while Self::of(folder)?.as_ref() == Some(self) {
             if began.elapsed() > time {

@@ -33,9 +33,15 @@ pub enum Intent {
     },
     /// The first if the account is idle, and else it rejoins.
     UnlessUnderWay(Box<Intent>),
+    /// Quits a game that has no Owner, and stores how it was settled.
+    Leave,
 }
 
 pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
+    if matches!(intent, Intent::Leave) {
+        leave(&shared.lobby).await?;
+        return seat::close_unfinished(shared).await;
+    }
     // Compiling comes before the queue, so that no game begins without its player.
     let equipment = shared.equip(Moment::BeforeGame).await?;
     for problem in &equipment.problems {
@@ -119,7 +125,7 @@ async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result
     let is_in =
         |code: &str| now.room.as_ref().is_some_and(|room| room.code.eq_ignore_ascii_case(code.trim()));
     match intent {
-        Intent::Rejoin | Intent::UnlessUnderWay(_) => return Ok(false),
+        Intent::Rejoin | Intent::Leave | Intent::UnlessUnderWay(_) => return Ok(false),
         Intent::JoinRoom { code } if is_in(&code) => return Ok(false),
         _ if !is_idle => {
             let hint = "Run `ccl join` to go on with it, or `ccl game quit` to leave it.";

@@ -14,6 +14,8 @@ use crate::{Failure, Moment, Result, leave};
 
 /// How long a request waits for an Owner that is still finding its seat.
 const SETTLING_TIME: Duration = Duration::from_secs(20);
+/// A command that follows `start match` or `game start-room` at once should find its game.
+const BEGINNING_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -83,6 +85,9 @@ impl Request {
 
 async fn engine(shared: &Shared) -> Result<mpsc::Sender<Message>> {
     let mut stage = shared.stage.subscribe();
+    drop(
+        tokio::time::timeout(BEGINNING_TIME, stage.wait_for(|stage| !matches!(stage, Stage::Waiting))).await,
+    );
     let settled =
         async { stage.wait_for(|stage| !matches!(stage, Stage::Joining)).await.map(|stage| stage.clone()) };
     match tokio::time::timeout(SETTLING_TIME, settled).await {
@@ -115,7 +120,8 @@ async fn quit(shared: &Shared) -> Result<Value> {
 async fn reload(shared: &Arc<Shared>) -> Result<Value> {
     // One at a time, or an older reading could overtake a newer.
     let _reloading = shared.reloading.lock().await;
-    let is_playing = engine(shared).await.is_ok();
+    let is_waiting = matches!(*shared.stage.borrow(), Stage::Waiting);
+    let is_playing = !is_waiting && engine(shared).await.is_ok();
     let equipment = shared.equip(if is_playing { Moment::DuringGame } else { Moment::BeforeGame }).await?;
     let problems = equipment.problems.clone();
     let in_game = is_playing && ask_engine(shared, Question::Equip(Box::new(equipment))).await.is_ok();

@@ -18,9 +18,9 @@ use crate::{Failure, Moment, Result};
 const MOST_WAITING_MESSAGES: usize = 64;
 /// How many of the server's events a restored module can look back on.
 const MOST_EARLIER_EVENTS: usize = 512;
-/// A server that settles a moment after the game gets this many tries.
-const SETTLEMENT_TRIES: u32 = 5;
-const SETTLEMENT_RETRY: Duration = Duration::from_millis(500);
+/// A server may settle a moment after the game, and an arena that all have left must first play it out.
+const SETTLEMENT_TRIES: u32 = 12;
+const SETTLEMENT_RETRY: Duration = Duration::from_millis(250);
 
 pub(crate) async fn has_unfinished(shared: &Shared) -> Result<bool> {
     Ok(shared.writer.ask(unfinished).await?.is_some())
@@ -133,7 +133,7 @@ async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {
             }
             Err(error) => tracing::debug!(%error, "no settlement yet"),
         }
-        shared.unless_exiting(tokio::time::sleep(SETTLEMENT_RETRY)).await?;
+        tokio::time::sleep(SETTLEMENT_RETRY).await;
     }
     None
 }

@@ -27,6 +27,7 @@ const REQUEST_TIME: Duration = Duration::from_secs(10);
 const ANSWER_TIME: Duration = Duration::from_secs(25);
 /// An Owner listens a moment after it takes the lock.
 const STARTING_TIME: Duration = Duration::from_secs(2);
+const EXITING_TIME: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 /// macOS allows 104, with the final NUL.
 const MOST_UNIX_PATH_BYTES: usize = 100;
@@ -149,6 +150,12 @@ impl Remote {
         reply.unwrap_or_else(|| {
             Err(Failure::new(Failure::LOST, "the Owner ended before it answered", "Run `ccl join`."))
         })
+    }
+
+    /// Has the Owner quit, and waits for it to exit, so that another can start at once.
+    pub fn quit(&self, folder: &Path) -> Result<Value> {
+        let left = self.ask(&Request::Quit)?;
+        self.0.is_gone_within(EXITING_TIME, folder).map(|_| left)
     }
 
     fn connect(&self) -> Result<Stream> {

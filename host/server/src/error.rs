@@ -27,7 +27,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::InUse(_) => "ARENA_IN_USE",
-            Self::NewerSchema(_) => "SCHEMA_TOO_NEW",
+            Self::NewerSchema(_) => "DATABASE_TOO_NEW",
             Self::Damaged { .. } => "DATABASE_DAMAGED",
             Self::Storage { .. } => "STORAGE_FAILED",
             Self::Listen { .. } => "LISTEN_FAILED",

@@ -1,9 +1,9 @@
 use ccl_client::Room;
-use ccl_owner::{Failure, Request};
+use ccl_owner::{Failure, Intent};
 use clap::Subcommand;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::play::Mode;
+use super::play::{Mode, OwnerArgs};
 use super::role::RoleArg;
 use crate::context::Context;
 use crate::error::Result;
@@ -12,6 +12,8 @@ use crate::output::Printed;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Give the address of a page that shows your game
+    Watch(super::watch::Args),
     /// Leave the queue, room or game, and end the Owner
     Quit,
     /// Begin the next round of your room; bots take the empty seats
@@ -40,7 +42,8 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
         let account = lobby::account(context)?;
         let training = match self {
-            Self::Quit => return quit(&account),
+            Self::Quit => return quit(context, &account),
+            Self::Watch(watch) => return watch.run(&account),
             Self::StartRoom => Training::Start,
             Self::Training(training) => training,
         };
@@ -60,12 +63,18 @@ impl Command {
     }
 }
 
-fn quit(account: &crate::account::Account) -> Result<Printed> {
-    match account.owner()?.map(|owner| owner.ask::<Value>(&Request::Quit)) {
+fn quit(context: &Context, account: &crate::account::Account) -> Result<Printed> {
+    match account.owner()?.map(|owner| owner.quit(account.folder())) {
         Some(Err(failure)) if [Failure::NOT_RUNNING, Failure::LOST].contains(&failure.code.as_str()) => {}
         Some(answer) => return Ok(Printed::json(answer?)),
         None => {}
     }
-    let left = lobby::visit(account, async |lobby| Ok(ccl_owner::leave(lobby).await?))?;
+    // Leaving a game takes an Owner, which closes it in the store, and under which the embedded arena settles it.
+    let left = lobby::visit(account, async |lobby| match lobby.participation().await?.status {
+        ccl_client::Status::InGame => Ok(None),
+        _ => Ok(Some(ccl_owner::leave(lobby).await?)),
+    })?;
+    let left =
+        left.map_or_else(|| OwnerArgs::default().run(context, Intent::Leave, false).map(|_| "game"), Ok)?;
     Ok(Printed::json(json!({ "left": left })))
 }

@@ -50,7 +50,7 @@ enum JoinRoom {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct OwnerArgs {
     /// The agent's host, such as `claude` or `hermes`
     #[arg(long, global = true, value_name = "PLATFORM")]
@@ -98,6 +98,10 @@ impl Join {
     }
 }
 
+fn outputs() -> Vec<Box<dyn Output>> {
+    vec![Box::new(Monitor::to(std::io::stdout()))]
+}
+
 impl OwnerArgs {
     pub fn run(&self, context: &Context, intent: Intent, force: bool) -> Result<Printed> {
         let account = lobby::account(context)?;
@@ -115,7 +119,7 @@ impl OwnerArgs {
                 arena = Some(lobby::start_embedded(context, &account, StarterBots::load(context)?).await?);
             }
             let url = arena.as_ref().map_or_else(|| account.server.clone(), ccl_server::Server::url);
-            let outputs: Vec<Box<dyn Output>> = vec![Box::new(Monitor::to(std::io::stdout()))];
+            let outputs = if matches!(intent, Intent::Leave) { Vec::new() } else { outputs() };
             let parts = Parts {
                 folder,
                 recordings: account.recordings(),

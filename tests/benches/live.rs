@@ -1,0 +1,113 @@
+//! A real Owner against a real arena: how soon it answers a state, and what memory it holds.
+
+#![expect(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark reports, and may stop at any failure"
+)]
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ccl_test_support::{Home, eventually, home};
+use sysinfo::{Pid, ProcessesToUpdate, System};
+
+const GAMES: usize = 10;
+/// A masked `ping` is ten bytes, and any Action is longer.
+const PING_BYTES: usize = 10;
+
+/// For each answer on a game's stream, the time since the server's last bytes were passed on.
+type Samples = Arc<Mutex<Vec<Duration>>>;
+
+fn main() {
+    let mut samples = answer_times();
+    samples.sort();
+    let at = |percent: usize| samples[samples.len() * percent / 100].as_secs_f64() * 1000.0;
+    println!(
+        "State in to Action out, over {} Actions: median {:.2} ms, 99th percentile {:.2} ms",
+        samples.len(),
+        at(50),
+        at(99)
+    );
+    println!("Resident MB of an Owner with its embedded arena, after each game: {:.1?}", memory_by_game());
+}
+
+/// With every starter loaded: the Perceptions, both Triggers, and autoplay in control.
+fn equipped(home: Home) -> Home {
+    for trigger in ["ccl/body-seen", "ccl/cornered"] {
+        home.json(&["hub", "install", trigger]);
+        home.json(&["trigger", "enable", trigger]);
+    }
+    home.json(&["behavior", "fallback", "set", "autoplay"]);
+    home
+}
+
+fn answer_times() -> Vec<Duration> {
+    let (operator, samples) = (home!(), Samples::default());
+    // Ticks are 10 ms apart, so an answer is still far closer to its own state than to the next.
+    let arena = operator.serve("", &["--speed", "10"]);
+    let home = equipped(home!().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
+    while samples.lock().unwrap().len() < 200 {
+        assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
+    }
+    std::mem::take(&mut samples.lock().unwrap())
+}
+
+fn timing_relay(server_url: &str, samples: Samples) -> String {
+    let (listener, server) = (TcpListener::bind("127.0.0.1:0").unwrap(), server_url.replace("http://", ""));
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for owner in listener.incoming().flatten() {
+            let (server, samples) = (TcpStream::connect(&server).unwrap(), samples.clone());
+            thread::spawn(move || time_link(&owner, &server, &samples));
+        }
+    });
+    url
+}
+
+fn time_link(owner: &TcpStream, server: &TcpStream, samples: &Samples) {
+    let state_sent = Mutex::new(None);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            carry(server, owner, |bytes| {
+                if bytes.windows(14).any(|part| part == br#""type":"state""#) {
+                    *state_sent.lock().unwrap() = Some(Instant::now());
+                }
+            });
+        });
+        carry(owner, server, |bytes| {
+            let answered = state_sent.lock().unwrap().take_if(|_| bytes.len() > PING_BYTES);
+            samples.lock().unwrap().extend(answered.map(|sent| sent.elapsed()));
+        });
+    });
+}
+
+fn carry(mut from: &TcpStream, mut to: &TcpStream, mut look: impl FnMut(&[u8])) {
+    to.set_nodelay(true).unwrap();
+    let mut buffer = [0; 64 << 10];
+    while let Ok(length @ 1..) = from.read(&mut buffer) {
+        look(&buffer[..length]);
+        if to.write_all(&buffer[..length]).is_err() {
+            break;
+        }
+    }
+    drop(to.shutdown(Shutdown::Both));
+}
+
+fn memory_by_game() -> Vec<f64> {
+    let home = equipped(home!().with("CLAWCLAW_ARENA_SPEED", "100"));
+    let mut owner = home.spawn(&["start", "room"]);
+    let (pid, mut system) = (Pid::from_u32(owner.pid()), System::new());
+    owner.hear("room_joined");
+    let play = |_| {
+        let before = home.stored("room_joined")["seq"].take();
+        home.json(&["game", "start-room"]);
+        eventually("the game's end", || (home.stored("room_joined")["seq"] != before).then_some(()));
+        system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
+        system.process(pid).unwrap().memory() as f64 / 1e6
+    };
+    (0..GAMES).map(play).collect()
+}
