@@ -1,1 +1,13 @@
 //! Headless games, the sandbox and discovery, through the real executable.
+
+mod cache;
+mod conventions;
+mod crate_graph;
+mod discovery;
+mod games;
+mod limits;
+mod output_limits;
+mod refusals;
+mod starters;
+mod trial;
+mod wasi;

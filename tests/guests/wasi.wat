@@ -12,6 +12,7 @@
   (export "datetime" (type $datetime (eq $record)))
   (export "now" (func (result $datetime)))))
 (import "wasi:random/random@{version}" (instance $entropy
+  (export "get-random-bytes" (func (param "len" u64) (result (list u8))))
   (export "get-random-u64" (func (result u64)))))
 
 (import "wasi:io/error@{version}" (instance $errors (export "error" (type (sub resource)))))
@@ -20,6 +21,10 @@
   (export "output-stream" (type $stream (sub resource)))
   (type $variant (variant (case "last-operation-failed" (own $error)) (case "closed")))
   (export "stream-error" (type $stream-error (eq $variant)))
+  (export "[method]output-stream.write"
+    (func (param "self" (borrow $stream)) (param "contents" (list u8)) (result (result (error $stream-error)))))
+  (export "[method]output-stream.write-zeroes"
+    (func (param "self" (borrow $stream)) (param "len" u64) (result (result (error $stream-error)))))
   (export "[method]output-stream.blocking-write-and-flush"
     (func (param "self" (borrow $stream)) (param "contents" (list u8)) (result (result (error $stream-error)))))))
 (alias export $streams "output-stream" (type $stream))

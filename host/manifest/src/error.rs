@@ -1,4 +1,4 @@
-use crate::{Kind, MOST_FILE_BYTES, MOST_MANIFEST_BYTES, SECTION_NAME};
+use crate::{Kind, MOST_FILE_BYTES, MOST_MANIFEST_BYTES, MOST_SECTIONS, SECTION_NAME};
 
 /// Why a file is not a usable module.
 #[derive(Debug, thiserror::Error)]
@@ -7,6 +7,8 @@ pub enum ManifestError {
     Unreadable(#[from] std::io::Error),
     #[error("it is larger than the {} MiB that a module may be", MOST_FILE_BYTES >> 20)]
     FileTooLarge,
+    #[error("it has more than the {MOST_SECTIONS} sections that a module may have")]
+    TooManySections,
     #[error("it is not WebAssembly")]
     NotWasm,
     #[error("it is a core WebAssembly module, not a component")]
@@ -29,7 +31,7 @@ impl ManifestError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Unreadable(_) => "MODULE_UNREADABLE",
-            Self::FileTooLarge => "MODULE_TOO_LARGE",
+            Self::FileTooLarge | Self::TooManySections => "MODULE_TOO_LARGE",
             Self::NotWasm | Self::CoreModule => "NOT_A_COMPONENT",
             Self::Truncated => "MODULE_TRUNCATED",
             Self::Missing => "MANIFEST_MISSING",
@@ -44,7 +46,7 @@ impl ManifestError {
         match self {
             Self::Unreadable(_) => "Check the path, and that you may read the file.",
             Self::FileTooLarge => "Build it in release mode, with fewer dependencies or less data.",
-            Self::NotWasm | Self::CoreModule | Self::Missing => {
+            Self::NotWasm | Self::CoreModule | Self::Missing | Self::TooManySections => {
                 "Build it with `ccl module build DIR`, and use the file that it prints."
             }
             Self::Truncated | Self::Changed => "Build, copy or install it again.",

@@ -6,7 +6,7 @@ use std::ops::Range;
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{MOST_FILE_BYTES, MOST_MANIFEST_BYTES, Manifest, ManifestError};
+use crate::{MOST_FILE_BYTES, MOST_MANIFEST_BYTES, MOST_SECTIONS, Manifest, ManifestError};
 
 pub const SECTION_NAME: &str = "ccl.manifest";
 
@@ -54,8 +54,12 @@ fn find(file: &mut BufReader<impl Read + Seek>, file_bytes: u64) -> Result<Optio
         preamble if preamble.starts_with(b"\0asm") => return Err(ManifestError::Truncated),
         _ => return Err(ManifestError::NotWasm),
     }
-    let (mut start, mut found) = (PREAMBLE_BYTES, None);
+    let (mut start, mut found, mut sections) = (PREAMBLE_BYTES, None, 0);
     while start < file_bytes {
+        sections += 1;
+        if sections > MOST_SECTIONS {
+            return Err(ManifestError::TooManySections);
+        }
         let heading = take(file, HEADING_BYTES)?;
         let mut reader = BinaryReader::new(&heading, 0);
         let (Ok(id), Ok(size)) = (reader.read_u8(), reader.read_var_u32()) else {

@@ -132,6 +132,13 @@ fn the_file_limit_holds_from_both_sides() {
 }
 
 #[test]
+fn the_section_limit_holds_from_both_sides() {
+    let empty = |count| [b"\0asm\x0d\0\x01\0".to_vec(), [0, 1, 0].repeat(count)].concat();
+    assert_eq!(refusal(empty(MOST_SECTIONS)), "MANIFEST_MISSING");
+    assert_eq!(refusal(empty(MOST_SECTIONS + 1)), "MODULE_TOO_LARGE");
+}
+
+#[test]
 fn inputs_get_their_defaults_and_mistakes_are_named() {
     assert_eq!(complete(json!({"seat": 3})), Ok(json!({"seat": 3, "gap": 80})));
     assert_eq!(complete(json!({})).unwrap_err(), "\"seat\" is a required property");

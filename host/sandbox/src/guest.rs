@@ -1,5 +1,7 @@
 //! What the host keeps for one instance, and what a host function costs it.
 
+use std::time::Instant;
+
 use ccl_runtime::{Api, Cause, Fault};
 use wasmtime::component::{ComponentNamedList, Lift, LinkerInstance, Lower};
 use wasmtime::{Result, StoreContextMut, Trap};
@@ -20,6 +22,8 @@ pub(crate) struct Guest {
     pub wasi: Option<Box<Wasi>>,
     pub limits: Limits,
     pub handed_bytes: usize,
+    /// Of the call in progress.
+    pub deadline: Instant,
 }
 
 /// One call of a host function.
@@ -34,7 +38,7 @@ pub(crate) struct Crossing<'call> {
 impl Guest {
     pub fn new(limits: Limits, seed: u64) -> Self {
         let (memory, random) = (MemoryLimit::new(limits.memory_mib), fastrand::Rng::with_seed(seed));
-        Self { api: None, memory, random, wasi: None, limits, handed_bytes: 0 }
+        Self { api: None, memory, random, wasi: None, limits, handed_bytes: 0, deadline: Instant::now() }
     }
 
     /// Wasmtime limits each crossing; this limits their sum.

@@ -1,6 +1,6 @@
 //! One call into a module: sets its limits, and names whatever ends it early.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ccl_runtime::{Api, Cause, Cost, Fault, Instance, Invocation, Output, Reply};
 use wasmtime::component::ResourceTableError;
@@ -88,10 +88,15 @@ impl Sandboxed {
 
 impl Instance for Sandboxed {
     fn call(&mut self, invocation: Invocation<'_>, api: Api) -> Reply {
+        let (budget, began) = (self.budget(invocation), Instant::now());
         let guest = self.store.data_mut();
         (guest.api, guest.handed_bytes) = (Some(api), 0);
-        let (budget, began) = (self.budget(invocation), Instant::now());
-        let result = self.enter(invocation, budget).map_err(|error| self.name_fault(&error, budget));
+        guest.deadline = began + Duration::from_millis(budget.wall_ms.into());
+        let mut result = self.enter(invocation, budget);
+        if self.store.data().wasi.as_ref().is_some_and(|wasi| wasi.ran_out_of_time) {
+            result = Err(Trap::Interrupt.into());
+        }
+        let result = result.map_err(|error| self.name_fault(&error, budget));
         let wall_micros = began.elapsed().as_micros() as u64;
         let fuel = budget.fuel - self.store.get_fuel().unwrap_or(0);
         let guest = self.store.data_mut();

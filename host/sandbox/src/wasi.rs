@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use ccl_runtime::Api;
@@ -26,6 +26,7 @@ pub(crate) struct Wasi {
     clock: GameClock,
     stdout: Printed,
     stderr: Printed,
+    pub ran_out_of_time: bool,
 }
 
 pub(crate) fn link(linker: &mut Linker<Guest>) -> Result<()> {
@@ -51,6 +52,11 @@ impl WasiView for Guest {
     fn ctx(&mut self) -> WasiCtxView<'_> {
         let wasi = self.wasi.get_or_insert_with(|| Box::new(Wasi::new(&mut self.random)));
         wasi.clock.0.store(self.api.as_ref().map_or(0, Api::now_ms), Ordering::Relaxed);
+        // Wasmtime looks at the clock only in loops and on entering a function, so it would never end
+        // a long straight run of slow WASI calls. Each of those needs a handle, and traps without it.
+        if Instant::now() > self.deadline {
+            (wasi.table, wasi.ran_out_of_time) = (ResourceTable::new(), true);
+        }
         WasiCtxView { ctx: &mut wasi.context, table: &mut wasi.table }
     }
 }
@@ -73,7 +79,7 @@ impl Wasi {
             .build();
         let mut table = ResourceTable::new();
         table.set_max_capacity(MOST_HANDLES);
-        Self { context, table, clock, stdout, stderr }
+        Self { context, table, clock, stdout, stderr, ran_out_of_time: false }
     }
 
     pub fn move_output_to_log(&self, api: &mut Api) {
