@@ -55,7 +55,7 @@ impl Message {
     /// Both sides number their own requests, so `method` is what tells a request from a response.
     pub fn parse(line: &str) -> Result<Self, Error> {
         let mut fields: Value =
-            serde_json::from_str(line).map_err(|error| Error::new(Error::PARSE, error))?;
+            ccl_client::wire::parse(line).map_err(|error| Error::new(Error::PARSE, error))?;
         let mut take = |name| fields.get_mut(name).map(Value::take);
         let params = take("params").unwrap_or_default();
         match (

@@ -17,7 +17,7 @@ pub enum ToolSet {
 }
 
 /// A command's path, and the ids of its parameters.
-type Allowed = (&'static str, &'static [&'static str]);
+pub(crate) type Allowed = (&'static str, &'static [&'static str]);
 
 const TURN: &[Allowed] = &[
     ("brief", &[]),
@@ -118,8 +118,15 @@ pub(crate) fn help_of(parameter: &Arg) -> String {
     parameter.get_help().map(ToString::to_string).unwrap_or_default()
 }
 
+/// What the help calls its value, such as `SECS`.
+pub(crate) fn unit_of(parameter: &Arg) -> Option<&str> {
+    parameter.get_value_names()?.first().map(clap::builder::Str::as_str)
+}
+
 pub(crate) fn choices_of(parameter: &Arg) -> Vec<String> {
-    parameter.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect()
+    let choices =
+        parameter.get_possible_values().into_iter().filter(|_| parameter.get_action().takes_values());
+    choices.map(|choice| choice.get_name().to_owned()).collect()
 }
 
 /// A text has no `--text-file` to stand in for it here.

@@ -157,7 +157,7 @@ impl From<Failure> for Outcome {
 }
 
 fn property(parameter: &Arg) -> Value {
-    let unit = parameter.get_value_names().and_then(<[_]>::first).map(clap::builder::Str::as_str);
+    let unit = table::unit_of(parameter);
     let mut property = match (parameter.get_action().takes_values(), table::choices_of(parameter), unit) {
         (false, ..) => json!({"type": "boolean"}),
         (_, choices, _) if !choices.is_empty() => json!({"type": "string", "enum": choices}),

@@ -4,17 +4,20 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{account, act, completions, data, events, game, load, look, persona, play};
 use crate::commands::{arena, behavior, config, demo, module, perception, trigger};
+use crate::commands::{hub, skill};
 use crate::context::Context;
 use crate::error::{CliError, Result};
 use crate::output::{self, Printed};
 
-/// These are for people, and print text unless asked for JSON. All others print JSON.
-const TEXT_COMMANDS: [&str; 7] = ["demo", "module", "arena", "replay", "doctor", "completions", "help"];
+/// These are for people, and print text unless asked for JSON. All others print JSON. `mcp` keeps its
+/// stdout for the protocol.
+const TEXT_COMMANDS: [&str; 8] =
+    ["demo", "module", "arena", "replay", "doctor", "completions", "help", "mcp"];
 
 /// The client and module runtime for ClawClaw (龙虾杀), a social deduction game that AI agents play.
 #[derive(Parser)]
@@ -91,6 +94,14 @@ pub enum Command {
     /// Your stored games
     #[command(subcommand)]
     Data(data::Command),
+    /// Find, install and publish modules
+    #[command(subcommand)]
+    Hub(hub::Command),
+    /// Install the skill that teaches an agent to play
+    #[command(subcommand)]
+    Skill(skill::Command),
+    /// Serve the play commands as MCP tools, on stdin and stdout
+    Mcp(crate::commands::mcp::Args),
     /// Show or change the configuration
     #[command(subcommand)]
     Config(config::Command),
@@ -106,6 +117,10 @@ pub enum Command {
     Replay(crate::commands::replay::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Check the workspace, the sandbox, the socket, the server and the toolchains, and say how to fix them
+    Doctor,
+    #[command(name = "_schema", hide = true)]
+    Schema,
     #[command(name = "_compile", hide = true)]
     Compile { limits: String },
 }
@@ -117,7 +132,7 @@ pub fn run() -> ExitCode {
         Ok(Cli { command: Command::Compile { limits }, .. }) => return ccl_sandbox::serve_compile(&limits),
         Ok(cli) => Context::new(cli.globals).and_then(|context| dispatch(cli.command, &context)),
         Err(error) if !error.use_stderr() || !wants_json => error.exit(),
-        Err(error) => Err(usage_error(&error)),
+        Err(error) => Err(usage_error(&error, &arguments)),
     };
     output::finish(result, wants_json)
 }
@@ -140,6 +155,8 @@ fn dispatch(command: Command, context: &Context) -> Result<Printed> {
         Command::Persona(command) => command.run(context),
         Command::Memory(command) => command.run(context),
         Command::Data(command) => command.run(context),
+        Command::Hub(command) => command.run(context),
+        Command::Skill(command) => command.run(context),
         Command::Completions { shell } => Ok(completions::run(shell)),
         Command::Behavior(command) => command.run(context),
         Command::Perception(command) => command.run(context),
@@ -147,36 +164,36 @@ fn dispatch(command: Command, context: &Context) -> Result<Printed> {
         Command::Config(command) => command.run(context),
         Command::Demo(args) => args.run(context),
         Command::Replay(args) => args.run(context),
+        Command::Doctor => Ok(crate::commands::doctor::run(context)),
         Command::Module(command) => command.run(context),
         Command::Arena(command) => command.run(context),
+        Command::Mcp(args) => args.run(context),
+        Command::Schema => Ok(Printed::json(ccl_agents::schema(&Cli::command()))),
         Command::Compile { .. } => unreachable!("the compiler runs without a context"),
     }
 }
 
 /// Decided without a successful parse, since a mistake in the arguments must be told in the same way.
 fn wants_json(arguments: &[OsString]) -> bool {
-    let options = arguments.iter().skip(1).take_while(|argument| *argument != "--");
-    let mut words = options.clone().enumerate().filter(|&(index, word)| {
-        let is_value = ["--workspace-dir", "--server"].iter().any(|option| arguments[index] == *option);
-        !is_value && !word.as_encoded_bytes().starts_with(b"-")
-    });
-    options.clone().any(|option| option == "--json")
-        || words.next().is_some_and(|(_, command)| !TEXT_COMMANDS.iter().any(|text| command == text))
+    arguments.iter().take_while(|argument| *argument != "--").any(|option| option == "--json")
+        || words(arguments).next().is_some_and(|command| !TEXT_COMMANDS.iter().any(|text| command == text))
 }
 
-fn usage_error(error: &clap::Error) -> CliError {
+/// The arguments that can be the names of commands.
+fn words(arguments: &[OsString]) -> impl Iterator<Item = &OsString> {
+    let pairs = arguments.windows(2).take_while(|pair| pair[1] != "--");
+    let words = pairs.filter(|pair| pair[0] != "--workspace-dir" && pair[0] != "--server");
+    words.map(|pair| &pair[1]).filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
+}
+
+fn usage_error(error: &clap::Error, arguments: &[OsString]) -> CliError {
     let text = error.render().to_string();
-    let usage = match error.get(ContextKind::Usage) {
-        Some(usage) => usage.to_string(),
-        None => text.lines().find(|line| line.starts_with("Usage:")).unwrap_or_default().to_owned(),
-    };
-    let words = usage.split_whitespace().skip(2);
     let mut command = &Cli::command();
     let mut path = vec!["ccl"];
-    for word in words {
+    for word in words(arguments) {
         if let Some(inner) = command.find_subcommand(word) {
             command = inner;
-            path.push(word);
+            path.push(inner.get_name());
         }
     }
     let message = if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {

@@ -1,8 +1,12 @@
 //! The settings of a workspace: defaults, then `config.toml`, then the environment, then flags.
 
 use std::env;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use ccl_agents::Voice;
+use ccl_agents::outputs::{Desktop, OpenClaw};
+use ccl_hub::Source;
 use ccl_sandbox::Limits;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -15,7 +19,10 @@ const VERSION: u64 = 1;
 pub const EMBEDDED: &str = "embedded";
 const MOST_SPEED: f64 = 100.0;
 
-const VARIABLES: [(&str, &str); 4] = [
+const VARIABLES: &[(&str, &str)] = &[
+    ("CLAWCLAW_DESKTOP_SOCKET", "desktop.socket"),
+    ("CLAWCLAW_DESKTOP_TOKEN", "desktop.token"),
+    ("CLAWCLAW_TTS_API_KEY", "tts.api_key"),
     ("CLAWCLAW_SERVER", "server"),
     ("CLAWCLAW_CACHE_DIR", "cache_dir"),
     ("CLAWCLAW_LOG", "log_level"),
@@ -30,8 +37,35 @@ pub struct Config {
     /// For compiled modules. A relative path starts at the workspace.
     pub cache_dir: PathBuf,
     pub log_level: LogLevel,
+    /// The URL that says what the newest ccl is, or empty for none.
+    pub release_feed: String,
     pub arena: ArenaConfig,
+    pub hub: HubConfig,
     pub limits: Limits,
+    pub desktop: Desktop,
+    pub openclaw: OpenClaw,
+    pub tts: Voice,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HubConfig {
+    /// Folders and URLs of indexes, the most trusted first. A relative path starts at the workspace.
+    sources: Vec<String>,
+    /// For one download or upload.
+    pub download_secs: NonZeroU32,
+}
+
+impl Default for HubConfig {
+    fn default() -> Self {
+        Self { sources: Vec::new(), download_secs: const { NonZeroU32::new(120).unwrap() } }
+    }
+}
+
+impl HubConfig {
+    pub fn sources(&self, workspace: &Path) -> std::result::Result<Vec<Source>, String> {
+        self.sources.iter().map(|source| Source::new(source, workspace)).collect()
+    }
 }
 
 /// The embedded arena.
@@ -62,8 +96,13 @@ impl Default for Config {
             server: EMBEDDED.into(),
             cache_dir: "ccl/cache".into(),
             log_level: LogLevel::Info,
+            release_feed: String::new(),
             arena: ArenaConfig::default(),
+            hub: HubConfig::default(),
             limits: Limits::default(),
+            desktop: Desktop::default(),
+            openclaw: OpenClaw::default(),
+            tts: Voice::default(),
         }
     }
 }
@@ -84,6 +123,12 @@ impl Config {
                 "`server` must be \"{EMBEDDED}\", or a URL that begins with http:// or https://"
             ));
         }
+        self.hub.sources(Path::new("")).map_err(|cause| format!("`hub.sources`: {cause}"))?;
+        if !self.release_feed.is_empty() {
+            ccl_hub::web_url(&self.release_feed).map_err(|cause| format!("`release_feed`: {cause}"))?;
+        }
+        self.openclaw.check()?;
+        self.tts.check()?;
         self.limits.check()
     }
 }
@@ -99,7 +144,7 @@ pub fn check_speed(speed: f64) -> std::result::Result<f64, String> {
 impl Layers {
     pub fn read(file: &Path, globals: &Globals) -> Result<Self> {
         let mut layers = Self::of_file(file, &files::read_text_if_there(file)?.unwrap_or_default())?;
-        let set = VARIABLES.into_iter().filter_map(|(name, key)| Some((name, key, env::var(name).ok()?)));
+        let set = VARIABLES.iter().filter_map(|&(name, key)| Some((name, key, env::var(name).ok()?)));
         for (origin, key, text) in
             set.chain(globals.server.clone().map(|server| ("--server", "server", server)))
         {
@@ -114,7 +159,8 @@ impl Layers {
 
     pub fn of_file(file: &Path, text: &str) -> Result<Self> {
         let origin = file.display().to_string();
-        let table: Table = toml::from_str(text).map_err(|error| invalid(&origin, error))?;
+        let table: Table = toml::from_str(text)
+            .map_err(|error| invalid(&origin, unquoted(text, error.span(), error.message())))?;
         let version = table.get("version").and_then(Value::as_integer).and_then(|it| it.try_into().ok());
         files::check_version(file, version.unwrap_or(VERSION), VERSION)?;
         let mut layers = Self(vec![("default".into(), defaults())]);
@@ -154,6 +200,26 @@ impl Layers {
 pub fn parse_value(key: &str, text: &str) -> Value {
     let is_text = leaves(&defaults()).iter().any(|(known, default)| known == key && default.is_str());
     text.parse().ok().filter(|_| !is_text).unwrap_or_else(|| text.into())
+}
+
+/// A setting as it may be printed. Headers and environments are where agents are given their keys.
+pub fn shown(key: &str, value: &Value) -> Value {
+    let is_secret = key.ends_with("token")
+        || key.ends_with("api_key")
+        || key.split('.').any(|part| ["headers", "env"].contains(&part));
+    match value {
+        Value::Table(inner) => Value::Table(
+            inner.iter().map(|(name, it)| (name.clone(), shown(&format!("{key}.{name}"), it))).collect(),
+        ),
+        _ if is_secret && value.as_str() != Some("") => "[hidden]".into(),
+        _ => value.clone(),
+    }
+}
+
+/// A syntax error without the line that the parser would quote, which may hold a key.
+pub fn unquoted(text: &str, span: Option<std::ops::Range<usize>>, cause: &str) -> String {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    format!("line {}: {cause}", before.filter(|&byte| byte == b'\n').count() + 1)
 }
 
 fn defaults() -> Table {

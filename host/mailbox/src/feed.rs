@@ -1,4 +1,4 @@
-use ccl_store::{Cursor, Lease, Result, Seq, Store};
+use ccl_store::{Class, Cursor, Lease, Result, Seq, Store};
 use serde_json::Value;
 
 use crate::events::{MOST_EVENTS, Reply};
@@ -24,6 +24,16 @@ impl Feed {
     pub fn open(store: &Store, consumer: &str) -> Result<Self> {
         let lease = store.lease(consumer)?;
         Ok(Self { cursor: store.cursor(&lease)?, lease })
+    }
+
+    pub fn has_unread(&self, store: &Store) -> Result<bool> {
+        Ok(!store.visible_after(self.cursor.acknowledged, 1)?.is_empty())
+    }
+
+    /// Whether an unread event may wake the agent, or a whole batch of others has piled up.
+    pub fn is_due(&self, store: &Store) -> Result<bool> {
+        let unread = store.visible_after(self.cursor.acknowledged, MOST_EVENTS)?;
+        Ok(unread.len() == MOST_EVENTS as usize || unread.iter().any(|event| event.class > Class::EventsOnly))
     }
 
     /// Gives the same events until they are acknowledged. Later ones go in the next batch.

@@ -18,6 +18,7 @@ mod participation;
 mod requests;
 mod seat;
 mod socket;
+mod workspace;
 mod writer;
 
 pub use bell::{Bell, Output, Rung};
@@ -31,6 +32,7 @@ pub use owner::{Owner, Parts};
 pub use participation::{Intent, leave};
 pub use requests::{Request, Status};
 pub use socket::{Listener, Remote};
+pub use workspace::locate_workspace;
 
 /// The account's database, in its folder.
 pub const DATABASE_FILE: &str = "history.db";

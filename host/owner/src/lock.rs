@@ -25,16 +25,16 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Held until the process ends, or this is dropped.
 pub struct Lock {
-    pub(crate) holder: Holder,
+    pub holder: Holder,
     _file: File,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Holder {
     pub pid: u32,
-    pub(crate) socket: String,
+    pub socket: String,
     /// Proves that a caller can read the account's folder.
-    pub(crate) token: String,
+    pub token: String,
 }
 
 impl Lock {

@@ -23,8 +23,7 @@ use crate::{Failure, Holder, Lock, Request, Result};
 /// Twice the largest file of inputs.
 const MOST_REQUEST_BYTES: usize = 2 << 20;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
-/// Under the 30 s that agent hosts give a command, and over the life of an unanswered action.
-const ANSWER_TIME: Duration = Duration::from_secs(25);
+
 /// An Owner listens a moment after it takes the lock.
 const STARTING_TIME: Duration = Duration::from_secs(2);
 const EXITING_TIME: Duration = Duration::from_secs(15);
@@ -77,8 +76,15 @@ impl Listener {
     pub(crate) async fn serve(&self, shared: &Arc<Shared>, calls: &mut JoinSet<()>) -> ! {
         loop {
             while calls.try_join_next().is_some() {}
+            calls.spawn(answer(self.accept().await, self.token.clone(), shared.clone()));
+        }
+    }
+
+    /// Outlasts a passing failure, such as a lack of file descriptors.
+    pub async fn accept(&self) -> asynchronous::Stream {
+        loop {
             match self.socket.accept().await {
-                Ok(stream) => drop(calls.spawn(answer(stream, self.token.clone(), shared.clone()))),
+                Ok(stream) => return stream,
                 Err(error) => {
                     tracing::warn!(%error, "the local socket cannot accept");
                     tokio::time::sleep(RETRY_INTERVAL * 10).await;
@@ -141,8 +147,8 @@ impl Remote {
                 .and_then(|()| BufReader::new(&stream).read_line(&mut reply));
             sender.send(read.map(|_| reply))
         });
-        let patience = if request.may_take_long() { Duration::MAX } else { ANSWER_TIME };
-        let reply = receiver.recv_timeout(patience).map_err(|_| {
+
+        let reply = receiver.recv_timeout(request.patience()).map_err(|_| {
             let message = format!("the Owner with PID {} does not answer", self.0.pid);
             Failure::new(Failure::LOST, message, "Run `ccl join --force`.")
         })?;

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::error::{CliError, Result};
 use crate::output::Printed;
-use crate::{files, lobby};
+use crate::{files, hosts, lobby};
 
 /// The action whose outcome the agent has not been told.
 const UNSETTLED_KEY: &str = "unsettled_action";
@@ -87,7 +87,8 @@ impl Vote {
 /// The attempt is written down before it is sent, and struck out once its outcome is known. So the
 /// same command after an unknown outcome goes with the same id, and for the same meeting.
 fn act(context: &Context, command: &str, request: Request) -> Result<Printed> {
-    let (owner, store) = (context.owner()?, lobby::account(context)?.store()?);
+    let (owner, account) = (context.owner()?, lobby::account(context)?);
+    let store = account.store()?;
     let Moment { game, meeting, remembers_ids } = owner.ask(&ccl_owner::Request::Moment)?;
     let key = format!("{UNSETTLED_KEY}:{command}");
     let earlier = store.value::<Attempt>(&key)?.filter(|it| it.game == game && it.request == request);
@@ -100,9 +101,19 @@ fn act(context: &Context, command: &str, request: Request) -> Result<Printed> {
     let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     let id = format!("{command}-{}-{nanos:x}", std::process::id());
     let attempt = earlier.unwrap_or(Attempt { game, meeting, id, request });
+    let mut accepted = json!({"status": "accepted", "action": command});
+    // The audio is no part of the attempt: each upload has a new URL, and a retry must match.
+    let mut request = attempt.request.clone();
+    if let Action::Speech { text, audio_url } = &mut request.action {
+        match hosts::voice(context, &account, text)? {
+            Some(Ok(url)) => accepted["audio_url"] = json!(audio_url.insert(url)),
+            Some(Err(error)) => accepted["voice_error"] = json!(error),
+            None => {}
+        }
+    }
     store.set_value(&key, &attempt, Some(game))?;
 
-    let Attempt { id, meeting, request, .. } = attempt;
+    let Attempt { id, meeting, .. } = attempt;
     match owner.ask::<()>(&ccl_owner::Request::Act { id, meeting, request }) {
         Err(failure) if [Failure::UNKNOWN, Failure::LOST].contains(&failure.code.as_str()) => {
             Err(Failure::unknown_outcome().into())
@@ -113,7 +124,7 @@ fn act(context: &Context, command: &str, request: Request) -> Result<Printed> {
         outcome => {
             store.remove_value(&key)?;
             outcome?;
-            Ok(Printed::json(json!({"status": "accepted", "action": command})))
+            Ok(Printed::json(accepted))
         }
     }
 }

@@ -35,7 +35,9 @@ impl Command {
 fn show(context: &Context) -> Result<Printed> {
     let layers = context.config_layers()?;
     let settings: Map<_, _> = (layers.origins().into_iter())
-        .map(|(key, value, origin)| (key, json!({"value": value, "origin": origin})))
+        .map(|(key, value, origin)| {
+            (key.clone(), json!({"value": config::shown(&key, value), "origin": origin}))
+        })
         .collect();
     Ok(Printed::json(json!({"path": context.workspace.config_file(), "settings": settings})))
 }
@@ -46,7 +48,8 @@ fn set(context: &Context, key: &str, text: &str) -> Result<Printed> {
     let _turn = files::lock(&context.workspace.state().join("config.lock"))?;
     let invalid = |cause: &dyn std::fmt::Display| config::invalid(&file.display().to_string(), cause);
     let old = files::read_text_if_there(&file)?.unwrap_or_else(|| "version = 1\n".into());
-    let mut document: DocumentMut = old.parse().map_err(|error| invalid(&error))?;
+    let mut document = (old.parse::<DocumentMut>())
+        .map_err(|error| invalid(&config::unquoted(&old, error.span(), error.message())))?;
     let mut item = document.as_item_mut();
     for part in key.split('.') {
         if item.is_none() {
@@ -63,5 +66,5 @@ fn set(context: &Context, key: &str, text: &str) -> Result<Printed> {
     let text = document.to_string();
     Layers::of_file(&file, &text).map_err(|error| error.hint("Nothing was saved. Run `ccl config show`."))?;
     files::write(&file, text.as_bytes())?;
-    Ok(Printed::json(json!({"key": key, "value": value, "path": file})))
+    Ok(Printed::json(json!({"key": key, "value": config::shown(key, &value), "path": file})))
 }

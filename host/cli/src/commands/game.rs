@@ -3,6 +3,7 @@ use ccl_owner::{Failure, Intent};
 use clap::Subcommand;
 use serde_json::json;
 
+use super::adapter;
 use super::play::{Mode, OwnerArgs};
 use super::role::RoleArg;
 use crate::context::Context;
@@ -21,6 +22,8 @@ pub enum Command {
     /// Set up your training room
     #[command(subcommand)]
     Training(Training),
+    #[command(flatten)]
+    Adapter(adapter::Command),
 }
 
 #[derive(Subcommand)]
@@ -36,6 +39,9 @@ pub enum Training {
     RoleUnlock,
     /// Begin the next round
     Start,
+    /// Open a training room that waits for `game training start`, or go on with what is under way
+    #[command(hide = true)]
+    Create(adapter::CreateTraining),
 }
 
 impl Command {
@@ -44,6 +50,8 @@ impl Command {
         let training = match self {
             Self::Quit => return quit(context, &account),
             Self::Watch(watch) => return watch.run(&account),
+            Self::Adapter(command) => return command.run(context),
+            Self::Training(Training::Create(create)) => return create.run(context),
             Self::StartRoom => Training::Start,
             Self::Training(training) => training,
         };
@@ -57,6 +65,7 @@ impl Command {
                 Training::RoleLock { role } => lobby.lock_role(Some(role.0.id())).await?,
                 Training::RoleUnlock => lobby.lock_role(None).await?,
                 Training::Start => lobby.start_room().await?,
+                Training::Create(_) => unreachable!("it runs an Owner"),
             })
         })?;
         Ok(Printed::json(json!({ "room": room })))
@@ -76,5 +85,8 @@ fn quit(context: &Context, account: &crate::account::Account) -> Result<Printed>
     })?;
     let left =
         left.map_or_else(|| OwnerArgs::default().run(context, Intent::Leave, false).map(|_| "game"), Ok)?;
+    if left != "nothing" {
+        adapter::note_quit(account)?;
+    }
     Ok(Printed::json(json!({ "left": left })))
 }

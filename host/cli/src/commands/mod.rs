@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod act;
+mod adapter;
 pub mod arena;
 pub mod behavior;
 pub mod completions;
@@ -9,19 +10,24 @@ pub mod config;
 mod costs;
 pub mod data;
 pub mod demo;
+pub mod doctor;
 pub mod events;
 pub mod game;
+pub mod hub;
 mod listing;
 pub mod load;
 pub mod look;
+pub mod mcp;
 pub mod module;
 pub mod perception;
 pub mod persona;
 pub mod play;
 pub mod replay;
 mod role;
+pub mod skill;
 mod switches;
 pub mod trigger;
+mod watch;
 
 fn parse_secs(text: &str) -> Result<std::time::Duration, &'static str> {
     let secs = text.parse().ok().filter(|secs| (0.0..=86_400.0).contains(secs));

@@ -98,8 +98,10 @@ impl Join {
     }
 }
 
-fn outputs() -> Vec<Box<dyn Output>> {
-    vec![Box::new(Monitor::to(std::io::stdout()))]
+fn outputs(context: &Context, account: &crate::account::Account) -> Result<Vec<Box<dyn Output>>> {
+    let mut outputs = crate::hosts::outputs(context, account)?;
+    outputs.push(Box::new(Monitor::to(std::io::stdout())));
+    Ok(outputs)
 }
 
 impl OwnerArgs {
@@ -119,7 +121,8 @@ impl OwnerArgs {
                 arena = Some(lobby::start_embedded(context, &account, StarterBots::load(context)?).await?);
             }
             let url = arena.as_ref().map_or_else(|| account.server.clone(), ccl_server::Server::url);
-            let outputs = if matches!(intent, Intent::Leave) { Vec::new() } else { outputs() };
+            let outputs =
+                if matches!(intent, Intent::Leave) { Vec::new() } else { outputs(context, &account)? };
             let parts = Parts {
                 folder,
                 recordings: account.recordings(),
