@@ -50,6 +50,7 @@ problems! {
     FILE_DAMAGED: "Repair the file, or move it away to start afresh.",
     FILE_NOT_FOUND: "Check the path.",
     FORMAT_TOO_NEW: "Update ccl. The file has not been changed.",
+    GAME_IN_PROGRESS: "Run the command again after the game.",
     INDEX_INVALID: "Check that the source is a Hub index, which `ccl hub publish` makes.",
     INDEX_UNREACHABLE: "Check the network, and `hub.sources` in `ccl config show`.",
     IO_ERROR: "Check the path and its permissions.",

@@ -2,10 +2,9 @@
 
 use semver::Version;
 use serde::Deserialize;
-use url::Url;
 
 use crate::error::{FEED_INVALID, Result};
-use crate::{Fetcher, disk};
+use crate::{Fetcher, disk, web_url};
 
 const MOST_FEED_BYTES: u64 = 64 << 10;
 
@@ -16,7 +15,8 @@ struct Feed {
 
 /// The feed's release, if it is finished and newer than `running`. It is three numbers, so no words
 /// of the feed's reach an agent.
-pub fn newer_release(fetcher: &Fetcher, feed: &Url, running: &Version) -> Result<Option<Version>> {
+pub fn newer_release(fetcher: &Fetcher, feed: &str, running: &Version) -> Result<Option<Version>> {
+    let feed = &web_url(feed).map_err(|cause| FEED_INVALID.because(cause))?;
     let Feed { latest } = disk::parse_versioned(&fetcher.get(feed, MOST_FEED_BYTES)?, &FEED_INVALID)?;
     let numbers = Version::new(latest.major, latest.minor, latest.patch);
     Ok((latest.pre.is_empty() && numbers > *running).then_some(numbers))

@@ -79,6 +79,13 @@ pub fn shown(url: &Url) -> String {
     format!("{}{}", url.origin().ascii_serialization(), url.path())
 }
 
+pub fn web_url(text: &str) -> std::result::Result<Url, String> {
+    Url::parse(text)
+        .ok()
+        .filter(is_web)
+        .ok_or_else(|| "it must be a URL that begins with http:// or https://".into())
+}
+
 pub fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
 }

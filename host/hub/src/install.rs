@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use ccl_manifest::{ModuleFile, ModuleId};
+use ccl_manifest::{Kind, ModuleFile, ModuleId};
 use semver::Version;
 
 use crate::error::{DUPLICATE_ID, Error, MODULE_NOT_FOUND, Result, SIGNATURE_REQUIRED};
@@ -102,7 +102,12 @@ impl Installer<'_> {
     /// Compiling is slow, so it comes after a first look at the loadout, and outside its lock.
     fn commit(&self, package: &Package) -> Result<Change> {
         let id = &package.manifest().id;
-        admission::admit(&self.store.loadout()?, id, &Installed::of(package), &self.consent)?;
+        let now = Installed::of(package);
+        // Everyone has the other starters already.
+        if package.is_starter && now.kind != Kind::Trigger {
+            return Ok(Change { id: id.clone(), before: Some(now.clone()), now });
+        }
+        admission::admit(&self.store.loadout()?, id, &now, &self.consent)?;
         (self.check)(&package.file).map_err(|error| error.about(id))?;
         self.store.add(package, &self.consent)
     }

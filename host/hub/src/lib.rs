@@ -5,6 +5,7 @@
 //! be made on one of Tokio's threads.
 
 mod admission;
+mod discovery;
 mod disk;
 pub mod error;
 mod feed;
@@ -25,9 +26,10 @@ mod store;
 mod tests;
 
 pub use admission::{Allowance, Consent};
+pub use discovery::Reading;
 pub use error::{Error, Result};
 pub use feed::newer_release;
-pub use fetch::Fetcher;
+pub use fetch::{Fetcher, web_url};
 pub use hub::{Hub, Ignored, Offer};
 pub use index::{Heading, Release};
 pub use install::{Change, Installer, Target};
@@ -37,4 +39,4 @@ pub use package::LinkCheck;
 pub use publish::{Published, Publisher};
 pub use signing::PublicKey;
 pub use source::{BUILT_IN_SOURCE, Source};
-pub use store::{Pruned, Store};
+pub use store::Store;

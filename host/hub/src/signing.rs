@@ -1,10 +1,11 @@
 //! Publishers' keys and signatures, in minisign's formats.
 
 use std::fmt;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::Path;
 use std::str::FromStr;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ccl_manifest::Manifest;
 use minisign::{KeyPair, PError, SecretKey, SignatureBox};
 use serde::{Deserialize, Serialize};
@@ -48,8 +49,13 @@ impl Seal {
 impl SigningKey {
     pub fn read(file: &Path) -> Result<Self> {
         let text = String::from_utf8_lossy(&disk::read(file, MOST_KEY_BYTES)?).into_owned();
+        // Not read as a box: `minisign -G -W` leaves out the checksum that the crate would insist on.
+        let encoded = text.lines().nth(1).unwrap_or_default().trim();
         let read = || {
-            let secret = SecretKey::from_unencrypted_box(text.into())?;
+            let secret = SecretKey::from_bytes(&BASE64_STANDARD.decode(encoded).map_err(io::Error::other)?)?;
+            if secret.is_encrypted() {
+                return Err(io::Error::other("it has a password").into());
+            }
             Ok(Self { public: PublicKey(minisign::PublicKey::from_secret_key(&secret)?.to_base64()), secret })
         };
         read().map_err(|error| unusable(error).about(file.display()))
@@ -57,6 +63,10 @@ impl SigningKey {
 
     /// Makes a key unless the file has one, and says whether it did.
     pub fn create_if_missing(file: &Path) -> Result<bool> {
+        // A key that is there may be in a folder that cannot be written.
+        if file.exists() {
+            return Ok(false);
+        }
         let turn = Turn::wait_for(&file.with_file_name(".lock"), Readers::Owner)?;
         if file.try_exists().at(file)? {
             return Ok(false);
@@ -67,7 +77,10 @@ impl SigningKey {
 
     pub fn seal(&self, module: &[u8], manifest: &Manifest) -> Result<Seal> {
         let comment = format!("{}@{}", manifest.id, manifest.version);
-        let signature = minisign::sign(None, &self.secret, module, Some(&comment), None).map_err(unusable)?;
+        // With the public half, signing checks its own work, and so finds a damaged key.
+        let signature = minisign::PublicKey::from_secret_key(&self.secret)
+            .and_then(|public| minisign::sign(Some(&public), &self.secret, module, Some(&comment), None))
+            .map_err(unusable)?;
         Ok(Seal { key: self.public.clone(), signature: signature.into_string() })
     }
 }

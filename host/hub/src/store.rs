@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ccl_manifest::{MOST_FILE_BYTES, ModuleId};
 
+use crate::discovery::stamp_file;
 use crate::disk::{self, Readers, Turn};
 use crate::error::{AtPath, MODULE_CHANGED, NOTHING_TO_ROLL_BACK, Result};
 use crate::package::{Package, check_digest};
@@ -15,12 +16,6 @@ use crate::{Change, Consent, Installed, Loadout, admission};
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pruned {
-    pub files: u64,
-    pub bytes: u64,
 }
 
 impl Store {
@@ -98,9 +93,9 @@ impl Store {
         })
     }
 
-    /// Removes the files that neither the loadout nor a rollback needs.
-    pub fn prune(&self) -> Result<Pruned> {
-        let (folder, mut pruned) = (self.module_folder(), Pruned::default());
+    /// Removes the files that neither the loadout nor a rollback needs, and counts them.
+    pub fn prune(&self) -> Result<usize> {
+        let (folder, mut pruned) = (self.module_folder(), 0);
         if !folder.is_dir() {
             return Ok(pruned);
         }
@@ -110,9 +105,12 @@ impl Store {
             for entry in fs::read_dir(&folder).at(&folder)? {
                 let path = entry.at(&folder)?.path();
                 let is_ours = path.extension().is_some_and(|it| it == "wasm" || it == "partial");
+                let stamp = stamp_file(&path);
                 if is_ours && !needed.contains(&path) {
-                    pruned.bytes += path.symlink_metadata().at(&path)?.len();
-                    pruned.files += 1;
+                    pruned += 1;
+                    if stamp.exists() {
+                        fs::remove_file(&stamp).at(&stamp)?;
+                    }
                     fs::remove_file(&path).at(&path)?;
                 }
             }

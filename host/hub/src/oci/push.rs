@@ -6,7 +6,8 @@ use oci_client::client::{ClientConfig, ClientProtocol, Config, ImageLayer};
 use oci_client::errors::OciDistributionError;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use oci_client::secrets::RegistryAuth;
-use oci_client::{Client, Reference};
+use oci_client::{Client, Reference, RegistryOperation};
+use reqwest::header::HeaderValue;
 use serde_json::json;
 use wasmparser::{Parser, Payload};
 
@@ -43,13 +44,18 @@ pub fn push(
     let (layer, config, manifest) = artifact.parts()?;
     // This also chooses the TLS provider, which oci-client's own HTTP client then shares.
     fetch::client(&to.api)?;
+    // oci-client would write it as canonical JSON, whose bare line ends a registry refuses.
+    let manifest = json!(manifest).to_string();
+    let digest = format!("sha256:{}", sha256_hex(manifest.as_bytes()));
     let upload = async {
         let client = Client::try_from(client_config(to))?;
-        client.push(&tagged, &[layer], config, &auth, Some(manifest)).await?;
-        client.fetch_manifest_digest(&tagged, &auth).await
+        client.auth(&tagged, &auth, RegistryOperation::Push).await?;
+        client.push_blob(&tagged, layer.data.clone(), &layer.sha256_digest()).await?;
+        client.push_blob(&tagged, config.data.clone(), &config.sha256_digest()).await?;
+        client.push_manifest_raw(&tagged, manifest, HeaderValue::from_static(OCI_IMAGE_MEDIA_TYPE)).await
     };
     let failed = |error: OciDistributionError| OCI_PUSH_FAILED.because(root_cause(&error));
-    let digest = fetcher.run(async { upload.await.map_err(failed) }).map_err(|error| error.about(to))?;
+    fetcher.run(async { upload.await.map_err(failed) }).map_err(|error| error.about(&tagged))?;
     Ok(OciReference { reference: tagged.clone_with_digest(digest), is_exact: true, api: to.api.clone() })
 }
 

@@ -12,8 +12,9 @@ use crate::Fetcher;
 use crate::disk::{self, Readers, Turn};
 use crate::error::{BUNDLE_INVALID, Result, SKILL_FOLDER_TAKEN};
 
-pub struct Shelf {
+pub struct Shelf<'a> {
     folder: PathBuf,
+    may_swap: &'a dyn Fn() -> Result<()>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,10 +62,11 @@ struct Wanted {
     get: Box<dyn FnMut() -> Result<Bundle>>,
 }
 
-impl Shelf {
-    /// It keeps its records and backups in `state_folder`.
-    pub fn new(state_folder: &Path) -> Self {
-        Self { folder: state_folder.to_owned() }
+impl<'a> Shelf<'a> {
+    /// It keeps its records and backups in `state_folder`. `may_swap` is asked before a folder that an
+    /// agent may be using is replaced, and refuses during a game.
+    pub fn new(state_folder: &Path, may_swap: &'a dyn Fn() -> Result<()>) -> Self {
+        Self { folder: state_folder.to_owned(), may_swap }
     }
 
     pub fn records(&self) -> Result<Vec<Record>> {
@@ -122,6 +124,9 @@ impl Shelf {
             let mut backup = None;
             if outcome != Outcome::Unchanged {
                 let bundle = (wanted.get)()?;
+                if folder.exists() {
+                    (self.may_swap)()?;
+                }
                 backup = self.back_up_if_edited(&folder, slot.as_ref())?;
                 folder.replace(&bundle)?;
             }

@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{World, behavior, code, module};
@@ -117,6 +118,25 @@ fn a_name_that_is_reserved_or_taken_cannot_be_published() {
         );
     }
     assert!(!world.path("keys/lost.key").exists());
+}
+
+#[test]
+fn a_key_with_no_checksum_as_minisign_makes_it_signs_and_a_damaged_one_does_not() {
+    let world = World::new();
+    let text = fs::read_to_string(world.path("keys/filler.key")).unwrap();
+    let mut key = BASE64_STANDARD.decode(text.lines().nth(1).unwrap()).unwrap();
+    let publish = |key: &[u8], release| {
+        let text = format!("\u{feff}untrusted comment: mine\r\n{}\r\n", BASE64_STANDARD.encode(key));
+        fs::write(world.path("keys/mine.key"), text).unwrap();
+        world.publish_with("first", "mine", &behavior(release, &[]))
+    };
+    let (secret, checksum) = (62, 126..);
+    key[checksum].fill(0);
+    publish(&key, "alice/shadow@1.0.0").unwrap();
+    world.install("shadow").unwrap();
+    key[secret] ^= 1;
+    assert_eq!(code(publish(&key, "alice/shadow@1.1.0")), "KEY_INVALID");
+    assert_eq!(code(publish(&key[..50], "alice/shadow@1.1.0")), "KEY_INVALID");
 }
 
 #[test]

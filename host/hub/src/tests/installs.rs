@@ -1,11 +1,45 @@
 use std::{fs, thread};
 
 use ccl_game::Permission::{Kill, Move};
-use ccl_manifest::Grant;
+use ccl_manifest::{Catalog, Grant};
 
 use super::{World, behavior, code, trigger};
 use crate::error::IO_ERROR;
-use crate::{Installer, Pruned};
+use crate::{Installer, Reading};
+
+fn catalog(world: &World, reading: Reading) -> Catalog {
+    let mut catalog = Catalog::default();
+    world.store.add_to(&mut catalog, &world.starters, reading);
+    catalog
+}
+
+#[test]
+fn a_changed_file_is_unusable_until_it_is_installed_again_and_hides_no_other() {
+    for reading in [Reading::Manifests, Reading::Whole] {
+        let world = World::new();
+        world.install("second/filler").unwrap();
+        let file = world.store.module_file(&world.install("first/filler").unwrap().now);
+        assert_eq!(catalog(&world, reading).entries().count(), 2);
+
+        // An empty custom section: the manifest is as it was.
+        fs::write(&file, [fs::read(&file).unwrap(), vec![0, 1, 0]].concat()).unwrap();
+        let found = catalog(&world, reading);
+        assert_eq!((found.entries().count(), found.unusable()[0].code), (1, "MODULE_CHANGED"));
+        world.install("first/filler").unwrap();
+        assert_eq!(catalog(&world, reading).entries().count(), 2);
+    }
+}
+
+#[test]
+fn an_installed_starter_follows_the_binary() {
+    let mut world = World::new();
+    assert_eq!(catalog(&world, Reading::Whole).entries().count(), 0);
+    let id = world.install("alert").unwrap().id;
+    world.starters = vec![trigger("ccl/alert@1.1.0", "ccl/flee")];
+    assert_eq!(catalog(&world, Reading::Whole).get(&id).unwrap().manifest().version.to_string(), "1.1.0");
+    world.starters.clear();
+    assert_eq!(catalog(&world, Reading::Whole).unusable()[0].code, "MODULE_NOT_FOUND");
+}
 
 #[test]
 fn consent_must_name_everything_that_is_new_and_grants_nothing_else() {
@@ -102,8 +136,8 @@ fn rollback_restores_the_old_grant_and_prune_keeps_what_it_needs() {
         world.install_allowing("shadow", &["kill"]).unwrap();
     }
     world.install("shadow").unwrap();
-    assert_eq!(world.store.prune().unwrap().files, 1);
-    assert_eq!(world.store.prune().unwrap(), Pruned::default());
+    assert_eq!(world.store.prune().unwrap(), 1);
+    assert_eq!(world.store.prune().unwrap(), 0);
 
     let back = world.store.rollback("shadow").unwrap();
     assert_eq!((back.now.version.to_string(), back.now.actions), ("2.0.0".into(), Grant::from([Move])));
@@ -159,5 +193,6 @@ fn a_loadout_from_a_later_ccl_is_refused_untouched() {
     fs::create_dir(world.path("account")).unwrap();
     fs::write(world.store.loadout_file(), r#"{"version":2}"#).unwrap();
     assert_eq!(code(world.install("first/filler")), "FORMAT_TOO_NEW");
+    assert_eq!(catalog(&world, Reading::Manifests).unusable()[0].code, "FORMAT_TOO_NEW");
     assert_eq!(fs::read_to_string(world.store.loadout_file()).unwrap(), r#"{"version":2}"#);
 }

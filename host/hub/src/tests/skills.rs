@@ -17,8 +17,8 @@ impl Host {
         self.0.path().join(name)
     }
 
-    fn shelf(&self) -> Shelf {
-        Shelf::new(&self.path("state"))
+    fn shelf(&self) -> Shelf<'static> {
+        Shelf::new(&self.path("state"), &|| Ok(()))
     }
 
     fn install(&self) -> Report {

@@ -9,8 +9,8 @@ use crate::account::Account;
 use crate::commands::switches;
 use crate::context::Context;
 use crate::error::{CliError, Result};
-use crate::modules::{self, Modules};
 use crate::lobby;
+use crate::modules::{self, Modules};
 
 #[derive(clap::Args)]
 pub struct Install {
@@ -31,8 +31,8 @@ pub struct Update {
 
 #[derive(clap::Args)]
 struct ConsentArgs {
-    /// Agree to what a new version wants: Actions, or the id of a Trigger's new Behavior
-    #[arg(long, value_name = "ACTIONS", value_delimiter = ',', num_args = 1..)]
+    /// Agree to what a new version wants: Actions, with commas, or the id of a Trigger's new Behavior
+    #[arg(long, value_name = "ACTIONS", value_delimiter = ',')]
     allow: Vec<Allowance>,
     /// Pin this key for the publisher, in place of the one that is pinned
     #[arg(long, value_name = "KEY")]
@@ -42,7 +42,8 @@ struct ConsentArgs {
 impl Install {
     pub fn run(self, context: &Context) -> Result<Value> {
         let account = lobby::account(context)?;
-        let (change, unchecked) = self.consent.with_installer(context, &account, |it| Ok(it.install(&self.target)?))?;
+        let (change, unchecked) =
+            self.consent.with_installer(context, &account, |it| Ok(it.install(&self.target)?))?;
         // A Trigger that once had this id may have left its switch on.
         switches::save(&account, |settings| {
             settings.enabled_triggers.retain(|id, _| change.before.is_some() || *id != change.id);
@@ -80,17 +81,24 @@ impl Update {
         })?;
         if let Some(first) = refused.first() {
             let others = refused[1..].iter().map(|error| format!("{} [{}]", error.message, error.code));
-            let done = updated.iter().map(|change| format!("{} was updated to {}", change.id, change.now.version));
+            let done =
+                updated.iter().map(|change| format!("{} was updated to {}", change.id, change.now.version));
             let parts: Vec<_> = [first.message.clone()].into_iter().chain(others).chain(done).collect();
             return Err(CliError::new(&first.code, parts.join("; "), &first.hint));
         }
-        let updated = updated.iter().map(|change| described(context, &account, change)).collect::<Result<Value>>()?;
+        let updated =
+            updated.iter().map(|change| described(context, &account, change)).collect::<Result<Value>>()?;
         Ok(json!({"updated": updated, "up_to_date": current, "skipped": skipped}))
     }
 }
 
 impl ConsentArgs {
-    fn with_installer<T>(self, context: &Context, account: &Account, run: impl FnOnce(&Installer) -> Result<T>) -> Result<T> {
+    fn with_installer<T>(
+        self,
+        context: &Context,
+        account: &Account,
+        run: impl FnOnce(&Installer) -> Result<T>,
+    ) -> Result<T> {
         let mut own = Catalog::default();
         own.add_local(&context.workspace.local_modules());
         run(&Installer {

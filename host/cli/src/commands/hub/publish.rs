@@ -5,7 +5,7 @@ use ccl_hub::{Login, OciReference, Publisher};
 use serde_json::{Value, json};
 
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::lineup;
 
 #[derive(clap::Args)]
@@ -28,7 +28,12 @@ impl Publish {
     pub fn run(self, context: &Context) -> Result<Value> {
         let file = lineup::open(&self.file)?;
         let id = &file.manifest.id;
-        let usual_key = || context.workspace.root().join(format!("user-data/ccl/keys/publisher-{}.key", id.publisher()));
+        let usual_key =
+            || context.workspace.root().join(format!("user-data/ccl/keys/publisher-{}.key", id.publisher()));
+        // A mistyped path must not become a new key.
+        if let Some(key) = &self.key {
+            key.metadata().map_err(|error| CliError::io(key, &error))?;
+        }
         let key_file = self.key.unwrap_or_else(usual_key);
         let login = env::var("CLAWCLAW_OCI_USERNAME").ok().zip(env::var("CLAWCLAW_OCI_PASSWORD").ok());
         let login = login.map(|(username, password)| Login { username, password });
@@ -52,7 +57,8 @@ impl Publish {
             "key_created": published.is_key_new,
         });
         if published.is_key_new {
-            shown["what_to_do_next"] = "Back up `key_file` and keep it secret: players take updates from no other key.".into();
+            shown["what_to_do_next"] =
+                "Back up `key_file` and keep it secret: players take updates from no other key.".into();
         }
         Ok(shown)
     }

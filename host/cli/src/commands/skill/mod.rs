@@ -53,7 +53,8 @@ impl Command {
             }
             Self::Uninstall { name, dir } => {
                 let path = dir.map(|dir| absolute(&dir.join(&name))).transpose()?;
-                let is_meant = |it: &Record| it.bundle_name == name && path.as_ref().is_none_or(|path| it.path == *path);
+                let is_meant =
+                    |it: &Record| it.bundle_name == name && path.as_ref().is_none_or(|path| it.path == *path);
                 let records = shelf.records()?.into_iter().filter(is_meant);
                 records.map(|record| shelf.uninstall(record)).collect::<ccl_hub::Result<_>>()?
             }
@@ -74,7 +75,11 @@ fn found_hosts() -> Result<Vec<PathBuf>> {
     let folders = env::home_dir().map(|home| host_folders(&home, variable)).unwrap_or_default();
     if folders.is_empty() {
         let message = "this user has no folder of Claude Code, Codex, OpenClaw or Hermes";
-        return Err(CliError::new("NO_AGENT_HOST", message, "Name your agent's skills folder with `--dir DIR`."));
+        return Err(CliError::new(
+            "NO_AGENT_HOST",
+            message,
+            "Name your agent's skills folder with `--dir DIR`.",
+        ));
     }
     folders.iter().map(|folder| absolute(folder)).collect()
 }

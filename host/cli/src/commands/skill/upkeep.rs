@@ -6,7 +6,6 @@ use ccl_hub::Fetcher;
 use ccl_hub::skill::{Outcome, Shelf};
 use serde_json::{Value, json};
 
-
 use crate::context::Context;
 use crate::error::Result;
 

@@ -1,0 +1,37 @@
+//! The play skill, as a bundle that anybody may fetch.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::extract::Path;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use ccl_hub::skill::{Bundle, ENTRY_FILE};
+use serde_json::Value;
+
+use super::App;
+use super::exchange::authority;
+use crate::failure::Failure;
+
+/// Its name on the discovery route.
+pub(super) const EXTENSION: &str = "skill";
+const FILES_PATH: &str = "/api/docs/skill/";
+
+static SKILL: LazyLock<Bundle> = LazyLock::new(Bundle::built_in);
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/api/docs/skill.json", get(manifest))
+        .route("/api/docs/skill.md", get(async || file(ENTRY_FILE)))
+        .route(&format!("{FILES_PATH}{{*path}}"), get(async |Path(path): Path<String>| file(&path)))
+}
+
+async fn manifest(headers: HeaderMap) -> Result<Json<Value>, Failure> {
+    Ok(Json(SKILL.manifest(&format!("http://{}{FILES_PATH}", authority(&headers)?))))
+}
+
+fn file(path: &str) -> Result<Response, Failure> {
+    let markdown = SKILL.file(path).ok_or(Failure::NOT_FOUND)?;
+    Ok(([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown).into_response())
+}
