@@ -33,7 +33,10 @@ impl<W: Write + Send> Output for Monitor<W> {
         match self.deliver(&store, bell) {
             Err(MonitorError::Store(error)) => Err(error.into()),
             // The game goes on, and `ccl events` gives what would have been printed.
-            Err(MonitorError::Write(error)) => Ok(tracing::warn!(%error, "the Monitor's reader has gone")),
+            Err(MonitorError::Write(error)) => {
+                tracing::warn!(%error, "the Monitor's reader has gone");
+                Ok(())
+            }
             Ok(()) => Ok(()),
         }
     }

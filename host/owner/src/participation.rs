@@ -62,8 +62,11 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     }
 
     let (mut told, mut pause) = (Participation::default(), FIRST_POLL);
+    let mut played = None;
     loop {
-        if now.status == Status::InGame {
+        // A lobby can learn of a game's end later than its players do.
+        if now.status == Status::InGame && played.as_ref() != Some(&now.game_id) {
+            played = Some(now.game_id.clone());
             seat::play(shared).await?;
             if now.room.is_none() {
                 return Ok(());
@@ -71,7 +74,7 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
         } else {
             shared.stage.send_replace(Stage::Waiting);
             shared.bell.mark_synced();
-            if let Some(news) = news(&told, &now) {
+            if let Some(news) = news(&told, &now).filter(|_| now.status != Status::InGame) {
                 shared.writer.note(news).await?;
             }
             if now.status == Status::Idle {

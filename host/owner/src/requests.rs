@@ -50,8 +50,15 @@ pub struct Status {
 }
 
 impl Request {
-    pub(crate) fn may_take_long(&self) -> bool {
-        matches!(self, Self::Command { wait: true, .. } | Self::Reload)
+    /// How long a caller waits for the answer.
+    pub(crate) fn patience(&self) -> Duration {
+        match self {
+            Self::Command { wait: true, .. } | Self::Reload => Duration::MAX,
+            // The store can be read without it.
+            Self::Flush => Duration::from_secs(2),
+            // Under the 30 s that agent hosts give a command, and over the life of an unanswered action.
+            _ => Duration::from_secs(25),
+        }
     }
 
     pub(crate) async fn answer(self, shared: &Arc<Shared>) -> Result<Value> {

@@ -30,8 +30,10 @@ pub(crate) struct Closed {
 enum Work {
     Epoch(GameId, Box<Closed>),
     /// Runs once all before it is committed.
-    Then(Box<dyn FnOnce(&Store) -> Result<()> + Send>),
+    Then(Job),
 }
+
+type Job = Box<dyn FnOnce(&Store) -> Result<()> + Send>;
 
 /// The epochs that the next transaction will hold.
 #[derive(Default)]
