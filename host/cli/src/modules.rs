@@ -1,6 +1,7 @@
 //! A player's modules: which there are, and which are on. Nothing here compiles or runs one.
 
 use ccl_game::event::Fields;
+use ccl_hub::{Reading, Store};
 use ccl_manifest::{Catalog, Entry, Grant, Kind, ModuleFile, Origin, Unusable};
 use include_dir::{Dir, include_dir};
 
@@ -33,19 +34,36 @@ pub fn starters() -> impl Iterator<Item = Entry> {
     })
 }
 
+pub fn starter_files() -> Vec<ModuleFile> {
+    starters().map(|entry| entry.file).collect()
+}
+
 impl Modules {
     /// Those of the account in use.
     pub fn discover(context: &Context) -> Result<Self> {
-        Self::of(context, context.existing_account()?.as_ref())
+        Self::listed(context, context.existing_account()?.as_ref())
     }
 
+    /// Reads only manifests.
+    pub fn listed(context: &Context, account: Option<&Account>) -> Result<Self> {
+        Self::read(context, account, Reading::Manifests)
+    }
+
+    /// Holds each installed module in memory, so that nothing done to its file can change a game.
     pub fn of(context: &Context, account: Option<&Account>) -> Result<Self> {
+        Self::read(context, account, Reading::Whole)
+    }
+
+    fn read(context: &Context, account: Option<&Account>, reading: Reading) -> Result<Self> {
         let mut catalog = Catalog::default();
         // The starter Triggers are offered, and not installed.
         starters()
             .filter(|entry| entry.manifest().kind != Kind::Trigger)
             .for_each(|entry| catalog.add(entry));
         catalog.add_local(&context.workspace.local_modules());
+        if let Some(account) = account {
+            Store::new(account.folder()).add_to(&mut catalog, &starter_files(), reading);
+        }
         let settings = account.map(|account| Settings::read(&account.settings_file())).transpose()?;
         Ok(Self { catalog, settings: settings.unwrap_or_default() })
     }

@@ -28,7 +28,7 @@ pub enum Command {
         #[arg(long)]
         force: bool,
     },
-    /// Delete old games, with their events and recordings
+    /// Delete old games, with their events and recordings, and module files that are no longer needed
     Prune {
         /// How many of the newest games to keep
         #[arg(long, value_name = "N", default_value_t = 20)]
@@ -82,5 +82,6 @@ fn prune(account: &Account, store: &Store, keep: usize) -> Result<Value> {
             fs::remove_file(&recording).map_err(|error| CliError::io(&recording, &error))?;
         }
     }
-    Ok(json!({"deleted": pruned, "kept_games": store.games()?.len()}))
+    let module_files = ccl_hub::Store::new(account.folder()).prune()?;
+    Ok(json!({"deleted": pruned, "deleted_module_files": module_files, "kept_games": store.games()?.len()}))
 }

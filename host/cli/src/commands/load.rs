@@ -33,7 +33,7 @@ pub fn run(context: &Context) -> Result<Printed> {
         loaded["memory"] = read(&account.memory_file());
         add_standing(&mut loaded, account)?;
     }
-    let modules = Modules::of(context, account.as_ref())?;
+    let modules = Modules::listed(context, account.as_ref())?;
     for kind in [Kind::Behavior, Kind::Perception, Kind::Trigger] {
         let is_usable = |entry: &&Entry| {
             modules.terms(entry).is_ok() && (kind == Kind::Trigger || modules.is_enabled(entry))
@@ -42,6 +42,7 @@ pub fn run(context: &Context) -> Result<Printed> {
         loaded[format!("{}s", kind.id())] = usable.collect();
     }
     loaded["unusable_modules"] = modules.catalog.unusable().len().into();
+    super::skill::upkeep::add_to(&mut loaded, context);
     Ok(Printed::json(loaded))
 }
 
