@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ccl_game::event::Fields;
-use ccl_game::{Event, Name, Seat};
+use ccl_game::{Event, Name, Permission, Seat};
 use ccl_runtime::{Epoch, Runtime};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -37,7 +37,13 @@ impl TryFrom<Fields> for Pattern {
 
     fn try_from(fields: Fields) -> Result<Self, String> {
         let pattern = Self(fields);
+        // A misspelt Action in `never` would pass for ever.
+        let is_action =
+            |name: &Value| name == "stop" || name == "skip" || Permission::deserialize(name).is_ok();
         match pattern.subject() {
+            Some("action") if !is_action(&pattern.0["action"]) => {
+                Err(format!("there is no Action {}", pattern.0["action"]))
+            }
             Some(_) => Ok(pattern),
             None => Err(format!("it needs one of these keys: {}", SUBJECTS.join(", "))),
         }

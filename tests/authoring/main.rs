@@ -1,0 +1,11 @@
+//! The author's tools and replay, with real toolchains: cargo with `wasm32-unknown-unknown`, and Node.
+
+mod doctor;
+mod faults;
+mod live;
+mod mistakes;
+mod recordings;
+mod scenarios;
+mod support;
+mod templates;
+mod tutorials;

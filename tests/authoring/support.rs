@@ -1,0 +1,63 @@
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use ccl_test_support::{Home, home};
+use serde_json::Value;
+
+/// What cargo and npm need in order to find their settings, caches and registries.
+const TOOL_VARIABLES: [&str; 11] = [
+    "HOME",
+    "USERPROFILE",
+    "APPDATA",
+    "TEMP",
+    "CARGO_HOME",
+    "CARGO_HTTP",
+    "RUSTUP",
+    "NPM_CONFIG",
+    "NODE",
+    "SSL",
+    "PROXY",
+];
+
+/// A home with the toolchains. All Rust projects share one `CARGO_TARGET_DIR`, so the SDK's dependencies build once.
+pub fn author() -> Home {
+    let guest = env::var_os("CCL_GUEST_TOOLCHAIN").map(|toolchain| Path::new(&toolchain).join("bin"));
+    let usual = env::var_os("PATH").expect("there is a PATH");
+    let path = env::join_paths(guest.into_iter().chain(env::split_paths(&usual))).expect("they were paths");
+    let tools =
+        env::vars().filter(|(name, _)| TOOL_VARIABLES.iter().any(|part| name.to_uppercase().contains(part)));
+    (tools.fold(home!(), |home, (name, value)| home.with(&name, &value)))
+        .with("PATH", &path.to_string_lossy())
+        .with("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/guests"))
+}
+
+pub fn new_project(home: &Home, folder: &str, kind: &str, language: &str) -> PathBuf {
+    let made = home.json(&["module", "new", folder, "--kind", kind, "--lang", language, "--json"]);
+    home.path().join(text(&made["source"]))
+}
+
+/// Replaces text that must be there.
+#[track_caller]
+pub fn edit(path: &Path, old: &str, new: &str) {
+    let contents = fs::read_to_string(path).expect("the file is there");
+    assert!(contents.contains(old), "{} has no {old:?}", path.display());
+    fs::write(path, contents.replace(old, new)).expect("the file can be written");
+}
+
+/// The JSON of a command that runs to its end, and exits with 1.
+#[track_caller]
+pub fn failing(home: &Home, arguments: &[&str]) -> Value {
+    let ran = home.run(arguments);
+    assert!(ran.status == Some(1) && ran.json()["error"].is_null(), "{arguments:?}: {ran:#?}");
+    ran.json()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+#[track_caller]
+pub fn assert_has(value: &Value, part: &str) {
+    assert!(value.to_string().contains(part), "{part:?} is not in {value:#}");
+}
