@@ -14,9 +14,11 @@ fi
 (
     cd examples-modules
     PATH=${CCL_GUEST_TOOLCHAIN:+$CCL_GUEST_TOOLCHAIN/bin:}$PATH
-    # Panic messages hold source paths, and those must not depend on the machine.
     cargo fetch --quiet
-    flags=("--remap-path-prefix=$root/=")
+    # No starter recurses, so Rust's stack of 1 MiB would be most of each one's memory.
+    flags=(-Clink-arg=-z -Clink-arg=stack-size=65536)
+    # Panic messages hold source paths, and those must not depend on the machine.
+    flags+=("--remap-path-prefix=$root/=")
     for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do
         flags+=("--remap-path-prefix=$registry=")
     done
@@ -24,6 +26,8 @@ fi
         CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER=wasm-component-ld \
         cargo build --release --target wasm32-unknown-unknown --target-dir target
 )
+
+cargo build --package ccl-manifest --example embed
 
 built=examples-modules/built
 staged=$(mktemp -d)
@@ -33,7 +37,7 @@ for manifest in examples-modules/*/ccl-module.toml; do
     folder=$(dirname "$manifest")
     name=$(basename "$folder")
     [[ -f $folder/Cargo.toml ]] || continue
-    cargo run --quiet --package ccl-manifest --example embed -- \
+    "${CARGO_TARGET_DIR:-target}/debug/examples/embed" \
         "examples-modules/target/wasm32-unknown-unknown/release/${name//-/_}.wasm" "$manifest" "$staged/$name.wasm"
     sources+=("$folder"/{Cargo.toml,ccl-module.toml,src})
 done

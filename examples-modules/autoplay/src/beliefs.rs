@@ -12,6 +12,8 @@ const KEPT_SHARE: f64 = 0.6;
 const HEARSAY_SHARE: f64 = 0.9;
 /// The accused would accuse their accuser whether guilty or not.
 const RETORT_SHARE: f64 = 0.3;
+/// Who puts themselves at the scene may be the fish, so it takes other evidence too.
+const BAIT_SHARE: f64 = 0.35;
 /// Only the fish wants to be voted out, so a confession earns no vote.
 const CONFESSION: f64 = -1.0;
 
@@ -74,6 +76,7 @@ impl Beliefs {
         let weight = match kind {
             Kind::Killed if about == speaker => CONFESSION,
             Kind::Innocent if about == speaker => 0.0,
+            _ if about == speaker => kind.weight() * BAIT_SHARE,
             _ if is_retort => kind.weight() * RETORT_SHARE,
             _ => kind.weight() * HEARSAY_SHARE,
         };

@@ -1,7 +1,7 @@
 //! What the player does while wandering.
 
-use ccl_sdk::steps::{Step, do_tasks, fake_task, flee, kill, patrol, repeat, report_body, selector};
-use ccl_sdk::{Decision, Faction, Frame, Role, Seat, Sleep};
+use ccl_sdk::steps::{Step, do_tasks, fake_task, flee, kill, patrol, repeat, report_body, selector, walk_to};
+use ccl_sdk::{Decision, Faction, Frame, Role, Seat, Sleep, read};
 
 use crate::beliefs::{Beliefs, CERTAIN, highest};
 use crate::killer::Killer;
@@ -9,6 +9,8 @@ use crate::memory::Memory;
 
 /// An armed lobster strikes from this much suspicion: its own eyes, or an eyewitness whom it believes.
 const STRIKE_SUSPICION: f64 = 3.0;
+/// A fish that stood over every body would be known for what it is.
+const BOLD_CHANCE: f64 = 0.3;
 
 /// Made afresh for each round.
 pub struct Conduct {
@@ -16,17 +18,20 @@ pub struct Conduct {
     routine: Box<dyn Step>,
     escape: Option<Box<dyn Step>>,
     killer: Killer,
+    /// Whether, as the fish, it courts suspicion in this round.
+    is_bold: bool,
 }
 
 impl Conduct {
     pub fn new() -> Self {
         let routine = selector((do_tasks(), repeat(fake_task), patrol(&[]))).boxed();
-        Self { routine, escape: None, killer: Killer::new() }
+        Self { routine, escape: None, killer: Killer::new(), is_bold: read::random() < BOLD_CHANCE }
     }
 
     pub fn act(&mut self, frame: &Frame, memory: &Memory, beliefs: &Beliefs) -> Decision {
         let urgent = match frame.role() {
             Role::Crab | Role::Octopus => self.killer.act(frame, memory),
+            Role::ParadiseFish if self.is_bold => loiter(frame),
             _ => strike(frame, memory, beliefs)
                 .or_else(|| report(frame, memory))
                 .or_else(|| self.avoid(frame, memory, beliefs)),
@@ -36,7 +41,7 @@ impl Conduct {
         let decision = decision.unwrap_or_else(|| Decision::asleep(Sleep::for_secs(frame, 1.0)));
         let kill_ready = frame.kill_cooldown_secs().filter(|&secs| secs > 0.0);
         let wake = kill_ready.map_or(Sleep::forever(), |secs| Sleep::for_secs(frame, secs));
-        decision.or_wake(wake.or_event(&["view_changed", "octopus_time_start"]))
+        decision.or_wake(wake.or_event(&["view_changed", "noise", "octopus_time_start"]))
     }
 
     /// Keeps away from a known killer with nobody else around.
@@ -61,6 +66,13 @@ fn strike(frame: &Frame, memory: &Memory, beliefs: &Beliefs) -> Option<Decision>
     let least = if memory.is_octopus_time { f64::MIN } else { STRIKE_SUSPICION };
     let enemy = highest(frame.players().map(|player| player.seat), least, |seat| beliefs.suspicion(seat))?;
     running(&mut kill(enemy), frame)
+}
+
+/// The fish wants to be found standing over a body, so it reports none.
+fn loiter(frame: &Frame) -> Option<Decision> {
+    let body = frame.nearest(frame.bodies()).filter(|_| frame.emergency().is_none())?;
+    let stay = || Decision::asleep(Sleep::until_event(&["emergency_started"]));
+    Some(running(&mut walk_to(body.at), frame).unwrap_or_else(stay))
 }
 
 pub fn report(frame: &Frame, memory: &Memory) -> Option<Decision> {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::beliefs::{Beliefs, highest};
 use crate::claim::{Claim, Kind};
-use crate::evidence::{Case, gather};
+use crate::evidence::{Case, gather, was_far_away};
 use crate::memory::{Memory, living};
 use crate::words::{self, Context};
 
@@ -39,6 +39,7 @@ pub struct Debate {
     context: Context,
     living: Vec<Seat>,
     evidence: Vec<Claim>,
+    was_far_away: bool,
     has_spoken: bool,
     has_voted: bool,
 }
@@ -55,14 +56,15 @@ impl Debate {
         memory.catch_up(&others);
         let at = opening.x.zip(opening.y).map(|(x, y)| Point::new(x, y));
         if let Some(at) = at.or_else(|| Some(read::room(&opening.room)?.centre)) {
-            debate.evidence =
-                gather(memory, &Case { victim, reporter, at, reported_ms: frame.now_ms() }, &others);
+            let case = Case { victim, reporter, at, reported_ms: frame.now_ms() };
+            debate.evidence = gather(memory, &case, &others);
+            debate.was_far_away = was_far_away(memory, &case);
         }
         debate.evidence.iter().for_each(|&claim| beliefs.witness(claim));
         debate.context = Context {
             victim: Some(victim),
+            own_room: admitted_room(frame, memory.room, &opening.room),
             found_in: (reporter == frame.seat()).then_some(opening.room),
-            own_room: memory.room,
             kills: memory.kills.clone(),
         };
         debate
@@ -111,9 +113,12 @@ impl Debate {
     fn testimony(&self, frame: &Frame, beliefs: &Beliefs) -> Vec<Claim> {
         let me = frame.seat();
         let has_killed = self.context.kills.iter().any(|&(killer, _)| killer == me);
-        let slanderer = beliefs.accuser_of(me).filter(|&(_, charge)| charge == Kind::Killed);
-        let answer =
-            slanderer.map(|(by, _)| if has_killed { Kind::Killed.about(me) } else { Kind::Lying.about(by) });
+        let slanderer = beliefs
+            .accuser_of(me)
+            .filter(|&(_, charge)| charge == Kind::Killed || (charge == Kind::NearBody && self.was_far_away));
+        let answer = slanderer.map(|(by, charge)| {
+            if has_killed && charge == Kind::Killed { Kind::Killed.about(me) } else { Kind::Lying.about(by) }
+        });
         answer.into_iter().chain(self.evidence.iter().copied()).collect()
     }
 
@@ -144,7 +149,7 @@ impl Debate {
         ([lie].into_iter().chain(truths).collect(), Some(thinking))
     }
 
-    /// The fish looks guilty without seeming to want to, and clears nobody's rival for the vote.
+    /// The fish looks guilty without seeming to want to, and keeps what it knows of others to itself.
     fn bait(&self, frame: &Frame) -> (Vec<Claim>, Option<&'static str>) {
         if read::random() < BAIT_CHANCE {
             (vec![Kind::NearBody.about(frame.seat())], Some("If I sound evasive, they may vote me out."))
@@ -169,4 +174,12 @@ impl Debate {
         let me = frame.seat();
         self.living.iter().copied().filter(move |&seat| seat != me)
     }
+}
+
+/// A killer does not admit to having been in the body's room.
+fn admitted_room(frame: &Frame, own_room: &'static str, scene: &str) -> &'static str {
+    if own_room != scene || !matches!(frame.role(), Role::Crab | Role::Octopus) {
+        return own_room;
+    }
+    read::room(scene).and_then(|room| read::choose(&room.neighbours)).map_or("", String::as_str)
 }

@@ -89,7 +89,11 @@ impl Killer {
         let body = frame.nearest(frame.bodies())?;
         let is_ours = |killer| killer == frame.seat() || read::teammates().contains(&killer);
         let saw_rival = memory.killer_of(body.seat).is_some_and(|killer| !is_ours(killer));
-        if saw_rival || frame.strangers().next().is_some() {
+        let sees_body = |other: Sighting| {
+            other.at.is_within(read::ranges().vision_radius, body.at)
+                && read::line_of_sight(other.at, body.at)
+        };
+        if saw_rival || frame.strangers().any(sees_body) {
             return report(frame, memory);
         }
         if self.getaway.is_none() {

@@ -59,6 +59,7 @@ impl Autoplay {
                     self.memory.saw_kill(killer, victim);
                     self.beliefs.saw_kill(killer);
                 }
+                ("noise", ..) => self.memory.noises.push((frame.now_ms(), frame.at())),
                 ("meeting_start", ..) => {
                     self.debate = Some(Debate::open(frame, &event, &mut self.memory, &mut self.beliefs));
                 }

@@ -24,9 +24,13 @@ pub struct Memory {
     pub encounters: VecDeque<Encounter>,
     /// The killer and the victim of each kill seen in the game, its own too.
     pub kills: Vec<(Seat, Seat)>,
+    /// When the player heard a kill in this round, and from where. Each leaves one fewer alive.
+    pub noises: Vec<(u32, Point)>,
     pub round_began_ms: u32,
     /// The last room that the player was in, corridors aside.
     pub room: &'static str,
+    /// Where the player last was while wandering.
+    pub at: Point,
     pub is_octopus_time: bool,
 }
 
@@ -51,6 +55,7 @@ impl Memory {
                 self.note(player.seat, player.at, frame.now_ms(), false);
             }
         }
+        self.at = frame.at();
         if frame.room() != "hallway" {
             self.room = frame.room();
         }
@@ -80,6 +85,7 @@ impl Memory {
 
     pub fn begin_round(&mut self, now_ms: u32) {
         self.encounters.clear();
+        self.noises.clear();
         self.round_began_ms = now_ms;
     }
 

@@ -32,7 +32,7 @@ fn visits_the_rooms_in_turn_and_starts_over() {
     let mut patrol = Patrol::start(Inputs { rooms: vec!["east".into(), "middle".into()] });
     let visited = [(); 3].map(|()| {
         assert!(scene.decide(&mut patrol).is_running());
-        scene.finish().frame().room()
+        scene.finish().pass_secs(1.0).frame().room()
     });
     assert_eq!(visited, ["east", "middle", "east"]);
 }

@@ -8,7 +8,10 @@ use crate::claim::{Claim, Kind};
 const KEYWORDS: [(Kind, &[&str]); 6] = [
     (
         Kind::Killed,
-        &["killed", "kill ", "kills", "killing", "murdered", "stabbed", "杀了", "杀人", "杀的", "刀了"],
+        &[
+            "killed", "kill ", "kill.", "kill!", "kills", "killing", "murdered", "stabbed", "杀了", "杀人",
+            "杀的", "刀了",
+        ],
     ),
     (Kind::Lying, &["lying", "a lie", "lied", "liar", "撒谎", "说谎", "骗"]),
     (
