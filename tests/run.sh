@@ -5,8 +5,10 @@ cd "$(dirname "$0")/.."
 source tests/setup.sh
 
 status=0
-for workspace in . sdk-rust examples-modules; do
-    (cd "$workspace" && cargo test --workspace --locked --no-fail-fast) || status=1
+cargo test --workspace --locked --no-fail-fast || status=1
+for packages in --workspace --package=ccl-sdk; do
+    (cd examples-modules && cargo test $packages --locked --no-fail-fast) || status=1
 done
 npm test || status=1
+npm run test:page || status=1
 exit $status

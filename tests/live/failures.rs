@@ -65,10 +65,8 @@ fn an_owner_whose_writes_fail_says_so_and_the_next_one_goes_on() {
     owner.kill();
     let before = home.all_events();
 
-    let join = home.command(&["join"]);
-    let mut capped = std::process::Command::new("/bin/sh");
-    capped.args(["-c", r#"trap '' XFSZ; ulimit -f 1024; exec "$0" join"#]).arg(join.get_program());
-    let ran = Ran::of(capped.envs(join.get_envs().filter_map(|(name, value)| Some((name, value?)))));
+    let capped = ["/bin/sh", "-c", r#"trap '' XFSZ; ulimit -f 1024; exec "$0" "$@""#];
+    let ran = Ran::of(&mut home.command_under(&capped, &["join"]));
     let error = ccl_test_support::owner::parse(ran.stdout.lines().last().unwrap())["error"].take();
     assert_eq!((ran.status, ran.stderr.as_str()), (Some(1), ""));
     assert!(error["message"].as_str().unwrap().contains("history.db"), "{error}");

@@ -71,6 +71,7 @@ fn a_new_game_can_start_as_soon_as_quit_returns() {
     assert_eq!(home.json(&["game", "quit"])["left"], "game");
     home.spawn(&["start", "match"]).hear("game_started");
     assert_eq!(owner.exit(), Some(0));
+    assert!(!owner.lines().concat().contains("connection_lost"));
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub enum Request {
     Flush,
     /// With `wait`, a start answers with the run's `behavior_ended`.
     Command { command: Command, wait: bool },
+    /// Commits a `notice` event.
+    Notice { code: String, message: String },
     /// Gives the control stack.
     Stack,
     /// Gives each module's costs in this game.
@@ -78,6 +80,10 @@ impl Request {
             Self::Quit => return quit(shared).await,
             Self::Reload => return reload(shared).await,
             Self::Flush => return shared.writer.ask(|_| Ok(Value::Null)).await,
+            Self::Notice { code, message } => {
+                let notice = ccl_game::Event::new("notice", 0).with("code", code).with("message", message);
+                return shared.writer.note(notice).await.map(|()| Value::Null);
+            }
             Self::Command { command, wait } => Question::Command { command, wait },
             Self::Stack => Question::Stack,
             Self::Stats => Question::Stats,

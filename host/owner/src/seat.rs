@@ -86,16 +86,22 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
     let runtime = thread::Builder::new().name("runtime".into()).stack_size(shared.stack_bytes);
     runtime.spawn(move || ended.send(engine::run(beginning, inbox, writer))).map_err(Failure::internal)?;
     shared.stage.send_replace(Stage::Playing(sender.clone()));
-    let result = shared.unless_exiting(forward(&mut updates, &sender)).await.unwrap_or(Ok(()));
+    let result = shared.unless_exiting(forward(shared, &mut updates, &sender)).await.unwrap_or(Ok(()));
     // If it cannot be sent, the thread has ended already, and says why below.
     drop(sender.send(Message::End).await);
     end.await.map_err(|_| Failure::internal("the Runtime's thread panicked"))?.and(result)
 }
 
-async fn forward(updates: &mut mpsc::Receiver<Update>, engine: &mpsc::Sender<Message>) -> Result<()> {
+async fn forward(
+    shared: &Shared,
+    updates: &mut mpsc::Receiver<Update>,
+    engine: &mpsc::Sender<Message>,
+) -> Result<()> {
     loop {
         let message = match timeout(engine::SILENCE, updates.recv()).await {
             Ok(Some(Update::Ended(ending))) => return result_of(ending),
+            // The server hangs up on a player who quits, which is no outage.
+            Ok(Some(Update::LinkLost(_))) if shared.quitting.try_lock().is_err() => continue,
             Ok(Some(update)) => Message::Update(update),
             Ok(None) => return Ok(()),
             Err(_) => Message::Silence,
