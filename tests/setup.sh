@@ -17,10 +17,21 @@ need() {
 }
 
 need npm npm
+need chromium chromium
+need parallel parallel
 need python3 python3
 need docker-registry docker-registry
 
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+
+export CCL_TEST_PYTHON=$tools/python/bin/python
+if ! cmp -s tests/requirements.txt "$tools/python/requirements.txt"; then
+    # Debian keeps the venv module's pip in a package of its own, which has no command.
+    python3 -c 'import ensurepip' 2>/dev/null || need python3-venv python3-venv
+    python3 -m venv --clear "$tools/python" &&
+        "$CCL_TEST_PYTHON" -m pip install -q --disable-pip-version-check -r tests/requirements.txt &&
+        cp tests/requirements.txt "$tools/python/"
+fi
 
 # Modules in Rust need the WebAssembly target. Where rustup cannot fetch it, conda-forge has one.
 has_wasm_target() { [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]]; }

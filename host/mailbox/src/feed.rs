@@ -30,10 +30,10 @@ impl Feed {
         Ok(!store.visible_after(self.cursor.acknowledged, 1)?.is_empty())
     }
 
-    /// Whether an unread event may wake the agent, or a whole batch of others has piled up.
+    /// Whether an unread event is worth a turn of the agent's, or a whole batch of lesser ones has piled up.
     pub fn is_due(&self, store: &Store) -> Result<bool> {
         let unread = store.visible_after(self.cursor.acknowledged, MOST_EVENTS)?;
-        Ok(unread.len() == MOST_EVENTS as usize || unread.iter().any(|event| event.class > Class::EventsOnly))
+        Ok(unread.len() == MOST_EVENTS as usize || unread.iter().any(|event| event.class > Class::Spatial))
     }
 
     /// Gives the same events until they are acknowledged. Later ones go in the next batch.
