@@ -163,6 +163,36 @@ fn what_cannot_be_replayed_says_why() {
     assert_has(&error["message"], "local/walker");
 }
 
+#[test]
+fn prune_keeps_the_modules_of_the_workspace_s_recordings_and_no_others() {
+    let home = record_walker();
+    let demo = home.json(&["demo", "--json"]);
+    assert_eq!(home.json(&["data", "prune"])["deleted_module_files"], 1);
+    assert_eq!(home.error(&["replay", RECORDING, "--verify", "--json"])["code"], "RECORDED_MODULE_MISSING");
+
+    fs::remove_file(text(&demo["recording"])).expect("it was there");
+    assert!(home.json(&["data", "prune"])["deleted_module_files"].as_u64() > Some(1));
+}
+
+#[test]
+fn another_build_gets_its_own_defaults() {
+    let home = home!();
+    let goto = |room: &str| {
+        let path = repository().join("examples-modules/built/goto.wasm");
+        let manifest = format!(
+            "id = 'local/goto'\nversion = '1.0.0'\nkind = 'behavior'\napi = 3\ndescription = 'Walks.'\n\
+             actions = ['move']\ninputs.type = 'object'\ninputs.properties.room.default = '{room}'"
+        );
+        let manifest = ccl_manifest::Manifest::from_toml(&manifest).expect("it is valid");
+        let module = ccl_manifest::embed(&fs::read(path).expect("it is there"), &manifest);
+        home.write("goto.wasm", module.expect("it takes another manifest"))
+    };
+    goto("lab");
+    home.json(&["arena", "run", "--seat", "goto.wasm", "--record", "out", "--json"]);
+    goto("bridge");
+    assert_eq!(home.json(&["replay", RECORDING, "--with", "goto.wasm", "--json"])["difference"]["tick"], 0);
+}
+
 /// The file must never be made again: it stands for what players have on their disks.
 #[test]
 fn a_recording_of_format_1_is_still_shown() {

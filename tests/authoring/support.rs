@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
-use ccl_test_support::{Home, home};
+use ccl_test_support::{Home, Ran, home};
 use serde_json::Value;
 
 /// What cargo and npm need in order to find their settings, caches and registries.
@@ -34,6 +35,15 @@ pub fn author() -> Home {
 pub fn new_project(home: &Home, folder: &str, kind: &str, language: &str) -> PathBuf {
     let made = home.json(&["module", "new", folder, "--kind", kind, "--lang", language, "--json"]);
     home.path().join(text(&made["source"]))
+}
+
+#[track_caller]
+pub fn run_tool(home: &Home, program: &str, arguments: &[&str], folder: &str, says: &str) {
+    let sealed = home.command(arguments);
+    let variables = sealed.get_envs().filter_map(|(name, value)| Some((name, value?)));
+    let mut tool = Command::new(program);
+    let ran = Ran::of(tool.args(arguments).env_clear().envs(variables).current_dir(home.path().join(folder)));
+    assert!(ran.status == Some(0) && ran.stdout.contains(says), "{ran:#?}");
 }
 
 /// Replaces text that must be there.

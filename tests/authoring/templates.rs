@@ -3,10 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use ccl_test_support::{Home, Ran};
 use serde_json::{Value, json};
 
-use crate::support::{author, new_project, text};
+use crate::support::{author, new_project, run_tool, text};
 
 /// The three templates of a kind hold the same logic, so the same seed must give the same game.
 fn passes_alike_in_every_language(kind: &str) -> Value {
@@ -36,14 +35,6 @@ fn passes_alike_in_every_language(kind: &str) -> Value {
     }
     run_tool(&home, "cargo", &["test"], &format!("我的 模块/rust {kind}"), "1 passed");
     rust
-}
-
-fn run_tool(home: &Home, program: &str, arguments: &[&str], folder: &str, says: &str) {
-    let sealed = home.command(arguments);
-    let variables = sealed.get_envs().filter_map(|(name, value)| Some((name, value?)));
-    let mut tool = Command::new(program);
-    let ran = Ran::of(tool.args(arguments).env_clear().envs(variables).current_dir(home.path().join(folder)));
-    assert!(ran.status == Some(0) && ran.stdout.contains(says), "{ran:#?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use ccl_test_support::repository;
 
-use crate::support::author;
+use crate::support::{author, run_tool};
 
 /// A block's first line is its language, and then its file. Of the commands, those that need a game are left out.
 fn follow(kind: &str) {
@@ -35,6 +35,15 @@ fn follow(kind: &str) {
                     _ => {}
                 }
             }
+        }
+        if language == "ts" {
+            run_tool(
+                &home,
+                if cfg!(windows) { "npm.cmd" } else { "npm" },
+                &["run", "typecheck"],
+                &project,
+                "tsc",
+            );
         }
         tested.expect("the tutorial tests its module")
     });

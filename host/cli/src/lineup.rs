@@ -42,7 +42,7 @@ impl<'context> Lineup<'context> {
     }
 
     pub fn of_workspace(context: &'context Context) -> Result<Self> {
-        let mut catalog = modules::Modules::discover(context)?.catalog;
+        let mut catalog = modules::Modules::of(context, context.existing_account()?.as_ref())?.catalog;
         let triggers = modules::starters().filter(|entry| entry.manifest().kind == Kind::Trigger);
         triggers.for_each(|entry| catalog.replace(entry));
         Ok(Self { context, catalog, made: Mutex::default() })
@@ -102,8 +102,9 @@ impl<'context> Lineup<'context> {
         let is_long =
             |entry: &Entry| entry.manifest().kind == Kind::Behavior && !bound.contains(&entry.manifest().id);
         if let Some((long, given)) = listed.iter().find(|(entry, _)| is_long(entry)) {
-            let inputs = inputs::complete(long.manifest(), given.clone())?;
-            start = Some(Start::new(long.manifest().id.clone(), Layer::Long, inputs));
+            inputs::complete(long.manifest(), given.clone())?;
+            // Without the defaults, so that in a replay another build gets its own.
+            start = Some(Start::new(long.manifest().id.clone(), Layer::Long, given.clone()));
         }
         for id in bound.iter().chain(start.iter().map(|start| &start.behavior)).chain(&policy.fallback) {
             if !listed.iter().any(|(entry, _)| entry.manifest().id == *id) {

@@ -1,11 +1,14 @@
 //! The workspace's recordings, and the modules that they need in order to be run again.
 
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::path::PathBuf;
 
 use ccl_manifest::ModuleFile;
-use ccl_recording::{EXTENSION, Install};
+use ccl_recording::{EXTENSION, Entry, Install, OpenError, Reader};
 use ccl_sandbox::Compiled;
 
+use crate::account::Account;
 use crate::context::Context;
 use crate::error::{CliError, Result};
 use crate::{files, lineup, modules};
@@ -18,14 +21,9 @@ pub fn file_name(name: &str) -> String {
     format!("{name}.{EXTENSION}")
 }
 
-/// Each file there is named by its SHA-256.
-pub fn modules_folder(context: &Context) -> PathBuf {
-    folder(context).join("modules")
-}
-
 /// For every module that a recording may name. The starters too, since an update replaces them.
 pub fn keep_module(context: &Context, module: &Compiled) -> Result<()> {
-    let path = |sha256| modules_folder(context).join(format!("{sha256}.wasm"));
+    let path = |sha256: &str| kept_file(context, sha256);
     if path(&module.sha256).metadata().is_ok_and(|file| file.len() == module.file_bytes as u64) {
         return Ok(());
     }
@@ -39,9 +37,7 @@ pub fn find_module(context: &Context, install: &Install) -> Result<ModuleFile> {
     let is_it = |file: &ModuleFile| {
         file.manifest.id == manifest.id && file.contents().is_ok_and(|contents| contents.sha256 == *sha256)
     };
-    let name: String = sha256.chars().filter(char::is_ascii_hexdigit).collect();
-    if let Some(kept) = lineup::open(&modules_folder(context).join(format!("{name}.wasm"))).ok().filter(is_it)
-    {
+    if let Some(kept) = lineup::open(&kept_file(context, sha256)).ok().filter(is_it) {
         return Ok(kept);
     }
     let catalog = modules::Modules::discover(context)?.catalog;
@@ -50,11 +46,55 @@ pub fn find_module(context: &Context, install: &Install) -> Result<ModuleFile> {
             CliError::new(
                 "RECORDED_MODULE_MISSING",
                 format!(
-                    "this workspace does not have the build of {} that was recorded ({name})",
+                    "this workspace does not have the build of {} that was recorded ({sha256})",
                     manifest.id
                 ),
                 "Use the workspace that made the recording, or give a build of that module with `--with`.",
             )
         },
     )
+}
+
+/// Deletes the kept modules that no recording in the workspace names, and says how many.
+pub fn prune_modules(context: &Context) -> Result<usize> {
+    let mut folders = vec![folder(context)];
+    for account in Account::all(&context.workspace)? {
+        // A game's recording has no file until its end, and a waiting Owner has its modules already.
+        if account.owner()?.is_some()
+            || account.store()?.latest_game()?.is_some_and(|it| it.ended_ms.is_none())
+        {
+            return Ok(0);
+        }
+        folders.push(account.recordings());
+    }
+    let mut named = BTreeSet::new();
+    for path in folders
+        .iter()
+        .map(|folder| files::with_extension(folder, EXTENSION))
+        .collect::<Result<Vec<_>>>()?
+        .concat()
+    {
+        match Reader::new(File::open(&path).map_err(|error| CliError::io(&path, &error))?) {
+            Ok(reader) => named.extend(reader.filter_map(|entry| match entry {
+                Entry::Install(_, install) => Some(kept_file(context, &install.sha256)),
+                _ => None,
+            })),
+            Err(OpenError::TooNew(_)) => return Ok(0),
+            Err(OpenError::NotARecording) => {}
+        }
+    }
+    let mut unnamed = files::with_extension(&modules_folder(context), "wasm")?;
+    unnamed.retain(|path| !named.contains(path));
+    unnamed.iter().try_for_each(|path| fs::remove_file(path).map_err(|error| CliError::io(path, &error)))?;
+    Ok(unnamed.len())
+}
+
+/// The digest may come from anyone's recording, and must not lead out of the folder.
+fn kept_file(context: &Context, sha256: &str) -> PathBuf {
+    let name: String = sha256.chars().filter(char::is_ascii_hexdigit).collect();
+    modules_folder(context).join(format!("{name}.wasm"))
+}
+
+fn modules_folder(context: &Context) -> PathBuf {
+    folder(context).join("modules")
 }

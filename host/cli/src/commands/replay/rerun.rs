@@ -141,12 +141,19 @@ impl Loader<'_> {
                 compiled.entry(install.sha256.clone()).or_insert(module).clone()
             }
         };
-        let Install { mut grant, mut inputs, sha256, .. } = install;
+        let Install { mut grant, mut inputs, sha256, manifest } = install;
         let is_recorded_build = module.sha256 == sha256;
         match stand_in.filter(|_| !is_recorded_build) {
             Some(entry) if entry.manifest().kind == Kind::Behavior => grant = entry.grant.clone(),
             Some(entry) => {
-                inputs.retain(|key, _| entry.manifest().inputs.properties().any(|(known, _)| known == key));
+                // It gets what the player chose and it knows of, and its own defaults for the rest.
+                inputs.retain(|key, value| {
+                    !manifest
+                        .inputs
+                        .properties()
+                        .any(|(name, schema)| name == key && schema["default"] == *value)
+                        && entry.manifest().inputs.properties().any(|(name, _)| name == key)
+                });
                 inputs = crate::inputs::complete(entry.manifest(), inputs)?;
             }
             None => {}

@@ -15,7 +15,8 @@ use crate::text::{plain, table};
 const MOST_LINES: usize = 200_000;
 const MOST_DETAIL_CHARS: usize = 400;
 /// These exist to wake modules, or repeat what the state shows.
-const UNTOLD_EVENTS: [&str; 4] = ["view_changed", "activity_ended", "tasks_changed", "players_changed"];
+const UNTOLD_EVENTS: [&str; 5] =
+    ["view_changed", "activity_ended", "tasks_changed", "players_changed", "player_spotted"];
 
 #[derive(Serialize)]
 pub struct Line {
@@ -25,11 +26,13 @@ pub struct Line {
 }
 
 pub fn of(reader: Reader<impl Read>, seat: Option<Seat>) -> Vec<Line> {
-    let mut tick = 0;
+    let (mut tick, mut is_under_way) = (0, false);
     let lines = reader.filter(|entry| entry.seat() == seat).flat_map(|entry| {
+        is_under_way =
+            !matches!(entry, Entry::Begin(..)) && (is_under_way || matches!(entry, Entry::Epoch(..)));
         let told = match entry {
             Entry::Restore(..) => vec![("owner", "a new Owner took over".into())],
-            Entry::Install(_, it) if tick > 0 => {
+            Entry::Install(_, it) if is_under_way => {
                 vec![("install", format!("{} {}", it.manifest.id, it.sha256))]
             }
             Entry::Remove(_, id) => vec![("remove", id.to_string())],

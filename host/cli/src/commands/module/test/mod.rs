@@ -65,9 +65,10 @@ impl Args {
 impl Tested {
     /// A scenario's own inputs come before those on the command line.
     fn listed(&self, inputs: Option<&Fields>) -> Result<Vec<(Entry, Fields)>> {
-        let inputs = inputs::complete(self.entry.manifest(), inputs.unwrap_or(&self.inputs).clone());
+        let inputs = inputs.unwrap_or(&self.inputs);
         let hint = "Give its inputs with `--set KEY=VALUE`, or in a scenario as `inputs = { KEY = VALUE }`.";
-        let first = (self.entry.clone(), inputs.map_err(|error| error.hint(hint))?);
+        inputs::complete(self.entry.manifest(), inputs.clone()).map_err(|error| error.hint(hint))?;
+        let first = (self.entry.clone(), inputs.clone());
         Ok([first].into_iter().chain(self.companions.iter().cloned()).collect())
     }
 }

@@ -53,7 +53,7 @@ fn describe(trial: &Trial, failed: usize) -> String {
     let played = format!("{} and {}", counted(games.len(), "game"), counted(scenarios.len(), "scenario"));
     match &trial.recording {
         Some(path) => format!(
-            "{text}\nFAILED in {failed} of {played}. To go through the first of those:\n  ccl replay {} --timeline",
+            "{text}\nOf {played}, {failed} FAILED. To go through the first that did:\n  ccl replay {} --timeline",
             quoted(path)
         ),
         None => format!("{text}\nPassed {played}."),

@@ -1,8 +1,7 @@
 //! A project's scenario files, each made into a table.
 
 use std::fmt::Display;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ccl_arena::Game;
 use ccl_lab::{Scenario, TESTED_SEAT, Table};
@@ -20,18 +19,11 @@ pub struct Prepared {
 
 /// All are read before any game is played, so that a mistake in one is told at once.
 pub fn read(project: &Path, lineup: &Lineup, tested: &Tested) -> Result<Vec<Prepared>> {
-    let folder = project.join("scenarios");
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let paths = fs::read_dir(&folder).and_then(|files| files.map(|file| Ok(file?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|error| CliError::io(&folder, &error))?;
-    // Editors and macOS leave hidden files beside the real ones.
-    paths.retain(|path| path.extension().is_some_and(|it| it == "toml") && !stem(path).starts_with('.'));
-    paths.sort();
+    let paths = files::with_extension(&project.join("scenarios"), "toml")?;
     let prepared = paths.iter().map(|path| {
         let text = files::read_text(path)?;
-        prepare(stem(path), &text, project, lineup, tested).map_err(|error| error.about(path.display()))
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        prepare(name, &text, project, lineup, tested).map_err(|error| error.about(path.display()))
     });
     prepared.collect()
 }
@@ -69,10 +61,6 @@ fn prepare(name: String, text: &str, project: &Path, lineup: &Lineup, tested: &T
 fn from_project(project: &Path, name: &str) -> String {
     let path = project.join(name);
     if path.exists() { path.to_string_lossy().into() } else { name.into() }
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
 fn invalid(cause: impl Display) -> CliError {

@@ -20,7 +20,7 @@ const MOST_LOG_LINES: usize = 10;
 const DIGEST_CHARS: usize = 32;
 
 /// Refusals that show that the code and the manifest disagree, and what to do about each.
-pub const UNDECLARED: [(&str, &str); 5] = [
+const UNDECLARED: [(&str, &str); 5] = [
     ("not_granted", "Add the Action to `actions` in ccl-module.toml."),
     ("undeclared", "Declare the event in ccl-module.toml, as `[events.\"visual.name\"]`."),
     ("invalid_payload", "Make the payload fit the event's `payload` schema in ccl-module.toml."),
@@ -136,8 +136,10 @@ impl Observer for Witness<'_> {
         }
         for event in epoch.events.iter().filter(|event| event.text("module") == Some(self.id)) {
             self.has_faulted |= event.kind == "module_fault";
-            self.digest =
-                digest(json!([self.digest, event.tick, event.kind, event.fields.get("payload")]).to_string());
+            let mut facts = json!([self.digest, event.tick, event.kind, event.fields.get("payload")]);
+            // The SDKs write a payload's keys in different orders.
+            facts.sort_all_objects();
+            self.digest = digest(facts.to_string());
         }
         for refusal in epoch.refusals.iter().filter(|refusal| refusal.module == *self.id) {
             let fix = UNDECLARED.iter().find(|(reason, _)| refusal.reason == *reason);
