@@ -71,7 +71,7 @@ fn the_tools_only_play_unless_more_are_asked_for() {
          game_training_mode game_training_role_lock game_training_role_unlock game_training_start account_info \
          account_settlement competition_status"
     );
-    assert_eq!(names(&[]).replace(" game_watch", ""), play);
+    assert_eq!(names(&[]), play);
     let setup = names(&["--tools", "setup"]);
     assert!(setup.contains("account_register") && setup.contains("trigger_enable"));
     assert!(

@@ -133,7 +133,7 @@ impl Channel {
                 let (channel, client, token) = (self.clone(), client.clone(), lock.holder.token.clone());
                 owners.spawn(async move {
                     if let Err(error) = channel.hear(&stream, &token, &client).await {
-                        tracing::debug!(%error, "an Owner's connection has ended");
+                        tracing::warn!(%error, "an Owner's connection broke");
                     }
                 });
             }

@@ -60,6 +60,8 @@ pub(crate) fn listing(name: &str, description: &str, schema: &Value) -> Value {
 
 /// Serves until stdin closes, or the process is asked to end. All of the service's tasks end with it.
 pub(crate) fn serve(service: impl Service) -> io::Result<()> {
+    // Hosts keep a server's stderr as its log.
+    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).init();
     let runtime = crate::outputs::runtime()?;
     let result = runtime.block_on(async {
         tokio::select! {

@@ -37,7 +37,7 @@ const PLAY: &[Allowed] = &[
     ("load", &[]),
     ("events", &["kind", "backlog", "since", "peek"]),
     ("game quit", &[]),
-    ("game watch", &[]),
+
     ("game start-room", &[]),
     ("game training mode", &["mode"]),
     ("game training role-lock", &["role"]),
@@ -49,6 +49,8 @@ const PLAY: &[Allowed] = &[
 ];
 
 const SETUP: &[Allowed] = &[
+    // Its address shows the player's view, and an agent could be talked into saying it aloud.
+    ("game watch", &[]),
     ("account register", &["check", "name", "invite_code"]),
     ("account rename", &["name"]),
     ("account switch", &["name"]),

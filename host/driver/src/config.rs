@@ -1,0 +1,133 @@
+//! One agent's settings, under RingClaw's names.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::secret::{self, Secret};
+
+const DEFAULT_TIMEOUT_SECS: u32 = 120;
+const DEFAULT_PAUSE_SECS: u32 = 15;
+const DEFAULT_HISTORY_TURNS: u32 = 20;
+/// With the instructions and one turn, this fits a context of 32,000 tokens.
+const DEFAULT_COMPACT_TOKENS: u32 = 16_000;
+const LONGEST_NAME_BYTES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Acp,
+    Cli,
+    Http,
+}
+
+/// Any key may be missing, since `config set` writes one at a time. Empty or 0 means the default.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct AgentConfig {
+    #[serde(rename = "type")]
+    pub kind: Option<Kind>,
+    pub aliases: Vec<String>,
+    pub model: String,
+    pub(crate) system_prompt: String,
+    pub(crate) cwd: PathBuf,
+    pub(crate) format: String,
+    timeout: u32,
+    pause: Option<u32>,
+    tools: Option<bool>,
+    pub(crate) allow_tools: Option<Vec<String>>,
+    pub(crate) deny_tools: Vec<String>,
+
+    pub command: String,
+    /// They may hold a token.
+    #[serde(deserialize_with = "secret::unquoted")]
+    pub args: Vec<String>,
+    #[serde(deserialize_with = "secret::unquoted")]
+    pub(crate) env: BTreeMap<String, Secret>,
+    pub(crate) allow_write: bool,
+
+    pub(crate) endpoint: Secret,
+    pub(crate) api_key: Secret,
+    pub(crate) api_key_env: String,
+    #[serde(deserialize_with = "secret::unquoted")]
+    pub(crate) headers: BTreeMap<String, Secret>,
+    pub(crate) sender: String,
+    pub(crate) context_mode: String,
+    pub(crate) group_jid: String,
+
+    max_history: u32,
+    compact_tokens: u32,
+    pub(crate) budget_tokens: u64,
+    pub(crate) before_tool: Vec<String>,
+    pub(crate) after_tool: Vec<String>,
+
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
+}
+
+impl AgentConfig {
+    /// For ccl's own file, where an unknown key is a mistake. RingClaw's may have more.
+    pub fn check(&self, name: &str) -> Result<(), String> {
+        check_name(name)?;
+        self.unknown
+            .keys()
+            .next()
+            .map_or(Ok(()), |key| Err(format!("`agents.{name}` has no setting `{key}`")))
+    }
+
+    /// Whether a setting's value must not be shown. `key` is dotted, from the top of the config.
+    pub fn is_secret(key: &str) -> bool {
+        let parts: Vec<_> = key.split('.').collect();
+        matches!(parts[..], ["agents", _, "api_key" | "headers" | "env" | "args" | "endpoint", ..])
+    }
+
+    /// Whether a setting is text even when it looks like a number.
+    pub fn is_text(key: &str) -> bool {
+        let parts: Vec<_> = key.split('.').collect();
+        matches!(parts[..], ["agents", _, "api_key" | "model" | "sender" | "group_jid"] | ["agents", _, _, _])
+    }
+
+    /// The type as given, or as its endpoint implies.
+    pub(crate) fn implied_kind(&self) -> Option<Kind> {
+        self.kind.or((!self.endpoint.expose().is_empty()).then_some(Kind::Http))
+    }
+
+    /// Without tools, the agent's reply is its speech or its vote.
+    pub(crate) fn has_tools(&self) -> bool {
+        self.tools != Some(false) && !["dify", "nanoclaw"].contains(&self.format.as_str())
+    }
+
+    pub(crate) fn turn_time(&self) -> Duration {
+        Duration::from_secs(or_default(self.timeout, DEFAULT_TIMEOUT_SECS).into())
+    }
+
+    pub(crate) fn pause(&self) -> Duration {
+        Duration::from_secs(self.pause.unwrap_or(DEFAULT_PAUSE_SECS).into())
+    }
+
+    pub(crate) fn most_history_turns(&self) -> usize {
+        or_default(self.max_history, DEFAULT_HISTORY_TURNS) as usize
+    }
+
+    pub(crate) fn most_history_tokens(&self) -> u64 {
+        or_default(self.compact_tokens, DEFAULT_COMPACT_TOKENS).into()
+    }
+}
+
+fn or_default(value: u32, default: u32) -> u32 {
+    if value == 0 { default } else { value }
+}
+
+/// A name becomes that of a file.
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+    if is_plain && (1..=LONGEST_NAME_BYTES).contains(&name.len()) {
+        return Ok(());
+    }
+    Err(format!(
+        "an agent's name has up to {LONGEST_NAME_BYTES} letters, digits, `-` and `_`, unlike {name:?}"
+    ))
+}

@@ -1,0 +1,10 @@
+//! Agents behind an HTTP endpoint.
+
+mod endpoint;
+mod openai;
+mod stream;
+mod toolless;
+
+pub(crate) use self::endpoint::Endpoint;
+pub(crate) use self::openai::OpenAi;
+pub(crate) use self::toolless::Toolless;

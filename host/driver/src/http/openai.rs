@@ -1,0 +1,83 @@
+//! The model client for OpenAI-compatible chat completions.
+
+use serde_json::{Value, json};
+
+use super::{Endpoint, stream};
+use crate::transcript::{Call, Message};
+use crate::turn_loop::{Completion, ModelClient, ModelError, Request};
+
+const DEFAULT_MODEL: &str = "gpt-4o-mini";
+/// There is no code for it that servers share.
+const OVERFLOW_WORDS: [&str; 4] = ["context length", "context size", "context window", "prompt is too long"];
+
+pub(crate) struct OpenAi {
+    endpoint: Endpoint,
+    model: String,
+}
+
+impl OpenAi {
+    pub fn new(endpoint: Endpoint, model: &str) -> Self {
+        Self { endpoint, model: if model.is_empty() { DEFAULT_MODEL } else { model }.into() }
+    }
+}
+
+impl ModelClient for OpenAi {
+    async fn complete(&mut self, request: &Request<'_>) -> Result<Completion, ModelError> {
+        let mut body = json!({
+            "model": self.model,
+            "messages": messages(request),
+            "stream": true,
+            "stream_options": {"include_usage": true},
+        });
+        if !request.tools.is_empty() {
+            let tools = request.tools.iter().map(|tool| {
+                let function =
+                    json!({"name": tool.name, "description": tool.description, "parameters": tool.schema});
+                json!({"type": "function", "function": function})
+            });
+            body["tools"] = tools.collect();
+        }
+        let mut completion = self.endpoint.post(&body, stream::read).await.map_err(|cause| {
+            let is_overflow = OVERFLOW_WORDS.iter().any(|words| cause.to_lowercase().contains(words));
+            ModelError { cause, is_overflow }
+        })?;
+        // Or a key that a proxy put in the reply could be spoken.
+        for call in &mut completion.calls {
+            call.arguments = self.endpoint.secrets.hide(&call.arguments);
+        }
+        Ok(completion)
+    }
+}
+
+fn messages(request: &Request) -> Vec<Value> {
+    let mut wire = vec![json!({"role": "system", "content": request.instructions})];
+    for message in &request.messages {
+        match (message, wire.last_mut().filter(|last| last["role"] == "user")) {
+            // Many chat templates refuse two in a row.
+            (Message::User { text }, Some(last)) => {
+                last["content"] =
+                    format!("{}\n\n{text}", last["content"].as_str().unwrap_or_default()).into();
+            }
+            (Message::User { text }, None) => wire.push(json!({"role": "user", "content": text})),
+            (Message::Assistant { text, calls }, _) if calls.is_empty() => {
+                wire.extend((!text.is_empty()).then(|| json!({"role": "assistant", "content": text})));
+            }
+            (Message::Assistant { text, calls }, _) => {
+                let (text, calls) =
+                    ((!text.is_empty()).then_some(text), calls.iter().map(call).collect::<Value>());
+                wire.push(json!({"role": "assistant", "content": text, "tool_calls": calls}));
+            }
+            (Message::Tool { call, text }, _) => {
+                wire.push(json!({"role": "tool", "tool_call_id": call, "content": text}));
+            }
+        }
+    }
+    wire
+}
+
+/// Servers parse the arguments of earlier calls, and would refuse every request after a malformed one.
+fn call(call: &Call) -> Value {
+    let is_sound = serde_json::from_str::<Value>(&call.arguments).is_ok_and(|it| it.is_object());
+    let arguments = if is_sound { &call.arguments } else { "{}" };
+    json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}})
+}

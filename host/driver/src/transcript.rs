@@ -1,0 +1,229 @@
+//! One agent's record of one game, as JSON Lines. Reading it back restores the conversation.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use ccl_mailbox::safe_json;
+use ccl_store::GameId;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::Fallible;
+use crate::secret::Secrets;
+
+const SCHEMA: &str = "ccl.transcript.v1";
+const UNKNOWN_OUTCOME: &str = "The turn was interrupted. This call may or may not have taken effect.";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "snake_case")]
+pub(crate) enum Message {
+    User { text: String },
+    Assistant { text: String, calls: Vec<Call> },
+    Tool { call: String, text: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, which may not be JSON.
+    pub arguments: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub estimated: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "record", rename_all = "snake_case")]
+pub(crate) enum Record {
+    Transcript {
+        schema: String,
+    },
+    Message(Message),
+    Usage(Usage),
+    /// The summary takes the place of all but the last `kept` messages.
+    Compaction {
+        summary: String,
+        kept: usize,
+    },
+    /// What the agent calls this conversation, or none to begin anew.
+    Session {
+        id: Option<String>,
+    },
+    Permission {
+        tool: String,
+        allowed: bool,
+    },
+    Stop {
+        reason: String,
+    },
+    Turn {
+        outcome: String,
+        error: Option<String>,
+    },
+}
+
+pub(crate) struct Transcript {
+    pub game: GameId,
+    pub messages: Vec<Message>,
+    pub summary: String,
+    pub session: Option<String>,
+    pub spent_tokens: u64,
+    file: File,
+    secrets: Secrets,
+}
+
+/// The folder of a game's transcripts, inside an account's.
+pub fn transcripts_of(account_folder: &Path, game: GameId) -> PathBuf {
+    account_folder.join("transcripts").join(format!("game-{game}"))
+}
+
+impl Transcript {
+    pub fn open(account_folder: &Path, game: GameId, agent: &str, secrets: Secrets) -> Fallible<Self> {
+        let folder = transcripts_of(account_folder, game);
+        let path = folder.join(format!("{agent}.jsonl"));
+        let open = || {
+            fs::create_dir_all(&folder)?;
+            let file = File::options().create(true).read(true).append(true).open(&path)?;
+            let (messages, summary) = Default::default();
+            Self { game, messages, summary, session: None, spent_tokens: 0, file, secrets }.restored()
+        };
+        open().map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn restored(mut self) -> io::Result<Self> {
+        let (mut reader, mut line) = (BufReader::new(self.file.try_clone()?), Vec::new());
+        let mut has_header = false;
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            match serde_json::from_slice(&line) {
+                Ok(Record::Transcript { schema }) if schema != SCHEMA => {
+                    return Err(io::Error::other("a later ccl wrote it"));
+                }
+                Ok(Record::Transcript { .. }) => has_header = true,
+                Ok(record) => self.apply(record),
+                // A kill can leave half a line.
+                Err(error) => tracing::warn!(%error, "a line of the transcript is skipped"),
+            }
+            if !line.ends_with(b"\n") {
+                self.file.write_all(b"\n")?;
+                break;
+            }
+            line.clear();
+        }
+        if !has_header {
+            self.append(Record::Transcript { schema: SCHEMA.into() }).map_err(io::Error::other)?;
+        }
+        Ok(self)
+    }
+
+    /// Servers refuse a conversation in which a call has no result, so those get one first.
+    pub fn begin_turn(&mut self, text: &str) -> Fallible<()> {
+        let answered = self.messages.iter().rev().take_while(|it| matches!(it, Message::Tool { .. })).count();
+        if let Some(Message::Assistant { calls, .. }) = self.messages.iter().rev().nth(answered).cloned() {
+            for call in calls.into_iter().skip(answered) {
+                self.say(Message::Tool { call: call.id, text: UNKNOWN_OUTCOME.into() })?;
+            }
+        }
+        self.say(Message::User { text: text.into() })
+    }
+
+    pub fn say(&mut self, message: Message) -> Fallible<()> {
+        self.append(Record::Message(message))
+    }
+
+    pub fn set_session(&mut self, id: Option<&str>) -> Fallible<()> {
+        if self.session.as_deref() == id {
+            Ok(())
+        } else {
+            self.append(Record::Session { id: id.map(Into::into) })
+        }
+    }
+
+    pub fn append(&mut self, mut record: Record) -> Fallible<()> {
+        record.texts().into_iter().for_each(|text| *text = self.secrets.hide(text));
+        let line = safe_json(&json!(record)) + "\n";
+        self.file
+            .write_all(line.as_bytes())
+            .map_err(|error| format!("its transcript cannot be written: {error}"))?;
+        self.apply(record);
+        Ok(())
+    }
+
+    fn apply(&mut self, record: Record) {
+        match record {
+            Record::Message(message) => self.messages.push(message),
+            Record::Usage(Usage { input_tokens, output_tokens, .. }) => {
+                self.spent_tokens =
+                    self.spent_tokens.saturating_add(input_tokens).saturating_add(output_tokens);
+            }
+            Record::Compaction { summary, kept } => {
+                self.messages.drain(..self.messages.len().saturating_sub(kept));
+                self.summary = summary;
+            }
+            Record::Session { id } => self.session = id,
+            Record::Transcript { .. }
+            | Record::Permission { .. }
+            | Record::Stop { .. }
+            | Record::Turn { .. } => {}
+        }
+    }
+}
+
+impl Record {
+    /// Those that come from outside.
+    fn texts(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Message(Message::Assistant { text, calls }) => {
+                let of_calls = calls.iter_mut().flat_map(|it| [&mut it.id, &mut it.name, &mut it.arguments]);
+                of_calls.chain([text]).collect()
+            }
+            Self::Message(Message::Tool { call, text }) => vec![call, text],
+            Self::Message(Message::User { text })
+            | Self::Compaction { summary: text, .. }
+            | Self::Permission { tool: text, .. }
+            | Self::Stop { reason: text } => vec![text],
+            Self::Session { id: text } | Self::Turn { error: text, .. } => text.iter_mut().collect(),
+            Self::Transcript { .. } | Self::Usage(_) => Vec::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kill_between_a_call_and_its_result_and_within_a_line_leaves_a_valid_conversation() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Transcript::open(folder.path(), 1, "a", Secrets::default()).unwrap();
+        let calls = ["one", "two"].map(|id| Call { id: id.into(), ..Call::default() }).into();
+        let mut first = open();
+        first.say(Message::Assistant { text: String::new(), calls }).unwrap();
+        first.say(Message::Tool { call: "one".into(), text: "done".into() }).unwrap();
+        first.file.write_all(br#"{"record":"mess"#).unwrap();
+        open().begin_turn("next").unwrap();
+        let mended = Message::Tool { call: "two".into(), text: UNKNOWN_OUTCOME.into() };
+        assert_eq!(
+            open().messages,
+            [first.messages, vec![mended, Message::User { text: "next".into() }]].concat()
+        );
+    }
+
+    #[test]
+    fn a_later_format_is_refused_untouched() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, later) = (
+            transcripts_of(folder.path(), 1).join("a.jsonl"),
+            r#"{"record":"transcript","schema":"ccl.transcript.v2"}"#,
+        );
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, later).unwrap();
+        assert!(Transcript::open(folder.path(), 1, "a", Secrets::default()).is_err());
+        assert_eq!(fs::read_to_string(file).unwrap(), later);
+    }
+}
