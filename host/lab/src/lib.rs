@@ -3,16 +3,28 @@
 //! Internal to ccl.
 
 mod batch;
+mod comparison;
+mod evidence;
 mod facts;
 mod game;
 mod player;
+mod report;
+mod run;
 mod scenario;
+mod shard_file;
+mod standings;
 mod summary;
 mod tape;
 
 pub use batch::{BatchError, play_many};
+pub use comparison::{Comparison, Pairing, Record, Tally};
+pub use evidence::{Score, Verdict};
 pub use facts::{Judge, Pattern, TESTED_SEAT};
 pub use game::{Observer, Played, SeatFault, Table};
 pub use player::{Kit, Player};
+pub use report::{MergeError, Report};
+pub use run::{Build, Entrant, Run, Shard};
 pub use scenario::Scenario;
+pub use shard_file::{ShardFile, ShardFileError, ShardHeader};
+pub use standings::{Results, Standing, standings};
 pub use summary::{GameLine, Summary, Votes};

@@ -1,9 +1,9 @@
 //! What a run of games adds up to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ccl_arena::{Game, Winner};
-use ccl_game::{Event, Faction, Name, Seat};
+use ccl_game::{Event, Faction, Name, Role, Seat};
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Played, SeatFault};
 
 /// All faults are counted, and this many are told in full.
-const MOST_FAULT_DETAILS: usize = 100;
+pub(crate) const MOST_FAULT_DETAILS: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -32,6 +32,9 @@ pub struct GameLine {
     pub reason: Name,
     pub ticks: u32,
     pub digest: String,
+    /// By seat, from seat 1.
+    pub roles: Vec<Role>,
+    pub faulted_seats: BTreeSet<Seat>,
 }
 
 /// How well the lobsters voted. Votes to skip are left out.
@@ -52,7 +55,7 @@ pub(crate) struct VoteCounter {
 
 impl Summary {
     pub fn add(&mut self, played: Played) {
-        let Played { seed, outcome, digest, .. } = played;
+        let Played { seed, outcome, digest, roles, .. } = played;
         *self.wins.entry(outcome.winner).or_default() += 1;
         self.games.push(GameLine {
             seed,
@@ -60,6 +63,8 @@ impl Summary {
             reason: outcome.reason,
             ticks: outcome.tick,
             digest,
+            roles,
+            faulted_seats: played.faults.iter().map(|fault| fault.seat).collect(),
         });
         self.votes.by_lobsters += played.votes.by_lobsters;
         self.votes.at_crabs += played.votes.at_crabs;

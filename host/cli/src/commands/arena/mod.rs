@@ -1,5 +1,8 @@
+mod compare;
+mod report;
 mod run;
 mod serve;
+mod verdict;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -9,6 +12,10 @@ use crate::output::Printed;
 pub enum Command {
     /// Play headless games on a virtual clock, and report who won
     Run(run::Args),
+    /// Find out whether B wins more often than A, on paired games
+    Compare(compare::Args),
+    /// Merge the shards of a run into one table of ratings and win rates
+    Report(report::Args),
     /// Serve an arena for several players
     Serve(serve::Args),
 }
@@ -17,6 +24,8 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
         match self {
             Self::Run(args) => args.run(context),
+            Self::Compare(args) => args.run(context),
+            Self::Report(args) => args.run(),
             Self::Serve(args) => args.run(context),
         }
     }

@@ -4,15 +4,17 @@ use std::time::Instant;
 
 use ccl_arena::Winner;
 use ccl_game::Role;
-use ccl_lab::{Summary, play_many};
+use ccl_lab::{Run, Shard, Standing, Summary, play_many, standings};
 use ccl_sandbox::THREAD_STACK_BYTES;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 use serde_json::json;
 
+use super::report::standings_table;
 use crate::commands::costs;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::lineup::{Lineup, read_rules, seeds};
 use crate::output::Printed;
 use crate::text::{clock, counted, grouped, quoted, table};
@@ -41,6 +43,19 @@ pub struct Args {
     /// Write each game's recording into this folder, named by its seed
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Play only the I-th of N parts of the games, counting from 1, and print JSON for `arena report`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+#[derive(Serialize)]
+struct Output<'run> {
+    #[serde(flatten)]
+    header: ccl_lab::ShardHeader<'run>,
+    standings: &'run [Standing],
+    #[serde(flatten)]
+    summary: &'run Summary,
+    wall_secs: f64,
 }
 
 impl Args {
@@ -49,11 +64,14 @@ impl Args {
         let lineup = Lineup::of_workspace(context)?;
         let kits = self.seat.iter().map(|names| lineup.kit_of(names.split(','))).collect::<Result<_>>()?;
         let table = lineup.table(read_rules(self.rules.as_deref())?, kits)?;
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let jobs = self.jobs.unwrap_or(cores as u64).min(self.games) as usize;
+        let run = Run::new(&table, &seeds, context.sandbox()?.limits());
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let seeds = run.seeds(shard).ok_or_else(|| {
+            CliError::usage("there are more shards than games").hint("`--games` counts those of all shards.")
+        })?;
+        let games = seeds.end - seeds.start;
 
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
-        let progress = ProgressBar::new(self.games).with_style(style.expect("the template is fixed"));
+        let (jobs, progress) = (threads(self.jobs, games), progress_bar(games));
         let (mut summary, began) = (Summary::default(), Instant::now());
         let recording =
             |seed| Some(self.record.as_ref()?.join(recordings::file_name(&format!("seed-{seed}"))));
@@ -72,9 +90,9 @@ impl Args {
         progress.finish_and_clear();
         result?;
         let wall_secs = began.elapsed().as_secs_f64();
-        let mut json = json!(summary);
-        json["wall_secs"] = wall_secs.into();
-        let mut text = describe(&summary, wall_secs);
+        let standings = &standings(&run.seats, &summary.games);
+        let mut json = json!(Output { header: run.header(shard), standings, summary: &summary, wall_secs });
+        let mut text = describe(&summary, standings, wall_secs);
         for (index, game) in summary.games.iter().enumerate() {
             let Some(path) = recording(game.seed) else { break };
             json["games"][index]["recording"] = path.to_string_lossy().into();
@@ -82,11 +100,22 @@ impl Args {
                 text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(&path));
             }
         }
-        Ok(Printed::json(json).or_text(text))
+        // A forgotten `--json` would cost a shard all of its games.
+        Ok(if self.shard.is_some() { Printed::json(json) } else { Printed::json(json).or_text(text) })
     }
 }
 
-fn describe(summary: &Summary, wall_secs: f64) -> String {
+pub fn threads(jobs: Option<u64>, most_useful: u64) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    jobs.unwrap_or(cores as u64).min(most_useful) as usize
+}
+
+pub fn progress_bar(games: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+    ProgressBar::new(games).with_style(style.expect("the template is fixed"))
+}
+
+fn describe(summary: &Summary, standings: &[Standing], wall_secs: f64) -> String {
     let games = summary.games.len();
     let percent = |part: f64, whole: f64| format!("{:.1}%", 100.0 * part / whole);
     let mut text = format!(
@@ -117,8 +146,10 @@ fn describe(summary: &Summary, wall_secs: f64) -> String {
             percent(votes.at_crabs_by_chance, votes.by_lobsters as f64),
         );
     }
-    text += &format!("\n{}\n{}.\n", costs::table_of(&summary.modules), counted(summary.faults, "fault"));
-    text + &costs::faults(&summary.fault_details)
+    if games > 1 {
+        text += &format!("\n{}", standings_table(standings));
+    }
+    text + "\n" + &costs::table_and_faults(&summary.modules, summary.faults, &summary.fault_details)
 }
 
 fn winner_name(winner: Winner) -> &'static str {

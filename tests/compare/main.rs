@@ -1,0 +1,47 @@
+//! `arena compare`, shards and `arena report`. No test depends on how one game goes.
+
+mod reports;
+mod verdicts;
+
+use ccl_test_support::guest::Guest;
+use ccl_test_support::{Home, home};
+use serde_json::Value;
+
+/// With rules for small games (`small.toml`) and for instant draws (`instant.toml`), and a
+/// Behavior that always traps (`broken.wasm`).
+fn lab() -> Home {
+    let home = home!();
+    home.write("small.toml", "seats = 6");
+    home.write("instant.toml", "seats = 6\ngame_secs = 1");
+    home.write("broken.wasm", Guest::behavior("broken").call("unreachable").build());
+    home
+}
+
+/// The arguments of `ccl arena LINE`.
+fn arena(line: &str) -> Vec<&str> {
+    ["arena"].into_iter().chain(line.split_whitespace()).collect()
+}
+
+#[track_caller]
+fn printed(home: &Home, line: &str) -> String {
+    let ran = home.run(&arena(line));
+    assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""), "{line}");
+    ran.stdout
+}
+
+#[track_caller]
+fn assert_fails(home: &Home, line: &str, code: &str, phrases: &[&str]) {
+    let error = home.error(&arena(&format!("{line} --json")));
+    assert_eq!(error["code"], code, "{error}");
+    let told = format!("{} {}", error["message"].as_str().unwrap(), error["hint"].as_str().unwrap());
+    assert!(phrases.iter().all(|phrase| told.contains(phrase)), "{line}: {told}");
+}
+
+fn sum_over_roles(parent: &Value, pointer: &str) -> u64 {
+    parent["roles"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|role| role.pointer(pointer).unwrap().as_u64().unwrap())
+        .sum()
+}
