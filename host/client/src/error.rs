@@ -80,7 +80,7 @@ impl Error {
 }
 
 /// The innermost cause: the outer ones only say that a request failed, and may quote its URL.
-pub(crate) fn root_cause(error: reqwest::Error) -> String {
+pub fn root_cause(error: reqwest::Error) -> String {
     let error = error.without_url();
     let mut cause: &dyn std::error::Error = &error;
     while let Some(inner) = cause.source() {

@@ -12,13 +12,13 @@ mod lobby;
 pub mod wire;
 
 pub use connection::{Actions, Connection, Ending, Frame, Order, Outcome, Position, Timing, Update};
-pub use error::Error;
+pub use error::{Error, root_cause};
 pub use http::{Redirects, http_client};
 pub use key::Key;
 pub use lobby::{Lobby, Registration};
 pub use wire::lobby::{
-    Competition, Discovery, Extension, Participation, Profile, QueueStatus, Registered, Room, Settlement,
-    Spectating, Standing, Status, TrainingMode,
+    Competition, Discovery, Extension, Footage, Participation, Profile, QueueStatus, Registered, Room,
+    Settlement, Spectating, Standing, Status, TrainingMode,
 };
 
 /// A fresh 64-bit number, for ids and jitter.

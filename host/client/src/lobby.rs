@@ -13,8 +13,8 @@ use url::Url;
 use crate::endpoint::Endpoint;
 use crate::wire::lobby::{GAME_TYPE, GameServer};
 use crate::{
-    Competition, Discovery, Error, Extension, Key, Participation, Profile, QueueStatus, Registered, Room,
-    Settlement, Spectating, Standing, Status, TrainingMode, wire,
+    Competition, Discovery, Error, Extension, Footage, Key, Participation, Profile, QueueStatus, Registered,
+    Room, Settlement, Spectating, Standing, Status, TrainingMode, wire,
 };
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(120);
@@ -197,6 +197,12 @@ impl Lobby {
 
     pub async fn spectator_token(&self) -> Result<Spectating, Error> {
         self.extended(Extension::Spectate, "/spectate/token", json!({})).await
+    }
+
+    /// With a spectator's token for its key.
+    pub async fn footage(&self, reel: Option<&str>, after: i64) -> Result<Footage, Error> {
+        let query = [("reel", reel.unwrap_or_default()), ("after", &after.to_string())];
+        self.endpoint.get("/spectate/reel", &query).await
     }
 
     pub async fn require(&self, extension: Extension) -> Result<(), Error> {

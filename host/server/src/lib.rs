@@ -30,6 +30,7 @@ use crate::store::{Reader, Store};
 /// A running server. Dropping it stops it in the background; [`Server::stop`] also waits.
 pub struct Server {
     address: SocketAddr,
+    app: Arc<http::App>,
     engine: Handle,
     running: JoinHandle<()>,
     stop: DropGuard,
@@ -57,14 +58,15 @@ impl Server {
         let stop = CancellationToken::new();
         let app = http::App::new(options, engine.clone(), reader, keys, stop.clone());
         let halt = engine.halt_on_drop();
+        let serving = http::serve(listener, app.clone());
         let running = tokio::spawn(async move {
-            http::serve(listener, app).await;
+            serving.await;
             drop(halt);
             if !matches!(spawn_blocking(move || thread.join()).await, Ok(Ok(()))) {
                 tracing::error!("the arena's thread did not end cleanly");
             }
         });
-        Ok(Self { address, engine, running, stop: stop.drop_guard() })
+        Ok(Self { address, app, engine, running, stop: stop.drop_guard() })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -82,6 +84,7 @@ impl Server {
 
     /// When it returns, the port and the database are free.
     pub async fn stop(self) {
+        self.app.let_spectators_finish().await;
         drop(self.stop);
         if let Err(error) = self.running.await {
             tracing::error!(%error, "the server did not stop cleanly");

@@ -162,8 +162,23 @@ pub struct Competition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spectating {
     pub token: String,
-    /// The spectator page's path and query, below the lobby's URL.
+    /// The spectator page's path and fragment, below the lobby's URL.
     pub path: String,
+}
+
+/// A stretch of what a spectator may see. It names no game until the account has had one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Footage {
+    pub game_id: Option<String>,
+    pub is_over: bool,
+    /// Another one than was asked for begins from its start.
+    pub reel: Option<String>,
+    /// Where the next stretch begins.
+    pub after: i64,
+    pub more: bool,
+    /// Only the page of the same version need understand them.
+    pub entries: Vec<Value>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -41,6 +41,7 @@ impl Engine {
         let mut table = Table::new(row, seats, game);
         self.store.atomically(|db| {
             db.add_game(&table.row, &table.accounts)?;
+            table.accounts.iter().try_for_each(|seat| db.drop_earlier_reels(seat.account))?;
             table.write(db)?;
             also(db)
         })?;

@@ -1,5 +1,6 @@
 //! One game with its seats. It changes in memory, is written, and is then published.
 
+mod reels;
 mod saving;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use ccl_client::wire::{self, Done};
 use ccl_game::{Event, Phase, Seat, Setup};
 use tokio::sync::{oneshot, watch};
 
+use self::reels::Reels;
 use super::feed::{Feed, Presence, Snapshot};
 use super::robot::Robot;
 use crate::Bots;
@@ -26,6 +28,7 @@ pub(super) struct Table {
     /// Whether anything waits for a commit.
     pub has_changed: bool,
     chairs: Vec<Chair>,
+    reels: Reels,
     meetings: u32,
     in_meeting: bool,
     new_actions: Vec<(Seat, String, Done)>,
@@ -138,10 +141,12 @@ impl Table {
     /// Takes from the game all that its last change produced.
     fn collect(&mut self) {
         self.has_changed = true;
-        // Nobody watches yet, and an untaken story would grow.
-        self.game.take_story();
+        let story = self.game.take_story();
+        self.reels.world(&self.game, &story);
         for chair in &mut self.chairs {
             let events = self.game.take_events(chair.seat);
+            let is_player = matches!(chair.occupant, Occupant::Player { .. });
+            self.reels.seat(&self.game, chair.seat, &events, &story, is_player);
             match &mut chair.occupant {
                 Occupant::Leaving | Occupant::Nobody => continue,
                 Occupant::Bot(robot) => robot.unread.extend_from_slice(&events),
@@ -157,6 +162,7 @@ impl Table {
     pub fn publish(&mut self) {
         self.has_changed = false;
         self.new_actions.clear();
+        self.reels.clear();
         for (answer, verdict) in self.answers.drain(..) {
             // The player may have stopped waiting.
             answer.send(verdict).ok();

@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::store::AccountId;
 
-const OFFERED: [Extension; 7] = [
+const OFFERED: [Extension; 8] = [
     Extension::Resume,
     Extension::Participation,
     Extension::Rooms,
@@ -22,6 +22,7 @@ const OFFERED: [Extension; 7] = [
     Extension::Rename,
     Extension::Competition,
     Extension::Forfeit,
+    Extension::Spectate,
 ];
 const OLD_GAME_TYPE: &str = "shrimp_crab";
 const MOST_MODEL_CHARS: usize = 100;
@@ -55,7 +56,12 @@ pub(super) async fn discovery(State(app): Shared) -> Data<Discovery> {
     Data(Discovery {
         server: "ccl-arena".into(),
         version: env!("CARGO_PKG_VERSION").into(),
-        extensions: OFFERED.iter().map(|extension| extension.id().into()).collect(),
+        extensions: OFFERED
+            .iter()
+            .map(|it| it.id())
+            .chain([super::docs::EXTENSION])
+            .map(Into::into)
+            .collect(),
         registration_invite_required: app.options.invite_code.is_some(),
     })
 }

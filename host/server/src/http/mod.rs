@@ -2,12 +2,14 @@
 
 mod accounts;
 mod audio;
+mod docs;
 mod exchange;
 mod game;
 mod limit;
 mod listen;
 mod lobby;
 mod register;
+mod spectate;
 mod stream;
 
 use std::collections::HashMap;
@@ -22,7 +24,8 @@ use axum::middleware::{self, Next};
 use axum::response::IntoResponse;
 use axum::routing::{delete, get, post};
 use ccl_client::wire;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use self::limit::{Limiter, Rate};
@@ -43,6 +46,8 @@ const PLAY_RATE: Rate = Rate { per_sec: 60.0, burst: 200.0 };
 const REGISTRATION_RATE: Rate = Rate { per_sec: 0.1, burst: 120.0 };
 const UPLOAD_RATE: Rate = Rate { per_sec: 0.5, burst: 10.0 };
 const DOWNLOAD_RATE: Rate = Rate { per_sec: 10.0, burst: 50.0 };
+/// A page asks four times a second, so this is thirty pages behind one address.
+const SPECTATOR_RATE: Rate = Rate { per_sec: 120.0, burst: 600.0 };
 /// Each is held in memory until it is whole.
 const MOST_UPLOADS_AT_ONCE: usize = 16;
 /// An upload gets this many times the time of another request.
@@ -58,6 +63,9 @@ pub(crate) struct App {
     uploads: Limiter<AccountId>,
     registrations: Limiter<IpAddr>,
     downloads: Limiter<IpAddr>,
+    spectators: Limiter<IpAddr>,
+    /// By when a spectator who lacks some of a game will have asked again.
+    page_is_due: watch::Sender<Instant>,
     upload_slots: Semaphore,
     stop: CancellationToken,
 }
@@ -77,6 +85,8 @@ impl App {
             uploads: Limiter::new(UPLOAD_RATE),
             registrations: Limiter::new(REGISTRATION_RATE),
             downloads: Limiter::new(DOWNLOAD_RATE),
+            spectators: Limiter::new(SPECTATOR_RATE),
+            page_is_due: watch::Sender::new(Instant::now()),
             upload_slots: Semaphore::new(MOST_UPLOADS_AT_ONCE),
             keys: RwLock::new(keys),
             options,
@@ -89,9 +99,10 @@ impl App {
 
 fn router(app: Arc<App>) -> Router {
     let timeout = app.options.request_timeout;
-    let mut small = published();
+    let (mut small, mut pages) = (published(), Router::new());
     if app.options.extensions {
         small = small.merge(extensions());
+        pages = pages.route(spectate::PAGE_PATH, get(spectate::page)).merge(docs::routes());
     }
     let registration = Router::new().route("/agents/register", post(register::register));
     let upload = Router::new().route("/agents/upload_audio", post(audio::upload));
@@ -100,7 +111,7 @@ fn router(app: Arc<App>) -> Router {
         .merge(bounded(upload, audio::MOST_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_PATIENCE));
     let wrong_method =
         Failure::new(StatusCode::METHOD_NOT_ALLOWED, "WRONG_METHOD", "this path takes another method");
-    Router::new()
+    pages
         .nest(wire::PREFIX, api)
         .fallback(Failure::NOT_FOUND)
         .method_not_allowed_fallback(wrong_method)
@@ -137,6 +148,8 @@ fn extensions() -> Router<Arc<App>> {
         .route("/rooms/training/mode", post(lobby::set_training_mode))
         .route("/rooms/training/role", post(lobby::lock_role))
         .route("/game/forfeit", post(game::forfeit))
+        .route("/spectate/token", post(spectate::token))
+        .route("/spectate/reel", get(spectate::reel))
 }
 
 /// A body that declares itself too long is refused before any of it is read.

@@ -127,6 +127,7 @@ impl Db {
     pub fn close_game(&self, game: GameKey) -> Result<()> {
         self.run("UPDATE games SET is_over = 1 WHERE id = ?", [game])?;
         self.run("DELETE FROM actions WHERE game = ?", [game])?;
+        self.drop_reels_unless_latest(game)?;
         self.run(
             "DELETE FROM events WHERE game = ?1 AND seat NOT IN (SELECT seat FROM seats WHERE game = ?1)",
             [game],

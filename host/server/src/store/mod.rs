@@ -4,6 +4,7 @@ mod accounts;
 mod games;
 mod lobby;
 mod reader;
+mod spectating;
 
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
@@ -19,11 +20,12 @@ pub(crate) use self::accounts::NewAccount;
 pub(crate) use self::games::{GameKey, GameKind, GameRow, SeatRow};
 pub(crate) use self::lobby::RoomRow;
 pub(crate) use self::reader::Reader;
+pub(crate) use self::spectating::EVERYTHING;
 use crate::Error;
 
 pub(crate) type AccountId = i64;
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("001_first.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("001_first.sql")), M::up(include_str!("002_spectating.sql"))];
 const LOCK_RETRY: Duration = Duration::from_millis(5);
 const CACHED_STATEMENTS: usize = 64;
 

@@ -170,5 +170,4 @@ async fn a_name_is_unique_short_and_plain() {
         assert_eq!(lobby.rename(name).await.unwrap().name, name);
     }
     assert!(lobby.upload_audio("hello.ogg", vec![1]).await.unwrap().ends_with(".ogg"));
-    assert_eq!(code(lobby.spectator_token().await), "UNSUPPORTED_BY_SERVER");
 }

@@ -9,6 +9,7 @@ mod published;
 mod relay;
 mod restart;
 mod resume;
+mod spectate;
 mod storage;
 mod support {
     pub mod arena;

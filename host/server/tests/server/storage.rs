@@ -45,7 +45,7 @@ async fn a_newer_or_damaged_database_is_refused_untouched() {
     arena.stop().await;
     arena.database().pragma_update(None, "user_version", 99).unwrap();
     let newer = fs::read(&arena.options.database).unwrap();
-    for (bytes, code) in [(newer, "SCHEMA_TOO_NEW"), (vec![b'x'; 5000], "DATABASE_DAMAGED")] {
+    for (bytes, code) in [(newer, "DATABASE_TOO_NEW"), (vec![b'x'; 5000], "DATABASE_DAMAGED")] {
         fs::write(&arena.options.database, &bytes).unwrap();
         assert_eq!(refusal(&arena.options).await, code);
         assert!(fs::read(&arena.options.database).unwrap() == bytes);

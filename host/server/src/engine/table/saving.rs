@@ -9,7 +9,7 @@ use rusqlite::types::FromSqlError;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::{Chair, Occupant, Table};
+use super::{Chair, Occupant, Reels, Table};
 use crate::BotKind;
 use crate::engine::feed::Presence;
 use crate::engine::robot::Robot;
@@ -64,6 +64,7 @@ impl Table {
         });
         Self {
             chairs: chairs.collect(),
+            reels: Reels::new(&setup, row.kind, &accounts),
             row,
             accounts,
             game,
@@ -98,6 +99,7 @@ impl Table {
         for (seat, id, done) in &self.new_actions {
             db.add_action(key, *seat, id, *done)?;
         }
+        self.reels.write(db, key)?;
         db.save_progress(key, &Progress { game: self.game.save(), meetings: self.meetings, cursors })?;
         self.game.outcome().map_or(Ok(()), |outcome| settle::settle(db, self, outcome))
     }

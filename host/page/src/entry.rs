@@ -1,0 +1,111 @@
+//! What a reel is made of. `page/src/reel.ts` has the same shapes.
+
+use std::collections::BTreeMap;
+
+use ccl_game::map::Plan;
+use ccl_game::{Event, Name, Point, Ranges, Seat, SubPhase, TaskProgress};
+use ccl_manifest::ModuleId;
+use ccl_runtime::{Mark, StackStatus};
+use serde::Serialize;
+use serde_json::Value;
+
+/// In place of a seat, for what belongs to the game as a whole.
+pub(crate) const WORLD: Seat = 0;
+
+/// A tick, a seat, and what is new about that seat.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry(pub(crate) u32, pub(crate) Seat, pub(crate) Topic);
+
+/// In whole units, which is finer than a screen shows.
+pub(crate) type Spot = [i32; 2];
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    // Each of these holds until the same seat's next.
+    Setup(Box<Stage>),
+    /// The seat is that of the player whom the spectator came to watch.
+    Own(bool),
+    /// The game has come this far.
+    Clock(u32),
+    Role(Name),
+    /// None for a player who is dead, or out of the only view that the reel has.
+    At(Option<Spot>),
+    Body(Option<Spot>),
+    Working(bool),
+    Sees {
+        players: Vec<Seat>,
+        bodies: Vec<Seat>,
+    },
+    Tasks(Vec<(Name, Spot)>),
+    Progress(TaskProgress),
+    Emergency(Option<Alarm>),
+    Meeting(Option<Floor>),
+    Stack(Box<StackStatus>),
+    Marks(Vec<Mark>),
+
+    // Each of these happens once.
+    /// An event that every player is told of.
+    News(Event),
+    /// An event that the seat was told of, or one of the story's.
+    Event(Event),
+    Aside(String),
+    Note(Box<Note>),
+    /// What each module used in the second that begins at this tick.
+    Fuel(BTreeMap<ModuleId, u64>),
+    /// The game went on, and the reel does not.
+    Cut(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Stage {
+    pub map: Plan,
+    pub ranges: Ranges,
+    pub names: Vec<String>,
+    /// Whether the reel holds more than one seat knows.
+    pub everything: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Alarm {
+    pub at: Spot,
+    pub room: Name,
+    pub secs: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Floor {
+    pub sub_phase: SubPhase,
+    pub speaker: Option<Seat>,
+    pub secs: Option<u32>,
+}
+
+/// A line of the inspector.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Note {
+    pub kind: NoteKind,
+    pub module: Option<String>,
+    pub title: String,
+    pub detail: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NoteKind {
+    Control,
+    Action,
+    Refused,
+    Visual,
+    Log,
+    Fault,
+}
+
+impl Entry {
+    pub fn own(seat: Seat) -> Self {
+        Self(0, seat, Topic::Own(true))
+    }
+}
+
+pub(crate) fn spot(point: Point) -> Spot {
+    [point.x.round() as i32, point.y.round() as i32]
+}

@@ -1,0 +1,67 @@
+//! A recording as a reel.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use ccl_arena::Overview;
+use ccl_game::Seat;
+use ccl_recording::{Ending, Entry as Recorded, Moment, Reader};
+use ccl_runtime::Input;
+use serde::Deserialize;
+
+use crate::entry::{Topic, WORLD};
+use crate::inspector::Inspector;
+use crate::{Entry, Reel};
+
+/// Several times what 30 busy minutes make, and as many as a browser opens without a long wait.
+const MOST_ENTRIES: usize = 2_000_000;
+
+/// Everything for a headless game, and its own seat's view for a live one. Empty if no seat began.
+pub fn reel_of(reader: Reader<impl Read>) -> Vec<Entry> {
+    let (mut entries, inspection) = read(reader);
+    entries.extend(inspection);
+    entries
+}
+
+/// Only what the inspector shows, to be added to the server's reel of the same game.
+pub fn inspection_of(reader: Reader<impl Read>) -> Vec<Entry> {
+    read(reader).1
+}
+
+fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
+    let everything = reader.header.seed.is_some();
+    let (mut reel, mut inspectors) = (None::<Reel>, BTreeMap::<Seat, Inspector>::new());
+    while let Some(recorded) = reader.next() {
+        match (recorded, &mut reel) {
+            (Recorded::Begin(seat, begin), reel) => {
+                reel.get_or_insert_with(|| Reel::new(&begin.map, begin.ranges, &begin.names, everything));
+                inspectors.entry(seat).or_insert_with(|| Inspector::new(seat, begin.ranges.tick_ms));
+            }
+            (Recorded::World(story), Some(reel)) => match Overview::deserialize(reader.overview()) {
+                Ok(overview) => reel.world(&overview, &story),
+                // The reader has no ending yet, so the page says that the game is cut short.
+                Err(_) => break,
+            },
+            (Recorded::Epoch(seat, moment), Some(reel)) => {
+                show(reel, seat, &moment, everything);
+                inspectors.entry(seat).and_modify(|inspector| inspector.epoch(&moment));
+            }
+            _ => {}
+        }
+        let inspected: usize = inspectors.values().map(|inspector| inspector.entries.len()).sum();
+        if inspected + reel.as_ref().map_or(0, |reel| reel.entries().len()) > MOST_ENTRIES {
+            break;
+        }
+    }
+    let cut = Entry(0, WORLD, Topic::Cut(reader.ending() != Some(&Ending::Complete)));
+    let game = reel.map_or_else(Vec::new, |reel| reel.into_entries().into_iter().chain([cut]).collect());
+    (game, inspectors.into_values().flat_map(Inspector::finish).collect())
+}
+
+fn show(reel: &mut Reel, seat: Seat, moment: &Moment, story_has_asides: bool) {
+    if let Input::Frame(frame) = &moment.input {
+        reel.seat(&frame.state, &frame.events);
+    }
+    let actions = moment.decided.actions.iter().filter(|_| !story_has_asides);
+    actions.filter_map(|action| action.request.thinking.as_deref()).for_each(|text| reel.aside(seat, text));
+}

@@ -1,0 +1,161 @@
+//! Turns states and events into entries, keeping only what has changed.
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+
+use ccl_arena::Overview;
+use ccl_game::map::Plan;
+use ccl_game::{Emergency, Event, Meeting, Name, Ranges, Seat, Sighting, State};
+
+use crate::entry::{Alarm, Entry, Floor, Spot, Stage, Topic, WORLD, spot};
+
+/// The events that go to every player, and so are kept once.
+const NEWS: [&str; 10] = [
+    "emergency_started",
+    "emergency_resolved",
+    "meeting_start",
+    "meeting_speech",
+    "vote_cast",
+    "meeting_ended",
+    "win_blocked_by_octopus",
+    "octopus_time_start",
+    "octopus_time_win",
+    "game_over",
+];
+/// The other events that the page tells of.
+const SHOWN: [&str; 10] = [
+    "crab_teammates",
+    "task_completed",
+    "task_sabotaged",
+    "kill",
+    "noise",
+    "you_died",
+    "wandering_speech",
+    "vote",
+    "backfired",
+    "forfeit",
+];
+
+pub struct Reel {
+    seats: Seat,
+    everything: bool,
+    tick: u32,
+    last: HashMap<(Seat, Discriminant<Topic>), Topic>,
+    entries: Vec<Entry>,
+}
+
+impl Reel {
+    /// With `everything`, it must be given [`Self::world`] and any seats. Without, one seat alone.
+    pub fn new(map: &Plan, ranges: Ranges, names: &[String], everything: bool) -> Self {
+        let stage = Stage { map: map.clone(), ranges, names: names.to_vec(), everything };
+        let entries = vec![Entry(0, WORLD, Topic::Setup(Box::new(stage)))];
+        Self { seats: names.len() as Seat, everything, tick: 0, last: HashMap::new(), entries }
+    }
+
+    pub fn world(&mut self, overview: &Overview, story: &[Event]) {
+        self.tick = overview.tick;
+        self.common(overview.emergency.as_ref(), overview.meeting.as_ref());
+        self.hold(WORLD, Topic::Progress(overview.task_progress));
+        for player in &overview.players {
+            self.hold(player.seat, Topic::Role(Name::new_static(player.role.id())));
+            self.hold(player.seat, Topic::At(player.alive.then(|| spot(player.at))));
+            self.hold(player.seat, Topic::Working(player.doing_task));
+            self.hold(player.seat, Topic::Body(find(&overview.bodies, player.seat)));
+        }
+        for event in story {
+            if let (Some(seat), Some(text)) = thought(event) {
+                self.aside(seat, text);
+            }
+            self.event(WORLD, event, true);
+        }
+    }
+
+    pub fn seat(&mut self, state: &State, events: &[Event]) {
+        self.tick = state.tick;
+        let you = &state.you;
+        if !self.everything {
+            self.common(state.emergency.as_ref(), state.meeting.as_ref());
+            self.hold(you.seat, Topic::Own(true));
+            self.hold(you.seat, Topic::Role(you.role.clone()));
+            self.hold(you.seat, Topic::Working(you.doing_task));
+            for seat in 1..=self.seats {
+                let own = (seat == you.seat && you.alive).then(|| spot(you.at));
+                self.hold(seat, Topic::At(own.or_else(|| find(&state.players, seat))));
+                self.hold(seat, Topic::Body(find(&state.bodies, seat)));
+            }
+        }
+        let [players, bodies] =
+            [&state.players, &state.bodies].map(|seen| seen.iter().map(|it| it.seat).collect());
+        self.hold(you.seat, Topic::Sees { players, bodies });
+        let open = state.tasks.iter().filter(|task| !task.completed);
+        self.hold(you.seat, Topic::Tasks(open.map(|task| (task.name.clone(), spot(task.at))).collect()));
+        self.hold(you.seat, Topic::Progress(state.task_progress));
+        events.iter().for_each(|event| self.event(you.seat, event, !self.everything));
+    }
+
+    /// Takes from the story only what this seat thought.
+    pub fn own_asides(&mut self, seat: Seat, story: &[Event]) {
+        let own = story.iter().map(thought).filter(|(thinker, _)| *thinker == Some(seat));
+        own.filter_map(|(_, text)| text).for_each(|text| self.aside(seat, text));
+    }
+
+    /// Those since [`Self::clear`].
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    pub(crate) fn into_entries(self) -> Vec<Entry> {
+        self.entries
+    }
+
+    pub(crate) fn aside(&mut self, seat: Seat, text: &str) {
+        self.entries.push(Entry(self.tick, seat, Topic::Aside(text.to_owned())));
+    }
+
+    /// What every player knows of the present.
+    fn common(&mut self, emergency: Option<&Emergency>, meeting: Option<&Meeting>) {
+        let whole = |secs: f64| secs.ceil() as u32;
+        let alarm = emergency.map(|it| Alarm {
+            at: spot(it.at),
+            room: it.room.clone(),
+            secs: whole(it.remaining_secs),
+        });
+        let floor = meeting.map(|it| Floor {
+            sub_phase: it.sub_phase,
+            speaker: it.speaker,
+            secs: it.remaining_secs.map(whole),
+        });
+        self.hold(WORLD, Topic::Clock(self.tick));
+        self.hold(WORLD, Topic::Emergency(alarm));
+        self.hold(WORLD, Topic::Meeting(floor));
+    }
+
+    fn event(&mut self, seat: Seat, event: &Event, brings_news: bool) {
+        let kind = event.kind.as_str();
+        if SHOWN.contains(&kind) {
+            self.entries.push(Entry(self.tick, seat, Topic::Event(event.clone())));
+        } else if brings_news && NEWS.contains(&kind) {
+            self.entries.push(Entry(self.tick, WORLD, Topic::News(event.clone())));
+        }
+    }
+
+    fn hold(&mut self, seat: Seat, topic: Topic) {
+        let key = (seat, discriminant(&topic));
+        if self.last.get(&key) != Some(&topic) {
+            self.entries.push(Entry(self.tick, seat, topic.clone()));
+            self.last.insert(key, topic);
+        }
+    }
+}
+
+fn find(seen: &[Sighting], seat: Seat) -> Option<Spot> {
+    seen.iter().find(|it| it.seat == seat).map(|it| spot(it.at))
+}
+
+fn thought(event: &Event) -> (Option<Seat>, Option<&str>) {
+    if event.kind == "think" { (event.seat("seat"), event.text("text")) } else { (None, None) }
+}

@@ -1,0 +1,83 @@
+//! The spectator page, and the one route that its token opens.
+
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::Html;
+use ccl_client::{Footage, Spectating};
+use serde::Deserialize;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::exchange::{Caller, Data, Query, Reply, bearer};
+use super::listen::Peer;
+use super::{App, Shared};
+use crate::failure::Failure;
+use crate::secret::{hash, random_hex};
+
+pub(super) const PAGE_PATH: &str = "/watch";
+
+/// A page in a hidden tab asks once a second.
+const PAGE_ASKS_WITHIN: Duration = Duration::from_millis(1200);
+const MOST_FAREWELL: Duration = Duration::from_secs(5);
+
+#[derive(Deserialize)]
+pub(super) struct Place {
+    reel: Option<String>,
+    #[serde(default)]
+    after: i64,
+}
+
+pub(super) async fn page() -> Html<&'static str> {
+    Html(ccl_page::LIVE_PAGE)
+}
+
+pub(super) async fn token(State(app): Shared, Caller(account): Caller) -> Reply<Spectating> {
+    let token = format!("watch_{}", random_hex::<24>()?);
+    let hash = hash(&token);
+    app.engine
+        .call(move |engine| Ok(engine.store.atomically(|db| db.add_spectator(account, &hash))?))
+        .await?;
+    // A browser sends no fragment, so the token is in no proxy's log.
+    Ok(Data(Spectating { path: format!("{PAGE_PATH}#token={token}"), token }))
+}
+
+/// It is limited by address, so that spectators cannot use up their player's requests.
+pub(super) async fn reel(
+    State(app): Shared,
+    Extension(Peer(peer)): Extension<Peer>,
+    headers: HeaderMap,
+    Query(Place { reel, after }): Query<Place>,
+) -> Reply<Footage> {
+    app.spectators.admit(peer)?;
+    let token = hash(bearer(&headers).unwrap_or_default().trim());
+    let footage = app.reader.read(move |db| {
+        db.watched_account(&token)?.map(|account| db.footage(account, reel.as_deref(), after)).transpose()
+    });
+    let unknown = "the spectator's token is missing, unknown or expired";
+    let footage = footage.await?.ok_or(Failure::new(StatusCode::UNAUTHORIZED, "UNAUTHORIZED", unknown))?;
+    if footage.reel.is_some() && (footage.more || !footage.is_over) {
+        app.page_is_due.send_replace(Instant::now() + PAGE_ASKS_WITHIN);
+    }
+    Ok(Data(footage))
+}
+
+impl App {
+    /// An embedded arena stops as its match ends, which is when an open page may have all of it.
+    pub async fn let_spectators_finish(&self) {
+        let pages = async {
+            loop {
+                let due = *self.page_is_due.borrow();
+                if due <= Instant::now() {
+                    return;
+                }
+                sleep_until(due).await;
+            }
+        };
+        let is_over = !self.options.paused && self.engine.stats().live_games == 0;
+        if is_over && timeout(MOST_FAREWELL, pages).await.is_err() {
+            tracing::debug!("a spectator was still reading when the arena stopped");
+        }
+    }
+}

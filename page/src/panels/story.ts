@@ -1,0 +1,31 @@
+import { Slot, clock, make } from '../dom.ts';
+import type { Playback } from '../playback.ts';
+import { say } from '../words.ts';
+import type { Panel } from './panel.ts';
+import { isTold, sentence, speech, tally } from './telling.ts';
+
+/** Earlier lines are reached by going back in time. */
+const MOST_LINES = 100;
+
+export function story(playback: Playback): Panel {
+  const list = new Slot(make('ol', { className: 'story scrolls', tabIndex: 0, ariaLabel: say('story') }));
+  return {
+    node: list.node,
+    show(scene) {
+      const told = scene.told.filter((it) => isTold(it, scene.view));
+      list.showLatest([scene.view, told.length], () => {
+        const lines = told.slice(-MOST_LINES).map((it) => {
+          const words = speech(it, scene) ?? make('div', 'sentence', ...sentence(it));
+          const votes = it.type === 'meeting_ended' && tally(it, scene.told);
+          return make('li', it.type, timeButton(playback, it.tick), make('div', {}, words, votes));
+        });
+        return lines.length ? lines : [make('li', 'hint', say('quiet'))];
+      });
+    },
+  };
+}
+
+export function timeButton(playback: Playback, tick: number): HTMLElement {
+  const onclick = () => playback.seek(tick);
+  return make('button', { className: 'time', onclick, title: `tick ${tick}` }, clock(tick / playback.reel.ticksPerSec));
+}

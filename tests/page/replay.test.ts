@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import type { Page } from 'playwright-core';
+import { HOSTILE, Home, eventually, open, reads, showsRoles, staysText } from './support.ts';
+
+const home = new Home();
+const demoPage = (await home.text('demo')).trim().split('\n').at(-1)!.trim();
+const recording = demoPage.replace(/html$/, 'cclrec');
+const lines = gunzipSync(readFileSync(recording)).toString().trim().split('\n').map((line) => JSON.parse(line));
+const story = lines.flatMap((line) => line.world?.story ?? []);
+const all = (type: string) => story.filter((event) => event.type === type);
+
+const at = (tick: number, rest = '', path = demoPage) => `${pathToFileURL(path)}#tick=${tick}${rest}`;
+const slider = (page: Page) => page.getByRole('slider');
+const tickOf = async (page: Page) => Number(await slider(page).inputValue());
+const isAt = (page: Page, tick: number) => eventually(async () => assert.equal(await tickOf(page), tick));
+
+async function pageOf(name: string, edited: unknown[]): Promise<string> {
+  home.write(name, gzipSync(edited.map((line) => `${JSON.stringify(line)}\n`).join('')));
+  return join(home.path, (await home.json('replay', name, '--html', `${name}.html`)).page);
+}
+
+/** How many pixels of the map have exactly this colour. */
+function pixels(page: Page, colour: number[]): Promise<number> {
+  return page.locator('.stage canvas').evaluate((canvas: HTMLCanvasElement, [red, green, blue]) => {
+    const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
+    const [wanted] = new Uint32Array(Uint8Array.of(red!, green!, blue!, 255).buffer);
+    return new Uint32Array(data.buffer).reduce((count, pixel) => count + Number(pixel === wanted), 0);
+  }, colour);
+}
+
+test('the demo ends with a page that plays by itself, to the end, with no network', async () => {
+  const page = await open(String(pathToFileURL(demoPage)), { offline: true });
+  await showsRoles(page, 10);
+  await eventually(async () => assert.ok((await tickOf(page)) > 3));
+  await page.getByLabel('Speed').selectOption('16');
+  await page.locator('.meeting .speech').first().waitFor();
+  await page.locator('.ending').waitFor();
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+});
+
+test('the timeline marks every kill and meeting, and is scrubbed by mouse and by key', async () => {
+  const page = await open(at(10));
+  await isAt(page, 10);
+  assert.equal(await page.locator('.landmarks .kill').count(), all('kill').length);
+  assert.equal(await page.locator('.landmarks .meeting_ended').count(), all('meeting_ended').length);
+  for (const [key, tick] of [['ArrowRight', 60], ['.', 61], ['ArrowLeft', 11], [',', 10]] as const) {
+    await page.keyboard.press(key);
+    await isAt(page, tick);
+  }
+  const { x, y, width, height } = (await slider(page).boundingBox())!;
+  await page.mouse.move(x + 20, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width + 5, y + height / 2, { steps: 10 });
+  await page.mouse.up();
+  await page.locator('.ending').waitFor();
+
+  await page.locator('.landmarks .meeting_ended').first().click();
+  await page.locator('.meeting').getByText(all('meeting_speech')[0].text).first().waitFor();
+  const votes = all('vote').filter((vote) => vote.tick <= all('meeting_ended')[0].tick);
+  assert.equal(await page.locator('.meeting .bar .badge').count(), votes.length);
+  const tick = await tickOf(page);
+  await eventually(() => assert.match(page.url(), new RegExp(`tick=${tick}&`)));
+});
+
+test('a seat’s view has only what that seat knows', async () => {
+  const [kill] = all('kill');
+  const eventsOf = (seat: number) => lines.flatMap((line) => (line.epoch?.[0] === seat && line.epoch[1].events) || []);
+  const isStranger = ({ seat }: { seat: number }) =>
+    eventsOf(seat).every(({ type }) => !['kill', 'noise', 'you_died', 'crab_teammates'].includes(type));
+  const stranger = all('game_over')[0].roles.find(isStranger).seat;
+  const page = await open(at(kill.tick + 1));
+  const [kills, deadGrey] = [page.locator('.story .kill .sentence'), [0xa9, 0xb7, 0xc2]];
+  await reads(kills, new RegExp(`^${kill.killer_seat} kills ${kill.victim_seat}`));
+  assert.ok((await pixels(page, deadGrey)) > 50, 'the body is on the map');
+
+  await page.locator('.roster button').nth(stranger).click();
+  await showsRoles(page, 1);
+  assert.deepEqual([await kills.count(), await page.locator('.story .aside').count()], [0, 0]);
+  assert.ok((await pixels(page, deadGrey)) < 5, 'the body is not');
+  await page.locator('.roster button').nth(all('crab_teammates')[0].seat).click();
+  await showsRoles(page, 2);
+  await page.keyboard.press('0');
+  await showsRoles(page, 10);
+});
+
+test('the inspector tells which layer has control and why, and what the modules did', async () => {
+  const [seat, { derived }] = lines.find((line) => line.epoch?.[1].derived?.some((it: { trigger?: string }) => it.trigger)).epoch;
+  const reflex = derived.find((it: { trigger?: string }) => it.trigger);
+  const page = await open(at(5));
+  await page.getByRole('button', { name: 'Modules' }).click();
+  await page.locator('.inspector select').selectOption(String(seat));
+  await reads(page.locator('.layer.inControl, .why'), /^longccl\/autoplayin control.*\nNo reflex/);
+  await reads(page.locator('.notes .action'), /move|task/);
+  await reads(page.locator('.fuel'), /peak [1-9].*ccl\/autoplay[1-9]/);
+
+  await slider(page).fill(String(reflex.tick));
+  await reads(page.locator('.layer'), new RegExp(`^reflex${reflex.behavior}.*${reflex.trigger} fired`));
+  await page.locator('.filter.visual').click();
+  await reads(page.locator('.notes b'), /^(visual\.\w+\n?)+$/);
+});
+
+test('a name, speech, log, mark, refusal or fault that holds HTML stays text', async () => {
+  const edited = structuredClone(lines);
+  for (const line of edited) {
+    if (line.begin) line.begin[1].names[0] = HOSTILE;
+    for (const event of line.world?.story ?? []) if (event.text) event.text = HOSTILE;
+  }
+  const module = 'ccl/autoplay';
+  const marks = [{ shape: 'point', points: [{ x: 300, y: 250 }], label: HOSTILE }];
+  const call = { module, cost: { fuel: 1, wall_micros: 0, memory_bytes: 0 }, result: { Ok: {} }, marks };
+  const epoch = {
+    calls: [[0, [call]]],
+    logs: [[module, { level: 'info', message: HOSTILE }]],
+    refusals: [{ module, type: HOSTILE, reason: 'unknown_action' }],
+    derived: [{ type: 'module_fault', tick: 0, module, cause: 'trap', message: HOSTILE }],
+  };
+  edited.splice(-1, 0, { epoch: [1, epoch] });
+  const page = await open(at(1e6, '', await pageOf('hostile', edited)));
+  await staysText(page, '.roster .name', '.story .meeting_speech p');
+  assert.equal(await pixels(page, [0xc6, 0xff, 0x6b]), 0);
+  await page.keyboard.press('m');
+  await staysText(page, '.notes .log', '.notes .refused', '.notes .fault', '.marks bdi');
+  assert.ok((await pixels(page, [0xc6, 0xff, 0x6b])) > 100, 'the mark is on the map');
+});
+
+test('a phone in Chinese needs no sideways scrolling, and can switch to English', async () => {
+  const page = await open(at(all('meeting_ended')[0].tick + 1), { locale: 'zh-CN', viewport: { width: 360, height: 700 } });
+  await reads(page.locator('h1, .tabs'), /龙虾杀\n战况模块/);
+  await reads(page.locator('.roster'), /普通蟹/);
+  for (const tab of ['模块', '战况']) {
+    await page.getByRole('button', { name: tab }).click();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }
+  await page.getByRole('button', { name: 'English' }).click();
+  await reads(page.locator('.roster'), /Crab/);
+});
+
+test('a recording that is cut short shows what it has, and one with no game is refused', async () => {
+  const page = await open(at(1e6, '', await pageOf('cut', lines.slice(0, 1000))));
+  await reads(page.locator('.banners'), /The recording stops here/);
+  home.write('empty', gzipSync(`${JSON.stringify(lines[0])}\n`));
+  assert.equal((await home.json('replay', 'empty', '--html', 'empty.html')).error.code, 'NOTHING_RECORDED');
+  assert.equal((await home.json('replay', 'cut', '--html', './cut')).error.code, 'USAGE');
+});
