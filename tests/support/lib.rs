@@ -84,6 +84,14 @@ impl Home {
         command
     }
 
+    /// Runs ccl by way of another program, such as `time`.
+    pub fn command_under(&self, wrapper: &[&str], arguments: &[&str]) -> Command {
+        let (inner, mut command) = (self.command(arguments), Command::new(wrapper[0]));
+        command.args(&wrapper[1..]).arg(inner.get_program()).args(arguments).env_clear().current_dir(self.path());
+        command.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Ran {
         Ran::of(&mut self.command(arguments))
     }

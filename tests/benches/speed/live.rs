@@ -1,37 +1,33 @@
 //! A real Owner against a real arena: how soon it answers a state, and what memory it holds.
 
-#![expect(
-    clippy::print_stdout,
-    clippy::unwrap_used,
-    reason = "a benchmark reports, and may stop at any failure"
-)]
-
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ccl_test_support::{Home, eventually, home};
-use sysinfo::{Pid, ProcessesToUpdate, System};
+
+use crate::rig::{self, percentile};
 
 const GAMES: usize = 10;
+const LEAST_ACTIONS: usize = 200;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;
 
-/// For each answer on a game's stream, the time since the server's last bytes were passed on.
-type Samples = Arc<Mutex<Vec<Duration>>>;
+/// For each answer on a game's stream, the ms since the server's last bytes were passed on.
+type Samples = Arc<Mutex<Vec<f64>>>;
 
-fn main() {
-    let mut samples = answer_times();
-    samples.sort();
-    let at = |percent: usize| samples[samples.len() * percent / 100].as_secs_f64() * 1000.0;
-    println!(
-        "State in to Action out, over {} Actions: median {:.2} ms, 99th percentile {:.2} ms",
-        samples.len(),
-        at(50),
-        at(99)
-    );
+pub fn answers() {
+    println!("| modules that watch or act | Actions | median, ms | 99th percentile, ms |\n|---|--:|--:|--:|");
+    for extra in [0, 14] {
+        let samples = answer_times(extra);
+        let [median, worst] = [50, 99].map(|percent| percentile(samples.clone(), percent));
+        println!("| {} | {} | {median:.2} | {worst:.2} |", 6 + extra, samples.len());
+    }
+}
+
+pub fn memory() {
     println!("Resident MB of an Owner with its embedded arena, after each game: {:.1?}", memory_by_game());
 }
 
@@ -45,12 +41,15 @@ fn equipped(home: Home) -> Home {
     home
 }
 
-fn answer_times() -> Vec<Duration> {
+fn answer_times(extra_perceptions: usize) -> Vec<f64> {
     let (operator, samples) = (home!(), Samples::default());
-    // Ticks are 10 ms apart, so an answer is still far closer to its own state than to the next.
-    let arena = operator.serve("", &["--speed", "10"]);
+    // Ticks are 5 ms apart, so an answer is still far closer to its own state than to the next.
+    let arena = operator.serve("", &["--speed", "20"]);
     let home = equipped(home!().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
-    while samples.lock().unwrap().len() < 200 {
+    for name in (0..extra_perceptions).map(|number| format!("sightings-{number}")) {
+        home.add_local_module(&name, rig::renamed("sightings", &name));
+    }
+    while samples.lock().unwrap().len() < LEAST_ACTIONS {
         assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
     }
     std::mem::take(&mut samples.lock().unwrap())
@@ -80,7 +79,7 @@ fn time_link(owner: &TcpStream, server: &TcpStream, samples: &Samples) {
         });
         carry(owner, server, |bytes| {
             let answered = state_sent.lock().unwrap().take_if(|_| bytes.len() > PING_BYTES);
-            samples.lock().unwrap().extend(answered.map(|sent| sent.elapsed()));
+            samples.lock().unwrap().extend(answered.map(|sent| sent.elapsed().as_secs_f64() * 1000.0));
         });
     });
 }
@@ -100,14 +99,12 @@ fn carry(mut from: &TcpStream, mut to: &TcpStream, mut look: impl FnMut(&[u8])) 
 fn memory_by_game() -> Vec<f64> {
     let home = equipped(home!().with("CLAWCLAW_ARENA_SPEED", "100"));
     let mut owner = home.spawn(&["start", "room"]);
-    let (pid, mut system) = (Pid::from_u32(owner.pid()), System::new());
     owner.hear("room_joined");
     let play = |_| {
         let before = home.stored("room_joined")["seq"].take();
         home.json(&["game", "start-room"]);
         eventually("the game's end", || (home.stored("room_joined")["seq"] != before).then_some(()));
-        system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
-        system.process(pid).unwrap().memory() as f64 / 1e6
+        rig::resident_bytes(owner.pid()) / 1e6
     };
     (0..GAMES).map(play).collect()
 }

@@ -1,0 +1,75 @@
+//! Headless games, as a multiple of real time.
+
+use std::sync::Arc;
+
+use ccl_arena::Game;
+use ccl_game::{Event, Phase};
+use ccl_lab::Observer;
+use ccl_manifest::Manifest;
+use ccl_runtime::{Api, Instance, Invocation, Module, Reply};
+use ccl_test_support::home;
+
+use crate::rig;
+
+const GAMES: &str = "400";
+const AWAKE_GAMES: u64 = 20;
+/// The demo's.
+const KIT: [&str; 8] =
+    ["autoplay", "sightings", "tailing", "body-witness", "body-seen", "cornered", "report-body", "flee"];
+
+pub fn run() {
+    let home = home!();
+    let [one, two] =
+        ["1", "2"].map(|jobs| home.json(&["arena", "run", "--json", "--games", GAMES, "--jobs", jobs]));
+    assert_eq!(one["games"], two["games"]);
+    let [sim_secs, one, two] =
+        [&one["sim_secs"], &one["wall_secs"], &two["wall_secs"]].map(|it| it.as_f64().unwrap());
+    println!("{GAMES} games on one job: {:.0} times real time, in {one:.2} s.", sim_secs / one);
+    println!("On two jobs: {:.2} times as fast.", one / two);
+
+    let awake = |name| Arc::new(Awake(rig::load(&rig::starter_file(name)))) as Arc<dyn Module>;
+    let (table, mut wandering_secs) = (rig::table("", KIT.map(awake).into()), 0.0);
+    let wall_micros = rig::micros(|| {
+        wandering_secs =
+            (1..=AWAKE_GAMES).map(|seed| table.play(seed, Wandering::default).unwrap().1.secs).sum();
+    });
+    println!(
+        "Six modules a seat, all kept awake: {:.0} times real time.",
+        wandering_secs / wall_micros * 1e6
+    );
+}
+
+/// Counts only the game time outside meetings.
+#[derive(Default)]
+struct Wandering {
+    secs: f64,
+}
+
+impl Observer for Wandering {
+    fn tick(&mut self, game: &Game, _: &[Event]) {
+        if game.phase() == Phase::Wandering {
+            self.secs += f64::from(game.rules().ranges().tick_ms) / 1000.0;
+        }
+    }
+}
+
+/// Ignores a module's wish to sleep.
+struct Awake<Inner>(Inner);
+
+impl Module for Awake<Arc<dyn Module>> {
+    fn manifest(&self) -> &Manifest {
+        self.0.manifest()
+    }
+
+    fn instantiate(&self, seed: u64) -> Box<dyn Instance> {
+        Box::new(Awake(self.0.instantiate(seed)))
+    }
+}
+
+impl Instance for Awake<Box<dyn Instance>> {
+    fn call(&mut self, invocation: Invocation<'_>, api: Api) -> Reply {
+        let mut reply = self.0.call(invocation, api);
+        reply.result.iter_mut().for_each(|output| output.sleep = None);
+        reply
+    }
+}

@@ -1,0 +1,90 @@
+//! The same decision on the same frames, in ccl and in each of its peers.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use ccl_runtime::{Invocation, Module};
+use ccl_test_support::{Ran, repository};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::frames::{self, Busy};
+use crate::rig::{self, percentile};
+
+const INSTANCES: usize = 200;
+
+#[derive(Deserialize)]
+struct Row {
+    name: String,
+    call_micros: f64,
+    start_micros: Option<f64>,
+    memory_kib: Option<f64>,
+    goals: Vec<[f64; 2]>,
+}
+
+pub fn run() {
+    let (busy, built) = (Busy::record(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers"));
+    let packed = busy.lend(|frames, api| (frames.to_vec(), api));
+    let frames: Vec<_> =
+        busy.as_json().zip(&packed).map(|(json, packed)| json!({"json": json, "packed": packed})).collect();
+    let file = built.join("frames.json");
+    fs::write(&file, json!(frames).to_string()).expect("tests/benches/run.sh builds the peers first");
+    let json_bytes = busy.as_json().map(|json| json.len()).sum::<usize>() / frames.len();
+    println!("{} frames, of {json_bytes} bytes as JSON on average.\n", frames.len());
+
+    let mut rows = Vec::from([("ccl, Rust", "ccl-rust.json"), ("ccl, JavaScript", "ccl-js.json")].map(
+        |(name, build)| {
+            let build: Value = serde_json::from_slice(&fs::read(built.join(build)).unwrap()).unwrap();
+            ours(name, &busy, rig::load(build["path"].as_str().unwrap().as_ref()))
+        },
+    ));
+    rows.extend(theirs(
+        Command::new(built.join("extism-host")).arg(&file).arg(built.join("extism_guest.wasm")),
+    ));
+    rows.extend(theirs(
+        Command::new("node")
+            .arg("--no-node-snapshot")
+            .arg(repository().join("tests/peers/node/run.mjs"))
+            .arg(&file),
+    ));
+
+    println!(
+        "| way to run a module | µs a call | against ccl, Rust | start, µs | memory, KiB |\n|---|--:|--:|--:|--:|"
+    );
+    for Row { name, call_micros, start_micros, memory_kib, goals } in &rows {
+        assert!(*goals == rows[0].goals, "{name} decides differently");
+        let [start, memory] =
+            [start_micros, memory_kib].map(|it| it.map(|it| format!("{it:.0}")).unwrap_or_default());
+        println!(
+            "| {name} | {call_micros:.2} | {:.1} | {start} | {memory} |",
+            call_micros / rows[0].call_micros
+        );
+    }
+    println!("\nAll of them decide alike.");
+}
+
+fn ours(name: &str, busy: &Busy, module: Arc<dyn Module>) -> Row {
+    let timing = busy.time(module.clone());
+    let (start_micros, memory_kib) = busy.lend(move |frames, mut api| {
+        let (mut instances, mut times, before) =
+            (Vec::new(), Vec::new(), rig::resident_bytes(std::process::id()));
+        for _ in 0..INSTANCES {
+            let began = std::time::Instant::now();
+            let (mut instance, lent) = frames::start(&*module, api);
+            times.push(began.elapsed().as_secs_f64() * 1e6);
+            api = instance.call(Invocation::Frame { bytes: &frames[0], resumed: false }, lent).api;
+            instances.push(instance);
+        }
+        let kib = (rig::resident_bytes(std::process::id()) - before) / 1024.0 / INSTANCES as f64;
+        ((Some(percentile(times, 50)), Some(kib)), api)
+    });
+    let goals = timing.outputs.iter().map(|output| output.actions[0].at.unwrap()).collect();
+    Row { name: name.into(), call_micros: timing.call_micros, start_micros, memory_kib, goals }
+}
+
+fn theirs(command: &mut Command) -> Vec<Row> {
+    let ran = Ran::of(command);
+    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.stderr))
+}

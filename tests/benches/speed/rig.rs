@@ -1,0 +1,76 @@
+//! What the parts share.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use ccl_arena::{Deal, Rules};
+use ccl_lab::{Kit, Table};
+use ccl_manifest::ModuleFile;
+use ccl_runtime::{Layer, Loaded, Module, Options, Policy, Start};
+use ccl_sandbox::{Compiler, Limits, Sandbox};
+use ccl_test_support::repository;
+use sysinfo::{Pid, ProcessesToUpdate, System};
+
+/// With the default limits.
+static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
+    let compiler = Compiler { program: env!("CARGO_BIN_EXE_ccl").into(), arguments: vec!["_compile".into()] };
+    Sandbox::new(Limits::default(), compiler, Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiled"))
+        .unwrap()
+});
+
+pub fn load(path: &Path) -> Arc<dyn Module> {
+    SANDBOX.load(&ModuleFile::open(path).unwrap()).unwrap()
+}
+
+pub fn starter_file(name: &str) -> std::path::PathBuf {
+    repository().join(format!("examples-modules/built/{name}.wasm"))
+}
+
+/// A starter under a `local/` id.
+pub fn renamed(starter: &str, name: &str) -> Vec<u8> {
+    let file = ModuleFile::open(&starter_file(starter)).unwrap();
+    let manifest =
+        ccl_manifest::Manifest { id: format!("local/{name}").parse().unwrap(), ..(*file.manifest).clone() };
+    ccl_manifest::embed(&file.contents().unwrap().bytes, &manifest).unwrap()
+}
+
+pub fn options() -> Options {
+    let limits = Limits::default();
+    Options {
+        seed: 1,
+        watcher_fuel: limits.behavior_fuel,
+        watcher_wall_micros: u64::from(limits.call_ms) * 1000,
+        trace: false,
+    }
+}
+
+/// Every seat has these modules, and the first of them in control.
+pub fn table(rules: &str, modules: Vec<Arc<dyn Module>>) -> Table {
+    let start = Start::new(modules[0].manifest().id.clone(), Layer::Long, Default::default());
+    let grant = modules[0].manifest().actions.clone();
+    let loaded = |module: Arc<dyn Module>| {
+        let inputs = module.manifest().inputs.complete(Default::default()).unwrap();
+        Loaded { module, grant: grant.clone(), inputs }
+    };
+    let kit = Kit { modules: modules.into_iter().map(|it| (loaded(it), String::new())).collect(), start: Some(start), policy: Policy::default() };
+    let rules = Arc::new(Rules::parse(rules).unwrap());
+    Table { kits: vec![kit; rules.seats()], rules, deal: Deal::default(), options: options() }
+}
+
+pub fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() * percent / 100]
+}
+
+pub fn micros(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64() * 1e6
+}
+
+pub fn resident_bytes(pid: u32) -> f64 {
+    let (pid, mut system) = (Pid::from_u32(pid), System::new());
+    system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
+    system.process(pid).unwrap().memory() as f64
+}
