@@ -79,6 +79,9 @@ pub enum Command {
     /// Triggers start a Behavior as a reflex
     #[command(subcommand)]
     Trigger(trigger::Command),
+    /// The agents that ccl can drive itself, with `start … --agent NAME`
+    #[command(subcommand)]
+    Agent(crate::commands::agent::Command),
     /// Your accounts
     #[command(subcommand)]
     Account(account::Command),
@@ -150,6 +153,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Printed> {
         Command::Speak(text) => text.speak(context),
         Command::Vote(vote) => vote.run(context),
         Command::Aside(text) => text.aside(context),
+        Command::Agent(command) => command.run(context),
         Command::Account(command) => command.run(context),
         Command::Competition(command) => command.run(context),
         Command::Persona(command) => command.run(context),

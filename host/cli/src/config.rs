@@ -1,11 +1,13 @@
 //! The settings of a workspace: defaults, then `config.toml`, then the environment, then flags.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use ccl_agents::Voice;
 use ccl_agents::outputs::{Desktop, OpenClaw};
+use ccl_driver::AgentConfig;
 use ccl_hub::Source;
 use ccl_sandbox::Limits;
 use serde::{Deserialize, Serialize};
@@ -39,6 +41,14 @@ pub struct Config {
     pub log_level: LogLevel,
     /// The URL that says what the newest ccl is, or empty for none.
     pub release_feed: String,
+    /// What `--agent default` means, or empty for the first that `agent list` gives.
+    pub default_agent: String,
+    /// The working directory of agents that name none, or empty for one of their own.
+    pub agent_workspace: PathBuf,
+    /// RingClaw's `config.json`, as a further source of agents, or empty for none.
+    pub agents_from: PathBuf,
+    #[serde(skip_serializing)]
+    pub agents: BTreeMap<String, AgentConfig>,
     pub arena: ArenaConfig,
     pub hub: HubConfig,
     pub limits: Limits,
@@ -97,6 +107,10 @@ impl Default for Config {
             cache_dir: "ccl/cache".into(),
             log_level: LogLevel::Info,
             release_feed: String::new(),
+            default_agent: String::new(),
+            agent_workspace: PathBuf::new(),
+            agents_from: PathBuf::new(),
+            agents: BTreeMap::new(),
             arena: ArenaConfig::default(),
             hub: HubConfig::default(),
             limits: Limits::default(),
@@ -127,6 +141,7 @@ impl Config {
         if !self.release_feed.is_empty() {
             ccl_hub::web_url(&self.release_feed).map_err(|cause| format!("`release_feed`: {cause}"))?;
         }
+        self.agents.iter().try_for_each(|(name, agent)| agent.check(name))?;
         self.openclaw.check()?;
         self.tts.check()?;
         self.limits.check()
@@ -199,14 +214,15 @@ impl Layers {
 /// Reads a value as the shell gives it: text as it is, and anything else as TOML.
 pub fn parse_value(key: &str, text: &str) -> Value {
     let is_text = leaves(&defaults()).iter().any(|(known, default)| known == key && default.is_str());
-    text.parse().ok().filter(|_| !is_text).unwrap_or_else(|| text.into())
+    text.parse().ok().filter(|_| !is_text && !AgentConfig::is_text(key)).unwrap_or_else(|| text.into())
 }
 
 /// A setting as it may be printed. Headers and environments are where agents are given their keys.
 pub fn shown(key: &str, value: &Value) -> Value {
     let is_secret = key.ends_with("token")
         || key.ends_with("api_key")
-        || key.split('.').any(|part| ["headers", "env"].contains(&part));
+        || key.split('.').any(|part| ["headers", "env"].contains(&part))
+        || AgentConfig::is_secret(key);
     match value {
         Value::Table(inner) => Value::Table(
             inner.iter().map(|(name, it)| (name.clone(), shown(&format!("{key}.{name}"), it))).collect(),

@@ -60,6 +60,9 @@ impl Equipper {
     fn load(&self, found: &Modules, entry: &Entry) -> Result<Equipped> {
         let terms = found.terms(entry).map_err(|why| CliError::new(why.code, why.reason, why.hint))?;
         let module = self.context.sandbox()?.load(&entry.file)?;
+        if let Err(error) = crate::recordings::keep_module(&self.context, &module) {
+            tracing::warn!(error.message, "a module cannot be kept for replays");
+        }
         Ok(Equipped {
             sha256: module.sha256.clone(),
             loaded: Loaded { module, grant: terms.grant, inputs: terms.inputs },

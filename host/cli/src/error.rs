@@ -70,6 +70,8 @@ macro_rules! from_coded {
 
 from_coded!(ccl_project::ProjectError, LoadError, ManifestError);
 
+from_coded!(ccl_lab::MergeError, ccl_lab::ShardFileError);
+
 from_coded!(ccl_client::Error, ccl_server::Error, ccl_store::StoreError);
 
 impl From<ccl_owner::Failure> for CliError {
@@ -92,6 +94,12 @@ impl From<LookupError> for CliError {
             }
         };
         Self::new(code, error, hint)
+    }
+}
+
+impl From<ccl_hub::Error> for CliError {
+    fn from(ccl_hub::Error { code, message, hint }: ccl_hub::Error) -> Self {
+        Self { code, message, hint }
     }
 }
 

@@ -15,11 +15,18 @@ use crate::error::{CliError, Result};
 const MOST_TEXT_BYTES: u64 = 1 << 20;
 
 pub fn read_text(path: &Path) -> Result<String> {
+    read_text_up_to(path, MOST_TEXT_BYTES)
+}
+
+pub fn read_text_up_to(path: &Path, most_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    (File::open(path).and_then(|file| file.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)))
-        .map_err(|error| CliError::io(path, &error))?;
-    if bytes.len() as u64 > MOST_TEXT_BYTES {
-        let message = format!("{} is larger than {} MiB", path.display(), MOST_TEXT_BYTES >> 20);
+    // A pipe's size is known only once it has been read.
+    let size = File::open(path).and_then(|file| match file.metadata()?.len() {
+        size if size > most_bytes => Ok(size),
+        _ => file.take(most_bytes + 1).read_to_end(&mut bytes).map(|size| size as u64),
+    });
+    if size.map_err(|error| CliError::io(path, &error))? > most_bytes {
+        let message = format!("{} is larger than {} MiB", path.display(), most_bytes >> 20);
         return Err(CliError::new(
             "FILE_TOO_LARGE",
             message,
@@ -98,4 +105,17 @@ pub fn check_version(path: &Path, stored: u64, newest: u64) -> Result<()> {
     let message =
         format!("{} has format version {stored}, and this ccl reads up to {newest}", path.display());
     Err(CliError::new("FORMAT_TOO_NEW", message, "Update ccl. The file has not been changed."))
+}
+
+/// In order, less the hidden ones that editors and macOS leave. A folder that does not exist has none.
+pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<std::path::PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let paths = fs::read_dir(folder).and_then(|files| files.map(|file| Ok(file?.path())).collect());
+    let mut paths: Vec<std::path::PathBuf> = paths.map_err(|error| CliError::io(folder, &error))?;
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+    paths.retain(|path| path.extension().is_some_and(|it| it == extension) && !is_hidden(path));
+    paths.sort();
+    Ok(paths)
 }

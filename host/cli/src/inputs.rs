@@ -13,13 +13,13 @@ use crate::files;
 pub struct InputArgs {
     /// The inputs, as a JSON object
     #[arg(long, value_name = "JSON")]
-    input: Option<String>,
+    pub input: Option<String>,
     /// A file that holds that JSON
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
-    input_file: Option<PathBuf>,
+    pub input_file: Option<PathBuf>,
     /// One input, such as `seat=3` or `room=lab`; may be repeated
     #[arg(long, value_name = "KEY=VALUE", allow_hyphen_values = true)]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl InputArgs {

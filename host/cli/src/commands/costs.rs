@@ -7,7 +7,7 @@ use ccl_lab::SeatFault;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 
-use crate::text::{bytes, grouped, plain, table};
+use crate::text::{bytes, counted, grouped, plain, table};
 
 const MOST_FAULTS_SHOWN: usize = 10;
 
@@ -25,6 +25,11 @@ pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
         ]
     });
     table(["module", ">calls", ">fuel", ">dearest call", ">memory", ">refused", ">faults"], rows)
+}
+
+/// How the text of a run ends.
+pub fn table_and_faults(modules: &BTreeMap<ModuleId, Stats>, count: usize, details: &[SeatFault]) -> String {
+    format!("{}\n{}.\n{}", table_of(modules), counted(count, "fault"), faults(details))
 }
 
 pub fn faults(faults: &[SeatFault]) -> String {

@@ -48,7 +48,7 @@ impl Command {
                 "games": store.games()?.len(),
             }),
             Self::Export { out, game, force } => export(&store, out, game, force)?,
-            Self::Prune { keep } => prune(&account, &store, keep)?,
+            Self::Prune { keep } => prune(context, &account, &store, keep)?,
         }))
     }
 }
@@ -73,7 +73,7 @@ fn export(store: &Store, out: PathBuf, game: Option<GameId>, force: bool) -> Res
     Ok(json!({"path": out.to_string_lossy(), "game": game, "lines": lines}))
 }
 
-fn prune(account: &Account, store: &Store, keep: usize) -> Result<Value> {
+fn prune(context: &Context, account: &Account, store: &Store, keep: usize) -> Result<Value> {
     let before = store.games()?;
     let pruned = store.prune(keep)?;
     for game in &before[..pruned.games.min(before.len())] {
@@ -81,7 +81,12 @@ fn prune(account: &Account, store: &Store, keep: usize) -> Result<Value> {
         if recording.exists() {
             fs::remove_file(&recording).map_err(|error| CliError::io(&recording, &error))?;
         }
+        let transcripts = ccl_driver::transcripts_of(account.folder(), game.id);
+        if transcripts.exists() {
+            fs::remove_dir_all(&transcripts).map_err(|error| CliError::io(&transcripts, &error))?;
+        }
     }
-    let module_files = ccl_hub::Store::new(account.folder()).prune()?;
+    let module_files =
+        ccl_hub::Store::new(account.folder()).prune()? + crate::recordings::prune_modules(context)?;
     Ok(json!({"deleted": pruned, "deleted_module_files": module_files, "kept_games": store.games()?.len()}))
 }

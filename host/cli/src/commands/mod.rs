@@ -3,6 +3,7 @@
 pub mod account;
 pub mod act;
 mod adapter;
+pub mod agent;
 pub mod arena;
 pub mod behavior;
 pub mod completions;

@@ -58,6 +58,9 @@ pub struct OwnerArgs {
     /// The model that plays, which the server is told
     #[arg(long, global = true, value_name = "ID")]
     pub llm_model: Option<String>,
+    /// Have ccl drive this agent, by a name or alias from `ccl agent list`, or `default`
+    #[arg(long, global = true, value_name = "NAME")]
+    pub agent: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -105,10 +108,16 @@ fn outputs(context: &Context, account: &crate::account::Account) -> Result<Vec<B
 }
 
 impl OwnerArgs {
-    pub fn run(&self, context: &Context, intent: Intent, force: bool) -> Result<Printed> {
+    pub fn run(&self, context: &Context, mut intent: Intent, force: bool) -> Result<Printed> {
         let account = lobby::account(context)?;
         let folder = account.folder().to_owned();
         files::create_private_folder(&folder)?;
+        // Before the lock, so that a wrong name neither ends another Owner nor pays for a match.
+        let driven = self.agent.as_deref().map(|name| super::agent::driver(context, &account, name));
+        let (driver, model) = driven.transpose()?.unzip();
+        if let Intent::Match { llm_model: llm_model @ None } = &mut intent {
+            *llm_model = model.flatten();
+        }
         let lock = if force { Lock::take_by_force(&folder) } else { Lock::take(&folder) }?;
         logging::start(&folder.join("owner.log"), context.config()?.log_level);
         tracing::info!(pid = std::process::id(), ?intent, self.agent_type, "the Owner starts");
@@ -121,8 +130,9 @@ impl OwnerArgs {
                 arena = Some(lobby::start_embedded(context, &account, StarterBots::load(context)?).await?);
             }
             let url = arena.as_ref().map_or_else(|| account.server.clone(), ccl_server::Server::url);
-            let outputs =
+            let mut outputs =
                 if matches!(intent, Intent::Leave) { Vec::new() } else { outputs(context, &account)? };
+            outputs.extend(driver.map(|driver| Box::new(driver) as Box<dyn Output>));
             let parts = Parts {
                 folder,
                 recordings: account.recordings(),

@@ -36,6 +36,8 @@ impl Args {
         let path = recordings::folder(context).join(recordings::file_name(&format!("demo-{}", self.seed)));
         files::write(&path, &recording)?;
         let wall_secs = began.elapsed().as_secs_f64();
+        let page = path.with_extension("html");
+        super::watch::write_page(super::replay::open(&path)?, &page)?;
         let mut summary = Summary::default();
         summary.add(played);
 
@@ -46,6 +48,7 @@ impl Args {
         json["sim_secs"] = json!(summary.sim_secs);
         json["wall_secs"] = json!(wall_secs);
         json["recording"] = json!(path);
+        json["page"] = page.to_string_lossy().into();
         let text = format!(
             "{story}\n\n\
              Every player was a set of WebAssembly modules, held to limits on fuel, time and memory.\n\
@@ -53,7 +56,9 @@ impl Args {
              {costs}{faults}\n\
              {game} of play took {wall_secs:.2} s, with {fault_count}. Its digest is {digest}.\n\
              For another game, run `ccl demo --seed {next}`. This one is recorded, and runs again with:\n  \
-             ccl replay {recording} --verify",
+             ccl replay {recording} --verify\n\
+             To watch it, open this page in a browser:\n  {page}",
+            page = page.display(),
             recording = quoted(&path),
             story = narrator.lines.join("\n"),
             limit = context.config()?.limits.behavior_fuel / 1_000_000,

@@ -33,6 +33,9 @@ pub struct Args {
     /// List one seat's commands, events, Actions, refusals, logs and faults
     #[arg(long, conflicts_with_all = ["verify", "with"])]
     timeline: bool,
+    /// Write a page that shows the game: one file, which needs no network
+    #[arg(long, value_name = "OUT", conflicts_with = "seat")]
+    html: Option<PathBuf>,
     /// Only this seat [default: all, and the first for `--timeline`]
     #[arg(long, value_name = "N")]
     seat: Option<Seat>,
@@ -47,7 +50,7 @@ impl Args {
         }
         let mut json = json!(outline);
         let mut succeeded = true;
-        let text = if self.verify || self.with.is_some() {
+        let mut text = if self.verify || self.with.is_some() {
             let stand_in = self.with.map(|name| StandIn::new(context, &name, self.in_place_of, &outline));
             let verdict = rerun::run(context, open(&self.file)?, &outline, stand_in.transpose()?)?;
             succeeded = !self.verify || verdict.difference.is_none();
@@ -62,6 +65,15 @@ impl Args {
         } else {
             outline.describe()
         };
+
+        if let Some(page) = &self.html {
+            if page.canonicalize().is_ok_and(|page| self.file.canonicalize().is_ok_and(|file| file == page)) {
+                return Err(CliError::usage("`--html` names the recording itself, which it would replace"));
+            }
+            super::watch::write_page(open(&self.file)?, page)?;
+            json["page"] = page.to_string_lossy().into();
+            text = format!("{}\n\nThe page is {}", text.trim_end(), page.display());
+        }
         let note = match &outline.ending {
             Ending::Complete => String::new(),
             Ending::Truncated => format!("The recording is cut short: it ends at {}.", outline.end()),
@@ -73,7 +85,7 @@ impl Args {
     }
 }
 
-fn open(path: &Path) -> Result<Reader<File>> {
+pub(super) fn open(path: &Path) -> Result<Reader<File>> {
     let file = File::open(path).map_err(|error| CliError::io(path, &error))?;
     Reader::new(file).map_err(|error| {
         let (code, hint) = match error {
