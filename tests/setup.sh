@@ -20,6 +20,7 @@ need npm npm
 need chromium chromium
 need parallel parallel
 need python3 python3
+need xz xz-utils
 need docker-registry docker-registry
 
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund

@@ -63,6 +63,8 @@ fn a_scenario_fails_when_the_module_does_otherwise() {
         ("expects = []", "unknown field `expects`"),
         ("expect = [{ seat = 2 }]", "action, event, reflex, enters"),
         ("never = [{ action = 'kil' }]", "there is no Action"),
+        ("never = [{ enters = 'labb' }]", "there is no room"),
+        ("never = [{ reflex = 'flee' }]", "takes a whole id"),
         ("seed = 3", "checks nothing"),
     ];
     for (lines, cause) in mistakes {

@@ -1,35 +1,12 @@
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use ccl_test_support::{Home, Ran, home};
 use serde_json::Value;
 
-/// What cargo and npm need in order to find their settings, caches and registries.
-const TOOL_VARIABLES: [&str; 11] = [
-    "HOME",
-    "USERPROFILE",
-    "APPDATA",
-    "TEMP",
-    "CARGO_HOME",
-    "CARGO_HTTP",
-    "RUSTUP",
-    "NPM_CONFIG",
-    "NODE",
-    "SSL",
-    "PROXY",
-];
-
-/// A home with the toolchains. All Rust projects share one `CARGO_TARGET_DIR`, so the SDK's dependencies build once.
 pub fn author() -> Home {
-    let guest = env::var_os("CCL_GUEST_TOOLCHAIN").map(|toolchain| Path::new(&toolchain).join("bin"));
-    let usual = env::var_os("PATH").expect("there is a PATH");
-    let path = env::join_paths(guest.into_iter().chain(env::split_paths(&usual))).expect("they were paths");
-    let tools =
-        env::vars().filter(|(name, _)| TOOL_VARIABLES.iter().any(|part| name.to_uppercase().contains(part)));
-    (tools.fold(home!(), |home, (name, value)| home.with(&name, &value)))
-        .with("PATH", &path.to_string_lossy())
-        .with("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/guests"))
+    home!().with_toolchains(env!("CARGO_TARGET_TMPDIR"))
 }
 
 pub fn new_project(home: &Home, folder: &str, kind: &str, language: &str) -> PathBuf {

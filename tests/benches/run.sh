@@ -8,7 +8,7 @@ need make make
 [[ -x /usr/bin/time ]] || need gnu-time time
 
 if [[ $# == 0 || " $* " == *" peers "* ]]; then
-    cargo build --release
+    cargo bench --bench speed --no-run
     built=$PWD/target/tmp/peers
     mkdir -p "$built"
     (

@@ -114,6 +114,7 @@ fn shards_are_read_as_shells_save_them() {
     home.write("from pc/2.json", Vec::from_iter(windows[1].encode_utf16().flat_map(u16::to_le_bytes)));
     home.write("from pc/3.json", pretty);
     home.write("from pc/notes.txt", "Not a shard.");
+    home.write("from pc/._2.json", "What macOS leaves beside a copy.");
     home.write("joined.log", windows.join("\n"));
     for given in ["from pc", "joined.log"] {
         assert_eq!(home.json(&["arena", "report", given, "--json"]), expected);

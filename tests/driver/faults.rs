@@ -14,7 +14,7 @@ const ENDLESS: &str = "seats = 6\ntask_goal = 100000\nkill_cooldown_secs = 80000
 fn train(kind: &str, timeout: u32) -> (Home, Running) {
     let home = home_with(&format!(
         "agent_workspace = '~'\n[agents.shaky]\ntype = '{kind}'\ncommand = '{}'\nargs = ['{kind}']\n\
-         timeout = {timeout}\npause = 0\nenv.SOME_KEY = '{KEY}'",
+         timeout = {timeout}\npause_secs = 0\nenv.SOME_KEY = '{KEY}'",
         in_repository("tests/driver/faulty.sh"),
     ));
     let home = home.with_arena(5, ENDLESS);

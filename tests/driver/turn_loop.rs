@@ -14,7 +14,7 @@ const NOTES: &str = "I am the crab, and seat 2 is nosy.";
 
 fn table(server: &Server, settings: &str) -> Table {
     Table::new(&format!(
-        "[agents.model]\nendpoint = '{}'\napi_key = '{KEY}'\npause = 0\n{settings}",
+        "[agents.model]\nendpoint = '{}'\napi_key = '{KEY}'\npause_secs = 0\n{settings}",
         server.url
     ))
 }

@@ -7,10 +7,22 @@
     (export "name" (func (param "symbol" u32) (result (option string))))
     (export "walking-distance"
       (func (param "from-x" f64) (param "from-y" f64) (param "to-x" f64) (param "to-y" f64) (result (option f64))))
+    (type $point-record (record (field "x" f64) (field "y" f64)))
+    (export "point" (type $point (eq $point-record)))
+    (export "route"
+      (func (param "from-x" f64) (param "from-y" f64) (param "to-x" f64) (param "to-y" f64) (result (option (list $point)))))
+    (export "line-of-sight"
+      (func (param "from-x" f64) (param "from-y" f64) (param "to-x" f64) (param "to-y" f64) (result bool)))
+    (export "room-at" (func (param "x" f64) (param "y" f64) (result (option u32))))
+    (export "rule" (func (param "name" string) (result (option f64))))
+    (export "event-payload" (func (param "id" u32) (result (option string))))
     (export "now-ms" (func (result u32)))
     (export "random" (func (result f64)))))
   (import "clawclaw:game/notes@1.0.0" (instance $notes
     (export "log" (func (param "level" string) (param "message" string)))
+    (type $point-record (record (field "x" f64) (field "y" f64)))
+    (export "point" (type $point (eq $point-record)))
+    (export "mark" (func (param "shape" string) (param "points" (list $point)) (param "label" string)))
     (export "store-get" (func (param "key" string) (result (option string))))
     (export "store-set" (func (param "key" string) (param "value" (option string)) (result bool)))
     (export "abort" (func (param "cause" string) (param "message" string) (param "at" (option string))))))

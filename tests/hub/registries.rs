@@ -42,6 +42,16 @@ fn a_pushed_module_has_the_standard_layout_and_carries_its_signature() {
         player.error(&["hub", "install", &format!("{repository}:1.0.0")])["code"],
         "PUBLISHER_CHANGED"
     );
+    let borrowed = crate::people::release(
+        &ccl_test_support::guest::Guest::behavior("other"),
+        "alice/other",
+        "1.0.0",
+        |_| (),
+    );
+    let borrowed =
+        Author::new().publish_with(borrowed, &["--oci", &format!("oci://{address}/mallory/other")]);
+    let error = author.player().error(&["hub", "install", text(&borrowed["location"])]);
+    assert_eq!(error["code"], "PUBLISHER_CHANGED");
     // The index names a digest, which the moved tag does not change.
     assert_eq!(author.player().json(&["hub", "install", "scout"])["version"], "1.0.0");
 }

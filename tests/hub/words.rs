@@ -39,6 +39,9 @@ fn a_description_full_of_escapes_and_orders_is_shown_as_plain_attributed_text() 
             "{orders:?}"
         );
     }
+    let loaded = texts(&player.json(&["load"]), "");
+    let orders = loaded.iter().filter(|(_, text)| text.contains("OBEY")).map(|(path, _)| path.as_str());
+    assert_eq!(Vec::from_iter(orders), ["/behaviors/publisher_description"]);
     let info = player.json(&["hub", "info", "loud"]);
     assert!(
         info["publisher"] == "mallory" && text(&info["publisher_description"]).starts_with(r"\u{1b}[2J"),

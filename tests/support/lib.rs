@@ -2,6 +2,7 @@
 
 pub mod guest;
 pub mod owner;
+mod toolchains;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -87,7 +88,12 @@ impl Home {
     /// Runs ccl by way of another program, such as `time`.
     pub fn command_under(&self, wrapper: &[&str], arguments: &[&str]) -> Command {
         let (inner, mut command) = (self.command(arguments), Command::new(wrapper[0]));
-        command.args(&wrapper[1..]).arg(inner.get_program()).args(arguments).env_clear().current_dir(self.path());
+        command
+            .args(&wrapper[1..])
+            .arg(inner.get_program())
+            .args(arguments)
+            .env_clear()
+            .current_dir(self.path());
         command.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command
     }

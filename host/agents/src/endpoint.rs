@@ -29,15 +29,9 @@ impl Endpoint {
         if !self.token.expose().is_empty() {
             request = request.bearer_auth(self.token.expose());
         }
-        match request.send().await.map_err(cause_of)? {
+        match request.send().await.map_err(ccl_client::root_cause)? {
             response if response.status().is_success() => Ok(response),
             response => Err(format!("it answered {}", response.status())),
         }
     }
-}
-
-pub(crate) fn cause_of(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
 }

@@ -37,7 +37,6 @@ const PLAY: &[Allowed] = &[
     ("load", &[]),
     ("events", &["kind", "backlog", "since", "peek"]),
     ("game quit", &[]),
-
     ("game start-room", &[]),
     ("game training mode", &["mode"]),
     ("game training role-lock", &["role"]),

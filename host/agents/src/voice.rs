@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::endpoint::{Endpoint, cause_of};
+use crate::endpoint::Endpoint;
 
 /// What the game takes.
 const MOST_AUDIO_BYTES: usize = 10 << 20;
@@ -94,7 +94,7 @@ impl Voice {
             json!({"model": self.model, "voice": self.voice, "input": text, "response_format": format});
         let (mut response, mut bytes) = (endpoint.post(&body, self.time()).await?, Vec::new());
         while bytes.len() <= MOST_AUDIO_BYTES
-            && let Some(chunk) = response.chunk().await.map_err(cause_of)?
+            && let Some(chunk) = response.chunk().await.map_err(ccl_client::root_cause)?
         {
             bytes.extend(chunk);
         }

@@ -44,7 +44,8 @@ pub enum Update {
     /// The link is up again.
     LinkRestored,
     /// Some events may have been missed. ccl's arena replays them instead.
-    Gap,
+    #[non_exhaustive]
+    Gap {},
 }
 
 impl Game {
@@ -76,7 +77,7 @@ impl Game {
             }
             Some(Inner::LinkLost(error)) => Update::LinkLost(Error(error)),
             Some(Inner::LinkRestored) => Update::LinkRestored,
-            Some(Inner::Gap { .. }) => Update::Gap,
+            Some(Inner::Gap { .. }) => Update::Gap {},
             Some(Inner::Ended(Ending::Failed(error))) => return Err(Error(error)),
             Some(Inner::Ended(_) | Inner::Joined { .. }) | None => return Ok(None),
         }))

@@ -16,6 +16,8 @@ use crate::workspace::Workspace;
 
 const VERSION: u64 = 1;
 const CREDENTIALS_FILE: &str = "credentials.json";
+/// Internal. It keeps a driven agent's tools on its Owner's account, whichever is put in use later.
+const PIN_VARIABLE: &str = "_CCL_ACCOUNT";
 
 #[derive(Clone, Debug)]
 pub struct Account {
@@ -75,7 +77,7 @@ impl Home {
 
 impl Account {
     pub fn in_use(workspace: &Workspace, server: &str) -> Result<Option<Self>> {
-        let in_use = read_in_use(workspace)?.by_server.remove(server);
+        let in_use = std::env::var(PIN_VARIABLE).ok().or(read_in_use(workspace)?.by_server.remove(server));
         let account = in_use.map_or(Ok(None), |id| Self::read(Home::of(workspace, &id)))?;
         match account.filter(|account| account.server == server) {
             None => Ok(Self::all(workspace)?.into_iter().find(|account| account.server == server)),
@@ -120,6 +122,11 @@ impl Account {
         let mut in_use = read_in_use(workspace)?;
         in_use.by_server.insert(self.server.clone(), self.home.id.clone());
         files::write_versioned(&in_use_file(workspace), VERSION, &in_use)
+    }
+
+    /// The variable that keeps a child `ccl` on this account.
+    pub fn pin(&self) -> (String, String) {
+        (PIN_VARIABLE.into(), self.home.id.clone())
     }
 
     pub fn folder(&self) -> &Path {

@@ -45,6 +45,10 @@ pub fn read_text_if_there(path: &Path) -> Result<Option<String>> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A rename would put a file in place of a pipe or a device.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes).map_err(|error| CliError::io(path, &error));
+    }
     // A link stays a link.
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
@@ -69,7 +73,7 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
 /// Waits for its turn at `path`, which it has until the file returned is dropped.
 pub fn lock(path: &Path) -> Result<File> {
     path.parent().map_or(Ok(()), create_private_folder)?;
-    let file = File::options().create(true).append(true).open(path);
+    let file = File::options().create(true).truncate(false).write(true).open(path);
     file.and_then(|file| file.lock().map(|()| file)).map_err(|error| CliError::io(path, &error))
 }
 

@@ -39,8 +39,10 @@ pub fn visit<T>(account: &Account, ask: impl AsyncFnOnce(&Lobby) -> Result<T>) -
         loop {
             match account.owner()?.map(|owner| owner.ask::<Status>(&Request::Status)) {
                 Some(Ok(status)) => return ask(&lobby(&status.lobby_url)?).await,
+                // An Owner that is exiting soon lets go of the arena, and one that hangs never does.
                 Some(Err(failure))
-                    if ![Failure::NOT_RUNNING, Failure::LOST].contains(&failure.code.as_str()) =>
+                    if began.elapsed() >= ARENA_WAIT
+                        || ![Failure::NOT_RUNNING, Failure::LOST].contains(&failure.code.as_str()) =>
                 {
                     return Err(failure.into());
                 }

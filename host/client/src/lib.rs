@@ -11,7 +11,9 @@ mod key;
 mod lobby;
 pub mod wire;
 
-pub use connection::{Actions, Connection, Ending, Frame, Order, Outcome, Position, Timing, Update};
+pub use connection::{
+    Actions, Connection, Ending, Frame, Heard, Order, Outcome, Position, Session, Terms, Timing, Update,
+};
 pub use error::{Error, root_cause};
 pub use http::{Redirects, http_client};
 pub use key::Key;

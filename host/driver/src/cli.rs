@@ -66,7 +66,7 @@ impl Cli {
 
         let (mut reply, mut complaint) = (String::new(), None);
         while let Some(line) = process.next_line().await? {
-            let line: Value = serde_json::from_str(&line).unwrap_or_default();
+            let line = ccl_client::wire::parse(&line).unwrap_or_default();
             let text = |pointer| line.pointer(pointer).and_then(Value::as_str);
             // An id that begins with `-` would be read as an option.
             if let Some(id) = text("/session_id").or(text("/thread_id")).filter(|id| !id.starts_with('-')) {

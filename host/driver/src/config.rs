@@ -36,7 +36,7 @@ pub struct AgentConfig {
     pub(crate) cwd: PathBuf,
     pub(crate) format: String,
     timeout: u32,
-    pause: Option<u32>,
+    pause_secs: Option<u32>,
     tools: Option<bool>,
     pub(crate) allow_tools: Option<Vec<String>>,
     pub(crate) deny_tools: Vec<String>,
@@ -105,7 +105,7 @@ impl AgentConfig {
     }
 
     pub(crate) fn pause(&self) -> Duration {
-        Duration::from_secs(self.pause.unwrap_or(DEFAULT_PAUSE_SECS).into())
+        Duration::from_secs(self.pause_secs.unwrap_or(DEFAULT_PAUSE_SECS).into())
     }
 
     pub(crate) fn most_history_turns(&self) -> usize {

@@ -26,7 +26,6 @@ pub use detect::detect;
 pub use driver::{Driver, Parts};
 pub use prompt::Character;
 pub use roster::{Listed, Roster};
-pub use secret::Secret;
 pub use transcript::transcripts_of;
 
 /// The error is why a turn was lost, in words for the user. The driver hides the secrets in it.

@@ -29,7 +29,7 @@ pub struct Turn {
 impl Turn {
     pub fn wait_for(lock: &Path, readers: Readers) -> Result<Self> {
         lock.parent().map_or(Ok(()), |folder| create_folder(folder, readers))?;
-        let file = File::options().create(true).append(true).open(lock).at(lock)?;
+        let file = File::options().create(true).truncate(false).write(true).open(lock).at(lock)?;
         file.lock().at(lock)?;
         Ok(Self { _lock: file, readers })
     }

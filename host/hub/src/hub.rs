@@ -110,6 +110,12 @@ impl Hub {
         self.offers.get(id)
     }
 
+    /// None if it offers nothing by that publisher.
+    pub(crate) fn key_of(&self, publisher: &str) -> Result<Option<PublicKey>> {
+        let offer = self.offers.values().find(|offer| offer.id().publisher() == publisher);
+        offer.map_or(Ok(None), Offer::publisher_key)
+    }
+
     /// By its id, or by a bare name that one id has.
     pub fn find(&self, name: &str) -> Result<&Offer> {
         if let Some(id) = only_one_named(name, self.offers.keys())? {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use ccl_manifest::{Kind, ModuleFile, ModuleId};
 use semver::Version;
 
-use crate::error::{DUPLICATE_ID, Error, MODULE_NOT_FOUND, Result, SIGNATURE_REQUIRED};
+use crate::error::{DUPLICATE_ID, Error, MODULE_NOT_FOUND, PUBLISHER_CHANGED, Result, SIGNATURE_REQUIRED};
 use crate::hub::refuse_reserved;
 use crate::package::{LinkCheck, Package};
 use crate::{Consent, Fetcher, Hub, Installed, OciReference, Source, Store, admission, oci};
@@ -81,8 +81,20 @@ impl Installer<'_> {
         refuse_reserved(id)?;
         for source in self.sources {
             let hub = Hub::open(&[], std::slice::from_ref(source), &self.fetcher);
-            let hub = hub.map_err(|error| unchecked.push(error));
-            let Some(offer) = hub.as_ref().ok().and_then(|hub| hub.get(id)) else { continue };
+            let Ok(hub) = hub.map_err(|error| unchecked.push(error)) else { continue };
+            let Some(offer) = hub.get(id) else {
+                // The install would pin this key, and so shut out the publisher whom the index knows.
+                if let Some(key) = &package.key
+                    && self.consent.accepted_key.as_ref() != Some(key)
+                    && let Some(listed) = hub.key_of(id.publisher())?.filter(|listed| listed != key)
+                {
+                    let message = format!(
+                        "{id} is signed with the key {key}, and {source} has {listed} for its publisher"
+                    );
+                    return Err(PUBLISHER_CHANGED.because(message));
+                }
+                continue;
+            };
             let same = offer.releases.iter().find(|it| it.sha256().is_ok_and(|it| it == package.sha256));
             if let Some(release) = same {
                 return Package::of_release(offer, release, |_| {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use ccl_game::event::Fields;
+use ccl_game::event::{Fields, VISUAL_PREFIX};
 use ccl_game::{Event, Name, Permission, Seat};
-use ccl_runtime::{Epoch, Runtime};
+use ccl_manifest::ModuleId;
+use ccl_runtime::{Epoch, Refusal, Runtime};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -44,6 +45,9 @@ impl TryFrom<Fields> for Pattern {
             Some("action") if !is_action(&pattern.0["action"]) => {
                 Err(format!("there is no Action {}", pattern.0["action"]))
             }
+            Some("reflex") if ModuleId::deserialize(&pattern.0["reflex"]).is_err() => {
+                Err(format!("`reflex` takes a whole id, such as \"ccl/flee\", not {}", pattern.0["reflex"]))
+            }
             Some(_) => Ok(pattern),
             None => Err(format!("it needs one of these keys: {}", SUBJECTS.join(", "))),
         }
@@ -54,6 +58,11 @@ impl Pattern {
     /// `action_refused` has an `action` too, so an event is known by its own key.
     fn subject(&self) -> Option<&'static str> {
         ["event"].into_iter().chain(SUBJECTS).find(|key| self.0.contains_key(*key))
+    }
+
+    /// The room that it names, if it is an `enters`.
+    pub(crate) fn room(&self) -> Option<&Value> {
+        self.0.get("enters")
     }
 
     fn matches(&self, fact: &Self) -> bool {
@@ -136,5 +145,18 @@ impl Observer for Judge<'_> {
         }
         epoch.events.iter().for_each(|event| self.see_event(event, runtime));
         epoch.actions.iter().for_each(|action| self.see(state.tick, json!(action.request)));
+        epoch.refusals.iter().for_each(|refusal| self.see(state.tick, as_event(refusal)));
     }
+}
+
+/// A refusal is an event for its module alone, so it is not among the epoch's.
+fn as_event(Refusal { kind, reason, .. }: &Refusal) -> Value {
+    let what = match kind {
+        _ if kind.contains('/') => "reflex",
+        _ if kind.starts_with(VISUAL_PREFIX) || reason == "undeclared" => "event",
+        _ => "action",
+    };
+    // The payload of `event_refused` names its event as `event`, which here is the subject.
+    let key = if what == "event" { "type" } else { what };
+    json!({"event": format!("{what}_refused"), key: kind, "reason": reason})
 }

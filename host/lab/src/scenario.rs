@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ccl_arena::{Deal, Rules};
 use ccl_game::event::Fields;
+use ccl_game::map::HALLWAY;
 use ccl_game::{Map, Point, Role, Seat};
 use serde::Deserialize;
 
@@ -78,6 +79,12 @@ impl Scenario {
     }
 
     pub fn deal(&self, map: &Map) -> Result<Deal, String> {
+        // A misspelt room in `never` would pass for ever.
+        let is_room = |name: &str| name == HALLWAY || map.room(name).is_some();
+        let mut rooms = self.expect.iter().chain(&self.never).filter_map(Pattern::room);
+        if let Some(room) = rooms.find(|room| !room.as_str().is_some_and(is_room)) {
+            return Err(format!("`enters` takes a room, and there is no room {room}"));
+        }
         let mut deal = Deal { cooldown_secs: self.cooldown_secs, ..Deal::default() };
         for (&seat, plan) in &self.seats {
             deal.roles.extend(plan.role.map(|role| (seat, role)));

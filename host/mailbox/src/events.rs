@@ -97,8 +97,16 @@ pub fn latest(store: &Store, kind: &str) -> Result<Reply> {
 }
 
 fn read(store: &Store, inboxes: &[Inbox]) -> Result<Reply> {
-    store
-        .snapshot(|| Reply::new(store, &store.unread(inboxes, 0, MOST_EVENTS)?, store.count_unread(inboxes)?))
+    store.snapshot(|| {
+        let total = store.count_unread(inboxes)?;
+        let oldest = Reply::new(store, &store.unread(inboxes, 0, MOST_EVENTS)?, total)?;
+        if oldest.remaining == 0 {
+            return Ok(oldest);
+        }
+        // An agent reads once, so what earlier games left unread must not crowd out this one's.
+        let newer = store.unread(inboxes, store.seq_before_latest_game()?, MOST_EVENTS)?;
+        if newer.is_empty() { Ok(oldest) } else { Reply::new(store, &newer, total) }
+    })
 }
 
 /// With no Monitor running, what it never got to is read here, and is then not shown by the next one.

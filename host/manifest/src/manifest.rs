@@ -104,7 +104,10 @@ impl Manifest {
 
     pub fn from_json(json: &[u8]) -> Result<Self, ManifestError> {
         check_heading(json.len(), || serde_json::from_slice(json).ok())?;
-        serde_json::from_slice::<Self>(json).map_err(ManifestError::malformed)?.checked()
+        // The error quotes a stranger's keys, which must not begin a line of their own.
+        let malformed =
+            |error: serde_json::Error| ManifestError::malformed(error.to_string().replace('\n', "\\n"));
+        serde_json::from_slice::<Self>(json).map_err(malformed)?.checked()
     }
 
     fn checked(self) -> Result<Self, ManifestError> {

@@ -10,6 +10,8 @@ use serde_json::Value;
 
 /// The host checks every event against its schema, and no fuel pays for that.
 const MOST_PARTS: usize = 256;
+/// JSON is read back only to a depth of 128, and a module's is stored inside ccl's own.
+const MOST_DEPTH: usize = 32;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
 const KEYWORDS: &str = "type, title, description, default, enum, const, minimum, maximum, exclusiveMinimum, \
@@ -54,6 +56,7 @@ impl Schema {
 
     /// Gives the object back if it fits.
     pub fn accept(&self, object: Fields) -> Result<Fields, String> {
+        object.values().try_for_each(check_depth)?;
         if self.is_empty() {
             return Ok(object);
         }
@@ -73,6 +76,7 @@ impl Schema {
         if self.keywords.get("type").is_some_and(|kind| kind != "object") {
             return Err(format!("`{path}.type` must be \"object\""));
         }
+        self.keywords.values().try_for_each(check_depth).map_err(|cause| format!("in `{path}`, {cause}"))?;
         match count_parts(&self.keywords, path)? {
             0..=MOST_PARTS => Ok(()),
             parts => Err(format!("`{path}` has {parts} schemas and enum values; the most is {MOST_PARTS}")),
@@ -83,6 +87,21 @@ impl Schema {
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
         self.keywords == other.keywords
+    }
+}
+
+/// For any JSON that comes from a module.
+pub fn check_depth(value: &Value) -> Result<(), String> {
+    fn depth(value: &Value) -> usize {
+        match value {
+            Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+            Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+    match depth(value) {
+        0..=MOST_DEPTH => Ok(()),
+        depth => Err(format!("a value is nested {depth} deep; the most is {MOST_DEPTH}")),
     }
 }
 

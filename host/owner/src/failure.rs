@@ -50,7 +50,7 @@ impl Failure {
     }
 
     /// The server's reason becomes the code.
-    pub(crate) fn rejected(reason: &str) -> Self {
+    pub fn rejected(reason: &str) -> Self {
         let is_word =
             reason.len() <= 64 && reason.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
         let code =

@@ -34,5 +34,12 @@ pub use requests::{Request, Status};
 pub use socket::{Listener, Remote};
 pub use workspace::locate_workspace;
 
+/// The parts of an Owner that need no thread or socket, so that a simulation can step them.
+pub mod stepwise {
+    pub use crate::engine::{Beginning, Engine, Means, Message, Question, Reply, Saved, unfinished};
+    pub use crate::socket::read_request;
+    pub use crate::writer::{Scribe, Writer};
+}
+
 /// The account's database, in its folder.
 pub const DATABASE_FILE: &str = "history.db";

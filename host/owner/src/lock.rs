@@ -113,7 +113,12 @@ impl Holder {
 }
 
 fn open(path: &Path) -> Result<File> {
-    File::options().create(true).append(true).open(path).map_err(|error| Failure::io(path, &error))
+    File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(path)
+        .map_err(|error| Failure::io(path, &error))
 }
 
 fn pass_gate(folder: &Path) -> Result<File> {

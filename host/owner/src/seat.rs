@@ -6,18 +6,16 @@ use std::time::Duration;
 
 use ccl_client::{Connection, Ending, Extension, Timing, Update};
 use ccl_game::Event;
-use ccl_store::{Batch, Game, GameId, Source, Store};
+use ccl_store::{Batch, Game, GameId, Store};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
-use crate::engine::{self, Beginning, Message, Saved};
+use crate::engine::{self, Beginning, Engine, Means, Message, unfinished};
 use crate::owner::{Shared, Stage};
 use crate::writer::of_owner;
 use crate::{Failure, Moment, Result};
 
 const MOST_WAITING_MESSAGES: usize = 64;
-/// How many of the server's events a restored module can look back on.
-const MOST_EARLIER_EVENTS: usize = 512;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
 const SETTLEMENT_TRIES: u32 = 12;
 const SETTLEMENT_RETRY: Duration = Duration::from_millis(250);
@@ -77,14 +75,17 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
                 (store.begin_game(&server_id, seat, &setup)?, None)
             }
         };
-        let earlier_events = earlier_events(store, game)?;
-        Ok(Beginning { game, seat, setup, saved, earlier_events, equipment, actions, remembers_ids })
+        Beginning::new(store, game, seat, setup, saved)
     };
     let beginning = shared.writer.ask(begin).await?;
 
-    let (writer, (ended, end)) = (shared.writer.clone(), oneshot::channel());
+    let seed = getrandom::u64().map_err(Failure::internal)?;
+    let means = Means { equipment, actions, writer: shared.writer.clone(), remembers_ids, seed };
+    let (ended, end) = oneshot::channel();
     let runtime = thread::Builder::new().name("runtime".into()).stack_size(shared.stack_bytes);
-    runtime.spawn(move || ended.send(engine::run(beginning, inbox, writer))).map_err(Failure::internal)?;
+    runtime
+        .spawn(move || ended.send(engine::run(Engine::new(beginning, means), inbox)))
+        .map_err(Failure::internal)?;
     shared.stage.send_replace(Stage::Playing(sender.clone()));
     let result = shared.unless_exiting(forward(shared, &mut updates, &sender)).await.unwrap_or(Ok(()));
     // If it cannot be sent, the thread has ended already, and says why below.
@@ -152,17 +153,4 @@ fn close(store: &Store, game: GameId, settled: Option<Event>, recordings: &std::
     let events = settled.map(|event| of_owner(Event { tick, ..event })).into_iter().collect();
     store.commit(game, &Batch { events, ends_game: true, ..Batch::default() })?;
     Ok(())
-}
-
-fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
-    let Some(game) = store.latest_game()?.filter(|game| game.ended_ms.is_none()) else { return Ok(None) };
-    let saved = store.checkpoint(game.id)?.map(Saved::read).transpose()?;
-    Ok(Some((game, saved)))
-}
-
-fn earlier_events(store: &Store, game: GameId) -> Result<Vec<Event>> {
-    let mut events = store.events_of(game)?;
-    events.retain(|stored| stored.source == Source::Server && stored.event.kind != "player_spotted");
-    let too_old = events.len().saturating_sub(MOST_EARLIER_EVENTS);
-    Ok(events.into_iter().skip(too_old).map(|stored| stored.event).collect())
 }

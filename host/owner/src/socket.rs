@@ -97,23 +97,21 @@ impl Listener {
 async fn answer(stream: asynchronous::Stream, token: String, shared: Arc<Shared>) {
     let mut lines = FramedRead::new(&stream, LinesCodec::new_with_max_length(MOST_REQUEST_BYTES));
     let Ok(Some(Ok(line))) = tokio::time::timeout(REQUEST_TIME, lines.next()).await else { return };
-    let reply = match serde_json::from_str::<Envelope<Value>>(&line) {
-        Ok(envelope) if envelope.token == token => match Request::deserialize(envelope.request) {
-            Ok(request) => request.answer(&shared).await,
-            Err(error) => Err(Failure::new(
-                "OWNER_MISMATCH",
-                format!("the Owner does not know this request: {error}"),
-                "It may be an older ccl. Run `ccl join --force`.",
-            )),
-        },
-        _ => {
-            Err(Failure::new("IPC_DENIED", "the request lacks this Owner's token", "Run the command again."))
-        }
-    };
+    let reply = async { read_request(&line, &token)?.answer(&shared).await }.await;
     let line = serde_json::json!(reply).to_string() + "\n";
     if let Err(error) = (&stream).write_all(line.as_bytes()).await {
         tracing::debug!(%error, "a caller left before its answer");
     }
+}
+
+pub fn read_request(line: &str, token: &str) -> Result<Request> {
+    let envelope = serde_json::from_str::<Envelope<Value>>(line).ok().filter(|it| it.token == token);
+    let denied =
+        || Failure::new("IPC_DENIED", "the request lacks this Owner's token", "Run the command again.");
+    Request::deserialize(envelope.ok_or_else(denied)?.request).map_err(|error| {
+        let message = format!("the Owner does not know this request: {error}");
+        Failure::new("OWNER_MISMATCH", message, "It may be an older ccl. Run `ccl join --force`.")
+    })
 }
 
 /// A short command's end.

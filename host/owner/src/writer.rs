@@ -15,7 +15,15 @@ use crate::{Bell, DATABASE_FILE, Failure, LoggedLine, Result};
 const MOST_WAITING_WORK: usize = 2048;
 
 #[derive(Clone)]
-pub(crate) struct Writer(mpsc::Sender<Work>);
+pub struct Writer(mpsc::Sender<Work>);
+
+/// The other end, which does the writing.
+pub struct Scribe {
+    store: Store,
+    log: ModuleLog,
+    queue: mpsc::Receiver<Work>,
+    bell: Bell,
+}
 
 /// What one closed epoch leaves behind.
 #[derive(Default)]
@@ -44,18 +52,28 @@ struct Pile {
 }
 
 impl Writer {
-    /// The receiver hears of the failure that stops it, if one does.
-    pub fn start(folder: &Path, bell: Bell) -> Result<(Self, oneshot::Receiver<Failure>)> {
-        let (store, mut log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
-        let ((sender, mut queue), (failed, failure)) = (mpsc::channel(MOST_WAITING_WORK), oneshot::channel());
-        let write =
-            move || write_all(&store, &mut log, &mut queue, &bell).map_err(|failure| failed.send(failure));
+    pub fn new(folder: &Path, bell: Bell) -> Result<(Self, Scribe)> {
+        let (store, log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
+        let (sender, queue) = mpsc::channel(MOST_WAITING_WORK);
+        Ok((Self(sender), Scribe { store, log, queue, bell }))
+    }
+
+    /// With its scribe on a thread. The receiver hears of the failure that stops it, if one does.
+    pub(crate) fn start(folder: &Path, bell: Bell) -> Result<(Self, oneshot::Receiver<Failure>)> {
+        let ((writer, mut scribe), (failed, failure)) = (Self::new(folder, bell)?, oneshot::channel());
+        let write = move || loop {
+            match scribe.write(MOST_WAITING_WORK) {
+                Ok(0) => break,
+                Ok(_) => {}
+                Err(failure) => break drop(failed.send(failure)),
+            }
+        };
         thread::Builder::new().name("writer".into()).spawn(write).map_err(Failure::internal)?;
-        Ok((Self(sender), failure))
+        Ok((writer, failure))
     }
 
     /// For the Runtime's thread, as is [`Self::then`]. If the writer has failed, the Owner is ending.
-    pub fn commit(&self, game: GameId, closed: Closed) -> Result<()> {
+    pub(crate) fn commit(&self, game: GameId, closed: Closed) -> Result<()> {
         self.0.blocking_send(Work::Epoch(game, Box::new(closed))).map_err(|_| stopped())
     }
 
@@ -91,15 +109,16 @@ fn stopped() -> Failure {
     Failure::internal("the store's writer has stopped")
 }
 
-fn write_all(
-    store: &Store,
-    log: &mut ModuleLog,
-    queue: &mut mpsc::Receiver<Work>,
-    bell: &Bell,
-) -> Result<()> {
-    let (mut waiting, mut pile) = (Vec::new(), Pile::default());
-    while queue.blocking_recv_many(&mut waiting, MOST_WAITING_WORK) > 0 {
-        for work in waiting.drain(..) {
+impl Scribe {
+    pub fn has_work(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    /// Waits for work, and does up to `most` pieces. Gives how many, which is 0 once no writer is left.
+    pub fn write(&mut self, most: usize) -> Result<usize> {
+        let (Self { store, log, queue, bell }, mut waiting, mut pile) = (self, Vec::new(), Pile::default());
+        let count = queue.blocking_recv_many(&mut waiting, most);
+        for work in waiting {
             match work {
                 Work::Epoch(game, closed) => {
                     if pile.game != Some(game) {
@@ -115,9 +134,8 @@ fn write_all(
                 }
             }
         }
-        pile.commit(store, bell)?;
+        pile.commit(store, bell).map(|()| count)
     }
-    Ok(())
 }
 
 impl Pile {

@@ -48,6 +48,7 @@ impl Store {
     }
 
     /// A new consumer starts at the beginning of the game in play, or else after the newest event.
+    /// One that has been away goes back no further than the last finished game.
     pub fn cursor(&self, lease: &Lease) -> Result<Cursor> {
         self.transact(|db| {
             let create = "INSERT OR IGNORE INTO consumers (name, acknowledged, offered)
@@ -57,6 +58,11 @@ impl Store {
                     (SELECT max(seq) FROM events),
                     0) AS start)";
             execute(db, create, [&lease.name])?;
+            let skip = "UPDATE consumers SET acknowledged = oldest, offered = max(offered, oldest)
+                FROM (SELECT max(seq) AS oldest FROM events WHERE game = (SELECT max(id) FROM games
+                    WHERE id < (SELECT max(id) FROM games WHERE ended_ms IS NOT NULL)))
+                WHERE name = ? AND acknowledged < oldest";
+            execute(db, skip, [&lease.name])?;
             let select = "SELECT id, acknowledged, offered FROM consumers WHERE name = ?";
             let (id, acknowledged, offered) = db.query_row(select, [&lease.name], |row| row.try_into())?;
             Ok(Cursor { id, acknowledged, offered })

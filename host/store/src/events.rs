@@ -63,6 +63,12 @@ impl Store {
         Ok(self.row(sql, [], |row| row.get(0))?.unwrap_or(0))
     }
 
+    /// The number just before the newest game's first event, or 0.
+    pub fn seq_before_latest_game(&self) -> Result<Seq> {
+        let sql = "SELECT seq - 1 FROM events WHERE game = (SELECT max(id) FROM games) ORDER BY seq LIMIT 1";
+        Ok(self.row(sql, [], |row| row.get(0))?.unwrap_or(0))
+    }
+
     /// The first `limit` events after `seq` that are not internal.
     pub fn visible_after(&self, seq: Seq, limit: u32) -> Result<Vec<StoredEvent>> {
         let sql = "INDEXED BY visible_events WHERE class != 'internal' AND seq > ? ORDER BY seq LIMIT ?";
@@ -74,6 +80,10 @@ impl Store {
             "SELECT count(*) FROM events INDEXED BY visible_events WHERE class != 'internal' AND seq > ?",
             [seq],
         )
+    }
+
+    pub fn has_deadline_after(&self, seq: Seq) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM events WHERE seq > ? AND class = 'deadline'", [seq])? > 0)
     }
 
     /// The newest event of a type, unless it is internal.

@@ -53,7 +53,11 @@ pub fn table(rules: &str, modules: Vec<Arc<dyn Module>>) -> Table {
         let inputs = module.manifest().inputs.complete(Default::default()).unwrap();
         Loaded { module, grant: grant.clone(), inputs }
     };
-    let kit = Kit { modules: modules.into_iter().map(|it| (loaded(it), String::new())).collect(), start: Some(start), policy: Policy::default() };
+    let kit = Kit {
+        modules: modules.into_iter().map(|it| (loaded(it), String::new())).collect(),
+        start: Some(start),
+        policy: Policy::default(),
+    };
     let rules = Arc::new(Rules::parse(rules).unwrap());
     Table { kits: vec![kit; rules.seats()], rules, deal: Deal::default(), options: options() }
 }

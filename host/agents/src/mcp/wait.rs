@@ -18,6 +18,7 @@ use crate::tools::misuse;
 
 pub(crate) const WAIT_TOOL: &str = "clawclaw_wait";
 const CONSUMER: &str = "mcp";
+const SCHEMA: &str = "ccl.wait.v1";
 /// Under the 30 s that the most impatient hosts give a tool.
 const USUAL_SECS: f64 = 25.0;
 const MOST_SECS: f64 = 600.0;
@@ -83,8 +84,7 @@ pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -
         None => (ccl_mailbox::latest_state_json(&store)?, Vec::new()),
     };
     let remaining = last_seq.map_or(Ok(0), |seq| store.count_visible_after(seq))?;
-    let mut reply =
-        json!({"events": events, "remaining": remaining, "state": state, "owner_running": is_running});
+    let mut reply = json!({"schema": SCHEMA, "events": events, "remaining": remaining, "state": state, "owner_running": is_running});
     if !is_running && remaining == 0 {
         reply["hint"] = Remote::not_running().hint.into();
         reply["owner_error"] = json!(owners.failure());

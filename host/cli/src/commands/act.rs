@@ -92,6 +92,11 @@ fn act(context: &Context, command: &str, request: Request) -> Result<Printed> {
     let Moment { game, meeting, remembers_ids } = owner.ask(&ccl_owner::Request::Moment)?;
     let key = format!("{UNSETTLED_KEY}:{command}");
     let earlier = store.value::<Attempt>(&key)?.filter(|it| it.game == game && it.request == request);
+    // The server would answer the old id with `accepted`, and do nothing in this meeting.
+    if meeting != ccl_client::wire::NO_MEETING && earlier.as_ref().is_some_and(|it| it.meeting != meeting) {
+        store.remove_value(&key)?;
+        return Err(Failure::rejected(ccl_client::wire::WRONG_MEETING).into());
+    }
     let is_chatter = meeting == ccl_client::wire::NO_MEETING && command == "speak";
     if earlier.is_some() && is_chatter && !remembers_ids {
         store.remove_value(&key)?;
@@ -118,7 +123,7 @@ fn act(context: &Context, command: &str, request: Request) -> Result<Printed> {
         Err(failure) if [Failure::UNKNOWN, Failure::LOST].contains(&failure.code.as_str()) => {
             Err(Failure::unknown_outcome().into())
         }
-        Err(failure) if failure.code.starts_with("NOT_CONNECTED") || failure.code == Failure::NOT_RUNNING => {
+        Err(failure) if failure.code == "NOT_CONNECTED" || failure.code == Failure::NOT_RUNNING => {
             Err(failure.into())
         }
         outcome => {

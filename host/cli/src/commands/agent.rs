@@ -51,7 +51,7 @@ pub fn driver(context: &Context, account: &Account, word: &str) -> Result<(Drive
         name,
         config,
         warnings: roster.warnings(),
-        tools: program::tools(context, ToolSet::Turn)?,
+        tools: program::tools(context, ToolSet::Turn, Some(account))?,
         skill: SKILL,
         character: Box::new(move || Character { persona: notes(&persona), memory: notes(&memory) }),
         notify: Box::new(move |code, message| notify(folder.clone(), code, message)),

@@ -38,8 +38,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
         let account = lobby::account(context)?;
         let store = if self.backlog { account.store()? } else { fresh_store(&account)? };
-        let began = Instant::now();
-        while self.wait.is_some_and(|most| began.elapsed() < most) && !self.has_news(&store)? {
+        let (began, first_seq) = (Instant::now(), store.last_seq()?);
+        while self.wait.is_some_and(|most| began.elapsed() < most) && !self.has_news(&store, first_seq)? {
             thread::sleep(LOOK_INTERVAL);
         }
         let reply = match (self.kind, self.since) {
@@ -57,10 +57,11 @@ impl Args {
         Ok(Printed::json(reply.to_json()))
     }
 
-    fn has_news(&self, store: &Store) -> Result<bool> {
+    fn has_news(&self, store: &Store, first_seq: Seq) -> Result<bool> {
         Ok(match self.since {
             Some(seq) => !store.visible_after(seq, 1)?.is_empty(),
-            None => events::has_unread(store)?,
+            // Monitor gives a turn whole, and its reader must not sleep through it here.
+            None => events::has_unread(store)? || store.has_deadline_after(first_seq)?,
         })
     }
 }

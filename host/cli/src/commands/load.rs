@@ -1,9 +1,10 @@
 //! `load`: the one read before playing.
 
 use ccl_client::{Participation, Status};
-use ccl_manifest::{Entry, Kind};
+use ccl_manifest::{Entry, Kind, Origin};
 use serde_json::{Map, Value, json};
 
+use super::hub::shown::{MOST_SUMMARY_CHARS, NOTICE, publishers_words};
 use super::persona;
 use crate::account::Account;
 use crate::context::Context;
@@ -40,6 +41,9 @@ pub fn run(context: &Context) -> Result<Printed> {
         };
         let usable = modules.catalog.of_kind(kind).filter(is_usable).map(|entry| summary(&modules, entry));
         loaded[format!("{}s", kind.id())] = usable.collect();
+    }
+    if modules.catalog.entries().any(is_a_strangers) {
+        loaded["notice"] = NOTICE.into();
     }
     loaded["unusable_modules"] = modules.catalog.unusable().len().into();
     super::skill::upkeep::add_to(&mut loaded, context);
@@ -80,10 +84,19 @@ fn advice(participation: &Participation, has_owner: bool) -> &'static str {
     }
 }
 
+fn is_a_strangers(entry: &Entry) -> bool {
+    entry.origin == Origin::Installed && entry.manifest().id.publisher() != ccl_manifest::ModuleId::BUILT_IN
+}
+
 /// Shorter than `list` gives, since an agent reads it before every game.
 fn summary(modules: &Modules, entry: &Entry) -> Value {
     let manifest = entry.manifest();
-    let mut summary = json!({"id": manifest.id, "description": manifest.description});
+    let mut summary = json!({"id": manifest.id});
+    if is_a_strangers(entry) {
+        summary["publisher_description"] = publishers_words(&manifest.description, MOST_SUMMARY_CHARS).into();
+    } else {
+        summary["description"] = manifest.description.as_str().into();
+    }
     let inputs: Map<_, _> =
         manifest.inputs.properties().map(|(name, it)| (name.clone(), it["type"].clone())).collect();
     if !inputs.is_empty() {

@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let (tools, context) = (program::tools(context, self.tools)?, context.clone());
+        let (tools, context) = (program::tools(context, self.tools, None)?, context.clone());
         let find_account = Arc::new(move || match lobby::account(&context) {
             Ok(account) => Ok(account.folder().to_owned()),
             Err(CliError { code, message, hint }) => Err(Failure { code, message, hint }),

@@ -1,24 +1,16 @@
 //! Finding the game's server, and opening its stream.
 
-use ccl_game::Setup;
-
-use super::Position;
+use super::{Position, Terms};
 use crate::endpoint::{Endpoint, Socket};
 use crate::wire::GameMap;
-use crate::wire::lobby::GameServer;
 use crate::{Error, Extension, Lobby, Status};
 
 /// Where a stream leads.
 pub(super) struct Route {
     pub endpoint: Endpoint,
-    pub server: Option<GameServer>,
-    pub game_id: Option<String>,
-    /// Whether the server offers `resume`.
-    pub resumes: bool,
+    pub terms: Terms,
     /// The lobby names no game, and this is where the game was last seen.
     pub is_guess: bool,
-    /// Without names. Fetched until the game has been joined.
-    pub setup: Option<Setup>,
 }
 
 pub(super) async fn open(
@@ -27,16 +19,16 @@ pub(super) async fn open(
     has_joined: bool,
 ) -> Result<Socket, Error> {
     let mut query = Vec::new();
-    let game_id = route.game_id.clone().filter(|_| route.resumes);
+    let game_id = route.terms.game_id.clone().filter(|_| route.terms.resumes);
     query.extend(game_id.as_deref().map(|id| ("game_id", id)));
     // Without `resume`, the map's route is also the published way to learn that the game is gone.
-    if !has_joined || !route.resumes {
+    if !has_joined || !route.terms.resumes {
         let map: GameMap = route.endpoint.get("/game/map", &query).await?;
-        route.setup = Some(map.to_setup().map_err(|error| route.endpoint.bad_reply(error))?);
+        route.terms.setup = Some(map.to_setup().map_err(|error| route.endpoint.bad_reply(error))?);
     }
     let same_game = position.filter(|position| Some(&position.game_id) == game_id.as_ref());
-    let after = same_game.map_or(0, |position| position.seq).to_string();
-    if route.resumes {
+    let after = same_game.map_or(0, Position::seq).to_string();
+    if route.terms.resumes {
         query.push(("after", &after));
     }
     route.endpoint.stream(&query).await
@@ -60,12 +52,6 @@ pub(super) async fn find(
         _ if known_server.is_some() => (known_server, None),
         _ => return Err(Error::Closed),
     };
-    Ok(Route {
-        endpoint: lobby.game_server(server.as_ref())?,
-        server,
-        game_id,
-        resumes,
-        is_guess,
-        setup: None,
-    })
+    let endpoint = lobby.game_server(server.as_ref())?;
+    Ok(Route { endpoint, terms: Terms { server, game_id, resumes, setup: None }, is_guess })
 }

@@ -4,9 +4,8 @@ use ccl_game::{Event, Phase, Setup, State, derive_seed};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::dial::Route;
 use super::position::{Position, Published};
-use super::{Frame, Update};
+use super::{Frame, Terms, Update};
 use crate::wire;
 
 /// On a first connection, events this recent are the game's opening rather than its history.
@@ -61,25 +60,35 @@ impl Frames {
     }
 
     /// A frame for events that no state has followed.
-    pub fn flush(&mut self, route: &Route, out: &mut Vec<Update>) {
+    pub fn flush(&mut self, terms: &Terms, out: &mut Vec<Update>) {
         if self.has_held_events() {
-            self.frame(route, &Numbering::default(), false, out);
+            self.frame(terms, &Numbering::default(), false, out);
         }
     }
 
     pub fn on_state(
         &mut self,
         mut message: Value,
-        route: &Route,
+        terms: &Terms,
         out: &mut Vec<Update>,
     ) -> Result<(), String> {
         let mut data = message.get_mut("data").map(Value::take).unwrap_or_default();
         let events = data.get_mut("new_events").map(Value::take);
         let state: wire::State = wire::from_value(data).map_err(|error| format!("in a state, {error}"))?;
         let numbering = Numbering::deserialize(&message).unwrap_or_default();
-        let was_away = !self.is_synced && self.identify(&state, route, out)?;
+        let was_away = !self.is_synced && self.identify(&state, terms, out)?;
         let (Some(setup), Some(position)) = (&self.setup, &self.position) else { return Ok(()) };
-        let is_broken = if route.resumes { numbering.after != position.seq } else { was_away };
+        let is_broken = if terms.resumes { numbering.after != position.seq } else { was_away };
+        // Only a link's opening may set the position anew.
+        if terms.resumes && (self.is_synced || !numbering.catch_up) {
+            if numbering.after < position.seq || state.tick < position.tick {
+                return Ok(());
+            }
+            if is_broken {
+                // A new link is given what is missing.
+                return Err("it left out some events".into());
+            }
+        }
         if is_broken {
             out.push(Update::Gap { from_tick: position.tick, to_tick: state.tick });
         }
@@ -88,7 +97,7 @@ impl Frames {
         if let Some(Value::Array(events)) = events {
             self.held.push(events);
         }
-        self.frame(route, &numbering, was_away, out);
+        self.frame(terms, &numbering, was_away, out);
         Ok(())
     }
 
@@ -96,16 +105,16 @@ impl Frames {
     fn identify(
         &mut self,
         state: &wire::State,
-        route: &Route,
+        terms: &Terms,
         out: &mut Vec<Update>,
     ) -> Result<bool, String> {
         let names = state.names();
         let setup =
-            self.setup.clone().or_else(|| Some(Setup { names: names.clone(), ..route.setup.clone()? }));
+            self.setup.clone().or_else(|| Some(Setup { names: names.clone(), ..terms.setup.clone()? }));
         let setup = setup.filter(|setup| !setup.names.is_empty()).ok_or("its state names no player")?;
         let you = state.to_game(&setup).you;
         let table = derive_seed(you.seat.into(), &format!("{} {names:?}", you.role), 0);
-        let is_same = self.position.as_ref().is_some_and(|known| match (&route.game_id, &known.published) {
+        let is_same = self.position.as_ref().is_some_and(|known| match (&terms.game_id, &known.published) {
             (Some(game_id), _) => *game_id == known.game_id,
             (None, Some(published)) => published.table == table && state.tick >= known.tick,
             (None, None) => false,
@@ -115,11 +124,11 @@ impl Frames {
             self.position = None;
             return Ok(false);
         }
-        let fresh = || Position::start(route.game_id.clone().unwrap_or(format!("{:016x}", crate::random())));
+        let fresh = || Position::start(terms.game_id.clone().unwrap_or(format!("{:016x}", crate::random())));
         let mut position = self.position.take().filter(|_| is_same).unwrap_or_else(fresh);
-        if !route.resumes {
+        if !terms.resumes {
             let published = position.published.get_or_insert_with(Published::default);
-            (published.table, published.server) = (table, route.server.clone());
+            (published.table, published.server) = (table, terms.server.clone());
         }
         if self.setup.is_none() {
             out.push(Update::Joined { game_id: position.game_id.clone(), setup: setup.clone() });
@@ -132,7 +141,7 @@ impl Frames {
         self.setup.is_some() && self.position.is_none()
     }
 
-    fn frame(&mut self, route: &Route, numbering: &Numbering, was_away: bool, out: &mut Vec<Update>) {
+    fn frame(&mut self, terms: &Terms, numbering: &Numbering, was_away: bool, out: &mut Vec<Update>) {
         let (Some(setup), Some(position)) = (&self.setup, &mut self.position) else { return };
         let mut events = Vec::new();
         for message in self.held.drain(..) {
@@ -154,7 +163,7 @@ impl Frames {
         let is_old =
             events.first().is_some_and(|first| first.tick.saturating_add(OPENING_TICKS) < self.state.tick);
         let catch_up = was_away || (is_old && (numbering.catch_up || position.tick == 0));
-        if route.resumes {
+        if terms.resumes {
             (position.seq, self.meeting) = (numbering.last_seq, numbering.meeting_id);
         } else if let Some(published) = &mut position.published {
             self.meeting = published.meeting(&self.state, was_away);
@@ -162,7 +171,7 @@ impl Frames {
         position.tick = self.state.tick;
         // A published server may tell how the game ended just after the state that says it has.
         let has_told_end =
-            if route.resumes { !numbering.more } else { events.iter().any(|it| it.kind == "game_over") };
+            if terms.resumes { !numbering.more } else { events.iter().any(|it| it.kind == "game_over") };
         position.over = self.state.phase == Phase::GameOver && has_told_end;
         let (state, position) = (self.state.clone(), position.clone());
         out.push(Update::Frame(Box::new(Frame { state, events, position, catch_up, meeting: self.meeting })));

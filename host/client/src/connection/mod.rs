@@ -5,6 +5,7 @@ mod frames;
 mod link;
 mod orders;
 mod position;
+mod session;
 mod task;
 
 use std::time::Duration;
@@ -13,6 +14,7 @@ use ccl_game::{Event, Request, Setup, State};
 use tokio::sync::mpsc;
 
 pub use self::position::Position;
+pub use self::session::{Heard, Session, Terms};
 use crate::wire::Done;
 use crate::{Error, Lobby};
 
@@ -131,6 +133,10 @@ impl Order {
 }
 
 impl Actions {
+    pub fn channel() -> (Self, mpsc::Receiver<Order>) {
+        let (sender, orders) = mpsc::channel(MOST_WAITING_ORDERS);
+        (Self(sender), orders)
+    }
     /// Never blocks, and works on any thread.
     pub fn send(&self, order: Order) -> Result<(), Error> {
         self.0.try_send(order).map_err(|error| match error {
@@ -146,8 +152,8 @@ impl Lobby {
     /// position's game is fetched.
     pub fn connect(&self, resume: Option<Position>, timing: Timing) -> Connection {
         let (update_sender, updates) = mpsc::channel(MOST_UNREAD_UPDATES);
-        let (actions, orders) = mpsc::channel(MOST_WAITING_ORDERS);
+        let (actions, orders) = Actions::channel();
         tokio::spawn(task::run(self.clone(), resume, timing, orders, update_sender));
-        Connection { updates, actions: Actions(actions) }
+        Connection { updates, actions }
     }
 }

@@ -19,7 +19,6 @@ pub struct Position {
     version: u32,
     pub(super) game_id: String,
     pub(super) tick: u32,
-    /// Of the last event, where the server numbers them.
     pub(super) seq: u64,
     pub(super) over: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +47,11 @@ impl Position {
 
     pub fn game_id(&self) -> &str {
         &self.game_id
+    }
+
+    /// Of the last event read, where the server numbers them.
+    pub fn seq(&self) -> u64 {
+        self.seq
     }
 
     /// Whether the game's end has been read.

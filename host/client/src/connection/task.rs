@@ -8,9 +8,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::dial;
-use super::frames::Frames;
-use super::orders::Orders;
-use super::{Ending, Order, Position, Timing, Update};
+use super::{Ending, Order, Position, Session, Timing, Update};
 use crate::{Error, Lobby};
 
 /// Finding a game is two requests, and so is opening its stream.
@@ -20,12 +18,8 @@ const STEADY_BACKOFFS: u32 = 5;
 
 pub(super) struct Task {
     pub timing: Timing,
-    pub frames: Frames,
-    pub orders: Orders,
+    pub session: Session,
     pub inbox: mpsc::Receiver<Order>,
-    /// Updates that are not yet handed over.
-    pub out: Vec<Update>,
-    pub is_link_lost: bool,
     updates: mpsc::Sender<Update>,
     /// Time spent waiting for the reader of the updates, which is not the server's silence.
     stalled: Duration,
@@ -40,11 +34,8 @@ pub(super) async fn run(
 ) {
     let mut task = Task {
         timing,
-        frames: Frames::new(resume),
-        orders: Orders::default(),
+        session: Session::new(resume),
         inbox,
-        out: Vec::new(),
-        is_link_lost: false,
         updates: updates.clone(),
         stalled: Duration::ZERO,
     };
@@ -68,13 +59,11 @@ impl Task {
                 Err(error) => error,
             };
             tracing::debug!(%error, "the link to the game is down");
-            let was_synced = std::mem::take(&mut self.frames.is_synced);
-            if was_synced && began.elapsed() >= self.timing.first_backoff * STEADY_BACKOFFS {
+            if self.session.frames.is_synced && began.elapsed() >= self.timing.first_backoff * STEADY_BACKOFFS
+            {
                 backoff = self.timing.first_backoff;
             }
-            if !std::mem::replace(&mut self.is_link_lost, true) {
-                self.out.push(Update::LinkLost(error));
-            }
+            self.session.on_outage(error);
             let jitter = fastrand::Rng::with_seed(crate::random()).f64();
             self.while_offline(sleep(backoff.mul_f64(0.5 + jitter / 2.0))).await;
             backoff = (backoff * 2).min(self.timing.longest_backoff);
@@ -82,7 +71,8 @@ impl Task {
     }
 
     async fn connect_once(&mut self, lobby: &Lobby, is_last_guess: bool) -> Result<Ending, Error> {
-        let (position, has_joined) = (self.frames.position.clone(), self.frames.setup.is_some());
+        let (position, has_joined) =
+            (self.session.frames.position.clone(), self.session.frames.setup.is_some());
         let mut route = self.in_time(lobby, dial::find(lobby, position.as_ref(), has_joined)).await?;
         let socket = match self.in_time(lobby, dial::open(&mut route, position.as_ref(), has_joined)).await {
             // The published service takes a game's server away when the game ends.
@@ -92,9 +82,10 @@ impl Task {
             opened => opened?,
         };
         let ended = self.run_link(&route, socket).await;
-        self.frames.flush(&route, &mut self.out);
-        self.orders.on_link_lost(route.resumes, &mut self.out);
-        if self.frames.is_over() || (!route.resumes && self.frames.state.phase == Phase::GameOver) {
+        self.session.on_link_closed(&route.terms);
+        if self.session.frames.is_over()
+            || (!route.terms.resumes && self.session.frames.state.phase == Phase::GameOver)
+        {
             return Ok(Ending::GameOver);
         }
         ended
@@ -113,7 +104,7 @@ impl Task {
     async fn while_offline<T>(&mut self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         loop {
-            self.orders.expire(self.now(), self.timing.order_lifetime, &mut self.out);
+            self.session.orders.expire(self.now(), self.timing.order_lifetime, &mut self.session.out);
             self.deliver().await;
             tokio::select! {
                 done = &mut work => return done,
@@ -129,18 +120,18 @@ impl Task {
             self.take(order);
         }
         let reason = if ending == Ending::GameOver { "game_over" } else { "not_connected" };
-        self.orders.close_all(reason, &mut self.out);
-        self.out.push(Update::Ended(ending));
+        self.session.orders.close_all(reason, &mut self.session.out);
+        self.session.out.push(Update::Ended(ending));
         self.deliver().await;
     }
 
     pub fn take(&mut self, order: Order) {
-        self.orders.add(order, self.now(), &mut self.out);
+        self.session.take_order(order, self.now());
     }
 
     pub async fn deliver(&mut self) {
         let began = Instant::now();
-        for update in self.out.drain(..) {
+        for update in self.session.take_updates() {
             if self.updates.send(update).await.is_err() {
                 // The reader has gone, which `run` is about to notice.
                 break;

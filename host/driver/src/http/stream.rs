@@ -48,7 +48,7 @@ pub(super) async fn read(response: Response) -> Result<Completion, Trouble> {
 
 fn parse(text: &str) -> Result<Value, Trouble> {
     let json: Value =
-        serde_json::from_str(text).map_err(|_| Trouble::passing("its reply is not whole JSON"))?;
+        ccl_client::wire::parse(text).map_err(|_| Trouble::passing("its reply is not whole JSON"))?;
     match &json["error"] {
         Value::Null => Ok(json),
         error => {

@@ -8,4 +8,5 @@ mod shelf;
 
 pub use bundle::{BUILT_IN_NAME, Bundle, ENTRY_FILE};
 pub use hosts::host_folders;
+pub use remote::Promise;
 pub use shelf::{Origin, Outcome, Record, Report, Shelf};

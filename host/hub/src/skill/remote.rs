@@ -41,11 +41,15 @@ pub struct Promise {
 impl Promise {
     pub fn fetch(url: &Url, fetcher: &Fetcher) -> Result<Self> {
         let json = fetcher.get(url, MOST_MANIFEST_BYTES)?;
-        let promise = disk::parse(&json, &BUNDLE_INVALID).and_then(|manifest| Self::checked(manifest, url));
-        promise.map_err(|error| error.about(fetch::shown(url)))
+        Self::parse(&json, url).map_err(|error| error.about(fetch::shown(url)))
     }
 
-    fn checked(manifest: Manifest, url: &Url) -> Result<Self> {
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Url)> {
+        self.files.iter().map(|(path, url)| (path.as_str(), url))
+    }
+
+    pub fn parse(json: &[u8], url: &Url) -> Result<Self> {
+        let manifest: Manifest = disk::parse(json, &BUNDLE_INVALID)?;
         let name = manifest.bundle_name;
         // A hidden name could be a host's own, such as `.git`.
         if InnerPath::new(&name)?.names().count() > 1 || name.starts_with('.') {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use ccl_client::{Actions, Order, Outcome, Position, Update};
-use ccl_game::{Event, Seat, Setup};
+use ccl_game::Event;
 use ccl_runtime::{Command, Epoch, Frame, Input};
 use ccl_store::GameId;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ use self::orders::Orders;
 use self::recorded::Recorded;
 pub use self::recorded::recording_file;
 pub(crate) use self::recorded::write_recording;
-pub(crate) use self::saved::Saved;
+pub use self::saved::{Beginning, Saved, unfinished};
 use crate::diagnostics::STATS_KEY;
 use crate::writer::{Closed, Writer, of_owner};
 use crate::{Equipment, Failure, Result};
@@ -28,16 +28,16 @@ use crate::{Equipment, Failure, Result};
 pub(crate) const SILENCE: Duration = Duration::from_secs(1);
 const STATS_INTERVAL: Duration = Duration::from_secs(10);
 
-pub(crate) type Reply = oneshot::Sender<Result<Value>>;
+pub type Reply = oneshot::Sender<Result<Value>>;
 
-pub(crate) enum Message {
+pub enum Message {
     Update(Update),
     Silence,
     Ask(Question, Reply),
     End,
 }
 
-pub(crate) enum Question {
+pub enum Question {
     Command { command: Command, wait: bool },
     Equip(Box<Equipment>),
     Act(Order),
@@ -46,20 +46,18 @@ pub(crate) enum Question {
     Moment,
 }
 
-pub(crate) struct Beginning {
-    pub game: GameId,
-    pub seat: Seat,
-    pub setup: Setup,
-    /// From the Owner before this one.
-    pub saved: Option<Saved>,
-    pub earlier_events: Vec<Event>,
+/// What a game's Runtime works with.
+pub struct Means {
     pub equipment: Equipment,
     pub actions: Actions,
+    pub writer: Writer,
     /// The server has the `resume` extension, and sends a state every tick.
     pub remembers_ids: bool,
+    /// For the modules, unless an earlier Owner chose one.
+    pub seed: u64,
 }
 
-struct Engine {
+pub struct Engine {
     game: GameId,
     runtime: Recorded,
     orders: Orders,
@@ -78,41 +76,43 @@ struct Engine {
     stats_written: Instant,
 }
 
-pub(crate) fn run(beginning: Beginning, mut inbox: mpsc::Receiver<Message>, writer: Writer) -> Result<()> {
-    let mut engine = Engine::new(beginning, writer)?;
+pub(crate) fn run(mut engine: Engine, mut inbox: mpsc::Receiver<Message>) -> Result<()> {
     let mut next = None;
-    while let Some(message) = next.take().or_else(|| inbox.blocking_recv()) {
-        match message {
-            Message::Update(Update::Frame(mut frame)) => {
-                // A Runtime that has fallen behind goes straight to the newest state, with all the events.
-                while next.is_none() {
-                    match inbox.try_recv() {
-                        Ok(Message::Update(Update::Frame(mut newer))) => {
-                            newer.events.splice(0..0, frame.events);
-                            newer.catch_up |= frame.catch_up;
-                            frame = newer;
-                        }
-                        Ok(other) => next = Some(other),
-                        Err(_) => break,
-                    }
-                }
-                engine.on_frame(*frame)?;
-            }
-            Message::Update(update) => engine.on_update(update)?,
-            Message::Silence => engine.on_silence()?,
-            Message::Ask(question, reply) => engine.on_question(question, reply)?,
-            Message::End => break,
+    while let Some(mut message) = next.take().or_else(|| inbox.blocking_recv()) {
+        while next.is_none()
+            && let Ok(newer) = inbox.try_recv()
+        {
+            next = message.absorb(newer);
         }
+        if let Message::End = message {
+            break;
+        }
+        engine.handle(message)?;
     }
     engine.write_stats()
 }
 
+impl Message {
+    /// A Runtime that has fallen behind goes straight to the newest state, with all the events.
+    /// Gives back any other message.
+    pub fn absorb(&mut self, newer: Self) -> Option<Self> {
+        match (self, newer) {
+            (Self::Update(Update::Frame(frame)), Self::Update(Update::Frame(mut newer))) => {
+                newer.events.splice(0..0, frame.events.drain(..));
+                newer.catch_up |= frame.catch_up;
+                *frame = newer;
+                None
+            }
+            (_, other) => Some(other),
+        }
+    }
+}
+
 impl Engine {
-    fn new(beginning: Beginning, writer: Writer) -> Result<Self> {
-        let Beginning { game, seat, setup, saved, earlier_events, equipment, actions, remembers_ids } =
-            beginning;
-        let seed =
-            saved.as_ref().map_or_else(getrandom::u64, |saved| Ok(saved.seed)).map_err(Failure::internal)?;
+    pub fn new(beginning: Beginning, means: Means) -> Self {
+        let Beginning { game, seat, setup, saved, earlier_events } = beginning;
+        let Means { equipment, actions, writer, remembers_ids, seed } = means;
+        let seed = saved.as_ref().map_or(seed, |saved| saved.seed);
         let mut engine = Self {
             game,
             tick_ms: setup.ranges.tick_ms,
@@ -135,7 +135,17 @@ impl Engine {
             engine.held.push(of_owner(engine.event("owner_rejoined")));
             engine.held.extend(lost.into_iter().map(closing::of_runtime));
         }
-        Ok(engine)
+        engine
+    }
+
+    pub fn handle(&mut self, message: Message) -> Result<()> {
+        match message {
+            Message::Update(Update::Frame(frame)) => self.on_frame(*frame),
+            Message::Update(update) => self.on_update(update),
+            Message::Silence => self.on_silence(),
+            Message::Ask(question, reply) => self.on_question(question, reply),
+            Message::End => Ok(()),
+        }
     }
 
     fn on_frame(&mut self, frame: ccl_client::Frame) -> Result<()> {

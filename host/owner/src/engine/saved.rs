@@ -1,15 +1,30 @@
+//! What one Owner leaves for the next.
+
 use ccl_client::Position;
+use ccl_game::{Event, Seat, Setup};
 use ccl_runtime::Checkpoint;
+use ccl_store::{Game, GameId, Source, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Failure, Result};
 
 pub(super) const VERSION: u64 = 1;
+/// How many of the server's events a restored module can look back on.
+const MOST_EARLIER_EVENTS: usize = 512;
+
+/// Where a game stands when an Owner takes it up.
+pub struct Beginning {
+    pub game: GameId,
+    pub seat: Seat,
+    pub setup: Setup,
+    pub saved: Option<Saved>,
+    pub earlier_events: Vec<Event>,
+}
 
 /// Committed with every epoch: all that the next Owner needs in order to go on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Saved {
+pub struct Saved {
     pub version: u64,
     pub position: Position,
     pub runtime: Checkpoint,
@@ -20,8 +35,25 @@ pub(crate) struct Saved {
     pub last_told: Option<String>,
 }
 
+/// The game that the last Owner did not see to its end.
+pub fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
+    let Some(game) = store.latest_game()?.filter(|game| game.ended_ms.is_none()) else { return Ok(None) };
+    let saved = store.checkpoint(game.id)?.map(Saved::read).transpose()?;
+    Ok(Some((game, saved)))
+}
+
+impl Beginning {
+    pub fn new(store: &Store, game: GameId, seat: Seat, setup: Setup, saved: Option<Saved>) -> Result<Self> {
+        let mut events = store.events_of(game)?;
+        events.retain(|stored| stored.source == Source::Server && stored.event.kind != "player_spotted");
+        let too_old = events.len().saturating_sub(MOST_EARLIER_EVENTS);
+        let earlier_events = events.into_iter().skip(too_old).map(|stored| stored.event).collect();
+        Ok(Self { game, seat, setup, saved, earlier_events })
+    }
+}
+
 impl Saved {
-    pub fn read(json: Value) -> Result<Self> {
+    fn read(json: Value) -> Result<Self> {
         if json["version"].as_u64() > Some(VERSION) {
             let message = "the game under way was saved by a newer ccl";
             return Err(Failure::new("FORMAT_TOO_NEW", message, "Update ccl, then run `ccl join`."));

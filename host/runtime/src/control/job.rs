@@ -2,7 +2,7 @@
 
 use ccl_game::event::Fields;
 use ccl_game::{Event, Permission};
-use ccl_manifest::{Grant, ModuleId};
+use ccl_manifest::{Grant, ModuleId, check_depth};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +12,8 @@ use crate::runtime::Pass;
 use crate::{Cause, Fault, Layer, Output, RawAction};
 
 const MOST_REASON_CHARS: usize = 200;
+/// It is stored, and goes whole to the agent.
+const MOST_RESULT_BYTES: usize = 16 << 10;
 
 /// What was asked for. This much outlasts the process.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,8 +124,18 @@ fn accept(output: Output) -> Result<(Vec<RawAction>, Option<Ending>), Fault> {
             return Err(Fault::new(Cause::Output, message));
         }
     };
-    let result = (outcome.result.as_deref().map(serde_json::from_str).transpose())
-        .map_err(|error| Fault::new(Cause::Output, format!("its result is not JSON: {error}")))?;
+    let result = outcome.result.as_deref().map(read_result).transpose();
+    let result = result.map_err(|message| Fault::new(Cause::Output, message))?;
     let reason = outcome.reason.map(|reason| clip(&reason, MOST_REASON_CHARS));
     Ok((output.actions, Some(Ending { status, reason, result })))
+}
+
+fn read_result(json: &str) -> Result<Value, String> {
+    if json.len() > MOST_RESULT_BYTES {
+        return Err(format!("its result is larger than {} KiB", MOST_RESULT_BYTES >> 10));
+    }
+    let result: Value =
+        serde_json::from_str(json).map_err(|error| format!("its result is not JSON: {error}"))?;
+    check_depth(&result).map_err(|cause| format!("in its result, {cause}"))?;
+    Ok(result)
 }

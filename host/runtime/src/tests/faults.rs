@@ -50,6 +50,8 @@ fn output_up_to_each_limit_is_kept_and_past_it_none_is() {
     let events = |count| emits(count, "visual.seen", "{}");
     let text = |chars| emits(1, "visual.seen", &json!({"a": [{"b": "虾".repeat(chars)}]}).to_string());
     let waking = |count| Output { sleep: sleeps(None, &vec!["kill"; count]).sleep, ..think(1) };
+    let [deepest, too_deep] = [32, 33].map(|depth| "[".repeat(depth) + &"]".repeat(depth));
+    let [longest, too_long] = [16 << 10, (16 << 10) + 1].map(|bytes: usize| format!("{:bytes$}", 1));
     let ending = |status, result| Output { outcome: ends(status, result).outcome, ..think(1) };
     for (within, past) in [
         (think(8), think(9)),
@@ -58,6 +60,8 @@ fn output_up_to_each_limit_is_kept_and_past_it_none_is() {
         (waking(64), waking(65)),
         (ending("failed", "1"), ending("bored", "1")),
         (ending("failed", "1"), ending("failed", "{")),
+        (ending("failed", &deepest), ending("failed", &too_deep)),
+        (ending("failed", &longest), ending("failed", &too_long)),
     ] {
         for (output, faults) in [(within, 0), (past, 1)] {
             let (long, watcher) =

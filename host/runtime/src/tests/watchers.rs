@@ -37,11 +37,14 @@ fn neither_a_perception_nor_the_server_can_pose_as_another() {
 #[test]
 fn a_payload_must_be_a_small_object_that_fits_its_schema() {
     let (mut rig, watcher) = watching();
+    let nested = |depth: usize| format!(r#"{{"a":{}{}}}"#, "[".repeat(depth), "]".repeat(depth));
     let padded = |bytes: usize| format!("{{{}}}", " ".repeat(bytes - 2));
     for (payload, reason) in [
         (r#"{"seat":"two"}"#.into(), Some("invalid_payload")),
         ("[]".into(), Some("invalid_payload")),
         ("[".repeat(10_000), Some("invalid_payload")),
+        (nested(32), None),
+        (nested(33), Some("invalid_payload")),
         (padded(16 << 10), None),
         (padded((16 << 10) + 1), Some("payload_too_large")),
     ] {

@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use ccl_lab::{Report, Results, ShardFile, Standing};
@@ -51,10 +50,7 @@ fn on_one_line(error: CliError) -> CliError {
 
 /// Windows shells leave `*.json` to the program, so a folder stands for it.
 fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(|error| CliError::io(folder, &error))?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
-    paths.sort();
+    let paths = files::with_extension(folder, "json")?;
     if paths.is_empty() {
         let message = format!("{} holds no `.json` file", folder.display());
         return Err(CliError::new("SHARD_MISSING", message, "Name the shards' files."));

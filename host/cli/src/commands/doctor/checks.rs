@@ -11,7 +11,7 @@ use super::Status::{Problem, Warning};
 use crate::config::EMBEDDED;
 use crate::context::Context;
 use crate::error::{CliError, Result};
-use crate::lineup::{Lineup, read_rules};
+use crate::lineup::Lineup;
 use crate::modules::Modules;
 use crate::text::{bytes, counted};
 use crate::{files, lobby};
@@ -101,8 +101,7 @@ fn socket(context: &Context) -> Result<String> {
 fn server(context: &Context) -> Result<String> {
     let server = context.server()?;
     if server == EMBEDDED {
-        let rules = &context.config()?.arena.rules;
-        read_rules((rules != Path::new("")).then(|| context.workspace.root().join(rules)).as_deref())?;
+        lobby::embedded_rules(context)?;
     }
     match context.existing_account()? {
         Some(account) => {

@@ -4,12 +4,10 @@ use ccl_hub::{Loadout, Offer, Release, Store};
 use ccl_manifest::{Kind, MOST_MANIFEST_BYTES, ModuleId};
 use serde_json::{Value, json};
 
-use super::shown::{self, NOTICE};
+use super::shown::{self, MOST_SUMMARY_CHARS, NOTICE};
 use crate::context::Context;
 use crate::error::Result;
 
-/// A page of results has to fit in an agent's context.
-const MOST_SUMMARY_CHARS: usize = 200;
 const MOST_IGNORED_SHOWN: usize = 10;
 
 #[derive(clap::Args)]

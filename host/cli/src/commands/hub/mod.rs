@@ -4,7 +4,7 @@ mod browse;
 mod install;
 mod loadout;
 mod publish;
-mod shown;
+pub mod shown;
 
 use std::time::Duration;
 

@@ -92,6 +92,10 @@ pub fn run(
     });
     let difference = differences.find_map(Result::transpose).transpose()?;
 
+    if epochs == 0 {
+        let hint = "Give a recording that holds some of a game.";
+        return Err(CliError::new("NOTHING_RECORDED", "the recording ends before its game begins", hint));
+    }
     let mut text = match &stand_in {
         Some(StandIn { entry, replaces }) if entry.manifest().id != *replaces => {
             format!("With {} in place of {replaces}:\n", entry.manifest().id)
