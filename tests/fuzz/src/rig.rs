@@ -1,0 +1,64 @@
+//! What the targets share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ccl_arena::{Deal, Game, Rules};
+use ccl_game::{Action, Role};
+use ccl_manifest::ModuleFile;
+use ccl_owner::Equipped;
+use ccl_runtime::{Loaded, Options};
+use ccl_sandbox::{Compiled, Compiler, Limits, Sandbox};
+use ccl_test_support::repository;
+
+const STARTERS: [&str; 6] = ["autoplay", "do-tasks", "goto", "sightings", "body-seen", "report-body"];
+const FUEL: u64 = 5_000_000;
+
+pub struct Rig {
+    pub(crate) ccl: PathBuf,
+    pub(crate) starters: Vec<Equipped>,
+    rules: Arc<Rules>,
+    _sandbox: Sandbox,
+}
+
+impl Rig {
+    pub fn new(ccl: PathBuf, cache: PathBuf) -> Self {
+        let sandbox = sandbox(ccl.clone(), cache);
+        let open = |name| ModuleFile::open(&repository().join(format!("examples-modules/built/{name}.wasm")));
+        let starters = STARTERS.map(|name| equip(sandbox.load(&open(name).unwrap()).unwrap())).into();
+        Self { ccl, starters, rules: Arc::new(Rules::parse("seats = 6").unwrap()), _sandbox: sandbox }
+    }
+
+    /// Seat 1 is a crab that may kill at once.
+    pub(crate) fn game(&self) -> Game {
+        let roles = [(1, Role::CrabGeneric), (2, Role::ShrimpGeneric)].into();
+        let deal = Deal { roles, cooldown_secs: Some(0.0), ..Deal::default() };
+        Game::new(self.rules.clone(), 1, (1..=6).map(|seat| format!("p{seat}")).collect(), &deal).unwrap()
+    }
+}
+
+/// A kill, a report, a meeting and an exile, as each seat's Action in turn.
+pub(crate) fn plot() -> impl Iterator<Item = (u32, Action)> {
+    let living = [1, 3, 4, 5, 6];
+    let speeches = living.into_iter().chain(living).map(|seat| (seat, Action::speech("我看见了 🦞")));
+    let votes = living.map(|seat| (seat, Action::Vote { seat: Some(1) }));
+    [(3, Action::speech("hello")), (1, Action::Kill { seat: 2 }), (3, Action::Report)]
+        .into_iter()
+        .chain(speeches)
+        .chain(votes)
+}
+
+pub(crate) fn sandbox(ccl: PathBuf, cache: PathBuf) -> Sandbox {
+    let limits = Limits { behavior_fuel: FUEL, watcher_fuel: FUEL, start_fuel: FUEL, ..Limits::default() };
+    Sandbox::new(limits, Compiler { program: ccl, arguments: vec!["_compile".into()] }, cache).unwrap()
+}
+
+pub(crate) fn equip(module: Arc<Compiled>) -> Equipped {
+    let (manifest, sha256) = (module.file.manifest.clone(), module.sha256.clone());
+    let inputs = manifest.inputs.complete(Default::default()).unwrap_or_default();
+    Equipped { loaded: Loaded { module, grant: manifest.actions.clone(), inputs }, sha256 }
+}
+
+pub(crate) fn options() -> Options {
+    Options { seed: 1, watcher_fuel: FUEL, watcher_wall_micros: u64::MAX, trace: true }
+}
