@@ -8,7 +8,7 @@ export const PHRASES = {
   tasks: ['Tasks', '任务'],
   seat: ['Seat {0}', '{0} 号'],
   everything: ['Everything', '全局视角'],
-  allRoles: ['all roles', '身份全部可见'],
+  allRoles: ['all roles', '全部身份'],
   locked: ['hidden', '不可见'],
   unknownRole: ['unknown', '身份未知'],
   viewOf: ['What {0} knows', '{0} 的视角'],
@@ -20,8 +20,8 @@ export const PHRASES = {
   speed: ['Speed', '速度'],
   timeline: ['Timeline', '时间轴'],
   keys: [
-    'Space play · ← → 5 s · , . one tick · [ ] kills and meetings · − + speed · 1–9 seats · 0 everything',
-    '空格 播放 · ← → 5 秒 · , . 单帧 · [ ] 击杀与会议 · − + 速度 · 1–9 座位 · 0 全局',
+    'Space play · ← → 5 s · , . one tick · [ ] kills and meetings · − + speed · 1–9 seats · 0 everything · z zoom · m modules',
+    '空格 播放 · ← → 5 秒 · , . 单帧 · [ ] 击杀与会议 · − + 速度 · 1–9 座位 · 0 全局 · z 放大 · m 模块',
   ],
 
   waiting: ['Waiting for a game to begin…', '等待对局开始…'],
@@ -119,7 +119,7 @@ export const TERMS = new Map<string, Both>(
     why_reflex: ['A reflex outranks every other layer.', '反射层优先于其他所有层。'],
     why_short: ['A short job is running, and no reflex is.', '短期任务正在执行，且没有反射。'],
     why_long: ['No reflex or short job is running.', '没有正在执行的反射或短期任务。'],
-    why_fallback: ['Nothing else was started.', '没有启动其他行为。'],
+    why_fallback: ['No other layer has anything to run.', '其他层都没有可执行的行为。'],
     why_not_in_play: ['No layer has control: the seat is out of play.', '无控制层：该座位已不在场上。'],
     why_meeting: ['No layer has control: a meeting is on.', '无控制层：正在开会。'],
     why_idle: ['No layer has control: it waits for the agent’s next job.', '无控制层：正在等待智能体的下一个任务。'],

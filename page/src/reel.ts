@@ -35,14 +35,18 @@ export class Track<T> {
 
 export class Reel {
   private readonly tracks = new Map<string, Track<unknown>[]>();
+  /** In the order in which they came, which keeps an aside beside the deed that it is about. */
+  private readonly tellings: Entry[] = [];
   private readonly stories = new Map<Seat, Track<Happening>>();
 
   add(entries: Entry[]): this {
     for (const [tick, seat, topics] of entries) {
       for (const topic in topics) {
         const name = topic as keyof Topics;
-        this.track(name, seat).add(tick, topics[name]!);
-        if (name === 'news' || name === 'event' || name === 'aside') this.stories.clear();
+        if (name === 'news' || name === 'event' || name === 'aside') {
+          this.tellings.push([tick, seat, topics]);
+          this.stories.clear();
+        } else this.track(name, seat).add(tick, topics[name]!);
       }
     }
     return this;
@@ -82,17 +86,15 @@ export class Reel {
   story(view: Seat): Track<Happening> {
     let story = this.stories.get(view);
     if (story) return story;
-    const timed = <T>(track: Track<T>, shape: (value: T) => GameEvent) =>
-      track.values.map((value, index) => ({ ...shape(value), tick: track.ticks[index]! }));
-    const asides = (view === WORLD ? this.seats : [view]).flatMap((seat) =>
-      timed(this.track('aside', seat), (text) => ({ type: 'aside', seat, text })),
-    );
-    // What is told to one seat does not name it.
-    const own = timed(this.track('event', view), (event) => ({ seat: view, ...event }));
-    // Who raised or ended an alarm is in the story alone.
-    const news = timed(this.track('news'), (event) => (view === WORLD ? event : { ...event, seat: undefined }));
+    const told = this.tellings.flatMap(([tick, seat, { news, event, aside }]): Happening[] => {
+      // Who raised or ended an alarm is in the story alone.
+      if (news) return [{ ...news, tick, seat: view === WORLD ? news.seat : undefined }];
+      // What is told to one seat does not name it.
+      if (event) return seat === view ? [{ seat, ...event, tick }] : [];
+      return seat === view || view === WORLD ? [{ type: 'aside', seat, text: aside, tick }] : [];
+    });
     story = new Track();
-    for (const it of [...asides, ...own, ...news].sort((a, b) => a.tick - b.tick)) story.add(it.tick, it);
+    for (const it of told.sort((a, b) => a.tick - b.tick)) story.add(it.tick, it);
     this.stories.set(view, story);
     return story;
   }

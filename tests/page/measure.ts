@@ -1,5 +1,6 @@
 // What a replay page takes to open and to scrub: npx tsx tests/page/measure.ts PAGE
 
+import { loadavg } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { launch } from './browser.ts';
 
@@ -16,17 +17,21 @@ for (const tab of ['story', 'modules']) {
   };
   await page.goto(`${pathToFileURL(process.argv[2]!)}#tick=0&tab=${tab}`);
   await page.waitForFunction(() => document.querySelector('.clock b'));
-  const openMs = await threadMs();
-  await page.evaluate(async (jumps) => {
+  const [openMs, openedAt] = [await threadMs(), await page.evaluate(() => performance.now())];
+  const scrubMs = await page.evaluate(async (jumps) => {
+    const began = performance.now();
     const slider = document.querySelector('input')!;
     for (let jump = 1; jump <= jumps; jump++) {
       slider.value = String((Number(slider.max) * jump) / jumps);
       slider.dispatchEvent(new Event('input', { bubbles: true }));
       await new Promise(requestAnimationFrame);
     }
+    return performance.now() - began;
   }, JUMPS);
   const jumpMs = ((await threadMs()) - openMs) / JUMPS;
-  console.log(`${tab}: ${openMs.toFixed(0)} ms of the page's thread to open, ${jumpMs.toFixed(1)} ms a jump`);
+  console.log(`${tab}: opens in ${openedAt.toFixed(0)} ms, with ${openMs.toFixed(0)} ms on the page's thread`);
+  console.log(`${tab}: a jump takes ${(scrubMs / JUMPS).toFixed(1)} ms, with ${jumpMs.toFixed(1)} ms on the page's thread`);
   await page.close();
 }
+console.log(`load average: ${loadavg()[0]!.toFixed(1)}`);
 await browser.close();

@@ -147,3 +147,65 @@ test('a recording that is cut short shows what it has, and one with no game is r
   assert.equal((await home.json('replay', 'empty', '--html', 'empty.html')).error.code, 'NOTHING_RECORDED');
   assert.equal((await home.json('replay', 'cut', '--html', './cut')).error.code, 'USAGE');
 });
+
+test('keys play, change the speed, jump between landmarks, go round the seats and zoom', async () => {
+  const page = await open(at(0));
+  await showsRoles(page, 10);
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const landmarks = story.filter(({ type }) => ['kill', 'emergency_started', 'meeting_ended'].includes(type));
+  const [first, second] = new Set(landmarks.map(({ tick }) => tick));
+  await press(']', ']');
+  await isAt(page, second);
+  await press('[');
+  await isAt(page, first);
+  await press('End');
+  await page.locator('.ending').waitFor();
+  await press('Home', '+', '+', '-');
+  await isAt(page, 0);
+  await reads(page.getByLabel('Speed').locator(':checked'), /^2×$/);
+
+  await press('9', 'v');
+  await reads(page.locator('.viewpoint'), /^What 10 knows$/);
+  const map = () => page.locator('.stage canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const whole = await map();
+  await press('z');
+  await eventually(async () => assert.ok((await map()) !== whole));
+  await press('z', ' ');
+  await eventually(async () => assert.ok((await tickOf(page)) > 3));
+  await press(' ');
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+});
+
+test('a link opens at its moment, view, tab and language', async () => {
+  const page = await open(at(42, '&view=3&tab=modules&lang=zh'));
+  await isAt(page, 42);
+  await reads(page.locator('.viewpoint'), /^3 的视角$/);
+  assert.equal(await page.locator('.inspector select').inputValue(), '3');
+  await page.locator('.stack').waitFor();
+});
+
+test('a seat’s view stars its tasks', async () => {
+  const page = await open(at(1));
+  await showsRoles(page, 10);
+  const star = [0xff, 0xe0, 0x8a];
+  assert.equal(await pixels(page, star), 0);
+  await page.keyboard.press('1');
+  await showsRoles(page, 1);
+  assert.ok((await pixels(page, star)) > 50);
+});
+
+test('a damaged page says so', async () => {
+  const damaged = readFileSync(demoPage, 'utf8').replace(/(<template id="reel">[^<]{400})[^<]*/, '$1');
+  await reads((await open(String(pathToFileURL(home.write('damaged.html', damaged))))).getByRole('status'), /is damaged/);
+});
+
+test('a meeting’s asides stand among its speeches, in the order in which they came', async () => {
+  const [start, end] = [all('meeting_start')[0], all('meeting_ended')[0]];
+  const spoken = story.slice(story.indexOf(start), story.indexOf(end)).filter(({ type }) => ['think', 'meeting_speech'].includes(type));
+  assert.ok(spoken.some(({ type }) => type === 'think'));
+  const page = await open(at(end.tick));
+  await page.locator('.meeting .tally').waitFor();
+  assert.deepEqual(await page.locator('.meeting .speech p').allTextContents(), spoken.map(({ text }) => text));
+});

@@ -62,8 +62,10 @@ export function drawMarks(brush: Brush, marks: Mark[]): void {
 }
 
 function drawNumber(brush: Brush, actor: Actor, [x, y]: Spot): void {
+  // A body's is below it, where the killer does not cover it.
+  const down = actor.isDead ? 0.38 : -0.38;
   const radius = Math.max(6, brush.size * 0.2);
-  const spot: Spot = [x - brush.size * 0.4 * brush.pixel, y - brush.size * 0.38 * brush.pixel];
+  const spot: Spot = [x - brush.size * 0.4 * brush.pixel, y + brush.size * down * brush.pixel];
   disc(brush.pen, spot, (radius + 1.5) * brush.pixel, INK);
   disc(brush.pen, spot, radius * brush.pixel, colourOf(actor.seat));
   brush.text(spot, String(actor.seat), INK, radius * 1.3, 0.5);
