@@ -34,7 +34,8 @@ export function meeting(): Panel {
 }
 
 function floorOf({ reel, tick, told, isHalfTold }: Scene): Topics['meeting'] | undefined {
-  const speaker = told.at(-1)?.speaker_seat ?? told.at(-1)?.reporter_seat;
+  const latest = told.findLast((it) => it.type !== 'aside');
+  const speaker = latest?.speaker_seat ?? latest?.reporter_seat;
   return isHalfTold && speaker ? { sub_phase: 'speech', speaker, secs: null } : reel.track('meeting').at(tick);
 }
 
