@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs the last commit with `cargo install --git`, and checks it as the packages are checked.
+# It is a release build, so CI leaves it out. CARGO_TARGET_DIR keeps the dependencies for the next run.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+
+root=$(mktemp -d)
+trap 'rm -rf "$root"' EXIT
+url=$(node -p 'url.pathToFileURL(".").href')
+# The benchmarks' peers have an executable too, so cargo needs the package's name.
+cargo install --locked --git "$url" --rev "$(git rev-parse HEAD)" --root "$root" ccl-cli
+CCL_BIN_DIR=$root/bin node --import tsx --test tests/packages/from-git.ts
