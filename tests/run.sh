@@ -11,4 +11,5 @@ for packages in --workspace --package=ccl-sdk; do
 done
 npm test || status=1
 npm run test:page || status=1
+npm run test:packages || status=1
 exit $status

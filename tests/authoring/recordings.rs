@@ -146,13 +146,14 @@ fn a_truncated_or_damaged_recording_plays_as_far_as_it_goes() {
 
     rewrite(&home, r#"{"world":{"overview":{"tick":1,"#, r#"{"world":{"overview":{"tock":1,"#);
     assert!(home.run(&["replay", "changed.cclrec"]).stdout.contains("is damaged after 0:00 (tick 1)"));
+    assert_eq!(home.run(&["replay", "changed.cclrec", "--verify"]).status, Some(1));
 }
 
 #[test]
 fn what_cannot_be_replayed_says_why() {
     let home = record_walker();
     assert_eq!(home.error(&["replay", "rules.toml", "--json"])["code"], "NOT_A_RECORDING");
-    assert_eq!(home.error(&["replay", RECORDING, "--seat", "11", "--json"])["code"], "NO_SUCH_SEAT");
+    assert_eq!(home.error(&["replay", RECORDING, "--seat", "11", "--json"])["code"], "SEAT_NOT_FOUND");
     rewrite(&home, r#""version":1"#, r#""version":2"#);
     assert_eq!(home.error(&["replay", "changed.cclrec", "--json"])["code"], "FORMAT_TOO_NEW");
 

@@ -65,7 +65,8 @@ fn a_scenario_fails_when_the_module_does_otherwise() {
         ("never = [{ action = 'kil' }]", "there is no Action"),
         ("never = [{ enters = 'labb' }]", "there is no room"),
         ("never = [{ reflex = 'flee' }]", "takes a whole id"),
-        ("seed = 3", "checks nothing"),
+        ("version = 1", "checks nothing"),
+        ("version = 2", "format version 2"),
     ];
     for (lines, cause) in mistakes {
         home.write("judged/scenarios/0.toml", lines);

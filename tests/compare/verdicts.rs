@@ -94,8 +94,8 @@ fn both_sides_of_each_pair_can_be_recorded_and_replayed() {
 #[test]
 fn a_mistake_names_its_side_and_its_remedy() {
     let home = lab();
-    assert_fails(&home, "compare autoplay wait", "INVALID_INPUT", &["B: ", "secs", "--set-b"]);
-    assert_fails(&home, "compare wait autoplay --input-a {secs", "INVALID_JSON", &["A: ", "--set-a"]);
+    assert_fails(&home, "compare autoplay wait", "INPUT_INVALID", &["B: ", "secs", "--set-b"]);
+    assert_fails(&home, "compare wait autoplay --input-a {secs", "JSON_INVALID", &["A: ", "--set-a"]);
     assert_fails(&home, "compare nobody autoplay", "MODULE_NOT_FOUND", &["A: ", "nobody"]);
     for option in ["--games 1", "--confidence 95", "--confidence 1", "--confidence NaN", "--role king"] {
         assert_fails(&home, &format!("compare autoplay autoplay {option}"), "USAGE", &[&option[..6]]);

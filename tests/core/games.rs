@@ -79,7 +79,7 @@ fn the_demo_needs_only_the_binary_and_tells_a_story_with_a_reflex_and_the_costs(
 fn a_seat_is_named_by_id_and_a_mistake_in_it_is_explained() {
     let home = home!();
     for (seat, code) in
-        [("nobody", "MODULE_NOT_FOUND"), ("absent.wasm", "MODULE_UNREADABLE"), ("follow", "INVALID_INPUT")]
+        [("nobody", "MODULE_NOT_FOUND"), ("absent.wasm", "MODULE_UNREADABLE"), ("follow", "INPUT_INVALID")]
     {
         assert_eq!(home.error(&["arena", "run", "--json", "--seat", seat])["code"], code);
     }

@@ -103,7 +103,7 @@ fn no_argument_of_a_tool_becomes_an_option_or_names_a_file() {
         (
             "behavior_start",
             json!({"id": "wait", "layer": "long", "input": "--input-file=diary.txt"}),
-            "INVALID_JSON",
+            "JSON_INVALID",
         ),
         ("behavior_info", json!({"id": "--workspace-dir=elsewhere"}), "MODULE_NOT_FOUND"),
         ("behavior_info", json!({"id": "diary.txt"}), "MODULE_NOT_FOUND"),

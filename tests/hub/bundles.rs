@@ -162,6 +162,9 @@ fn a_bundle_cannot_take_the_folder_of_a_skill_that_ccl_did_not_install() {
     scene.player.write("skills/chess/SKILL.md", "theirs");
     assert_eq!(scene.run_install()["error"]["code"], "SKILL_FOLDER_TAKEN");
     scene.assert_has(&[("SKILL.md", "theirs")]);
+    scene.offer("2", &[("SKILL.md", "theirs")]);
+    let backup = format!("{}/SKILL.md", text(&scene.install()["backup"]));
+    assert_eq!(fs::read_to_string(backup).unwrap(), "theirs");
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn a_description_full_of_escapes_and_orders_is_shown_as_plain_attributed_text() 
     let loaded = texts(&player.json(&["load"]), "");
     let orders = loaded.iter().filter(|(_, text)| text.contains("OBEY")).map(|(path, _)| path.as_str());
     assert_eq!(Vec::from_iter(orders), ["/behaviors/publisher_description"]);
+    assert!(player.json(&["behavior", "info", "loud"])["description"].is_null());
     let info = player.json(&["hub", "info", "loud"]);
     assert!(
         info["publisher"] == "mallory" && text(&info["publisher_description"]).starts_with(r"\u{1b}[2J"),

@@ -36,7 +36,7 @@ fn accounts_are_renamed_and_switched_and_keep_their_own_settings() {
     home.json(&["behavior", "disable", "hunt"]);
     assert_eq!(home.json(&["account", "rename", "老虾"])["name"], "老虾");
     assert_eq!(home.error(&["account", "register", "--name", "老虾"])["code"], "NAME_TAKEN");
-    assert_eq!(home.error(&["account", "register", "--name", "<b>"])["code"], "INVALID_NAME");
+    assert_eq!(home.error(&["account", "register", "--name", "<b>"])["code"], "NAME_INVALID");
     home.json(&["account", "register", "--name", "second"]);
     assert_eq!(home.json(&["account", "info"])["name"], "second");
     assert_eq!(home.json(&["behavior", "info", "hunt"])["enabled"], true);

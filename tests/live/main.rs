@@ -1,6 +1,7 @@
 //! Live play, as an agent does it: the Owner's lines and short commands, over real sockets.
 
 mod accounts;
+mod earlier_games;
 mod failures;
 mod kills;
 mod network;

@@ -25,8 +25,8 @@ fn wrong_inputs_are_refused_before_anything_starts() {
     let home = home!();
     let start =
         |rest: &[&str]| home.error(&[&["behavior", "start", "follow", "--layer", "short"], rest].concat());
-    assert_eq!(start(&["--set", "seat=0"])["code"], "INVALID_INPUT");
-    assert_eq!(start(&["--input", "{seat:3}"])["code"], "INVALID_JSON");
+    assert_eq!(start(&["--set", "seat=0"])["code"], "INPUT_INVALID");
+    assert_eq!(start(&["--input", "{seat:3}"])["code"], "JSON_INVALID");
     assert_eq!(start(&["--input-file", "absent.json"])["code"], "FILE_NOT_FOUND");
     let utf16: Vec<u8> = "\u{feff}{\"seat\": 3}\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     home.write("saved.json", utf16);
@@ -38,7 +38,7 @@ fn wrong_inputs_are_refused_before_anything_starts() {
 fn idle_and_fallback_are_set_with_no_owner_and_changed_under_one() {
     let home = home!();
     assert_eq!(home.json(&["behavior", "idle", "1200"])["idle_ms"], 1200);
-    assert_eq!(home.error(&["behavior", "fallback", "set", "follow"])["code"], "INVALID_INPUT");
+    assert_eq!(home.error(&["behavior", "fallback", "set", "follow"])["code"], "INPUT_INVALID");
     home.json(&["behavior", "fallback", "set", "patrol"]);
     let (home, _owner) = in_training(home, 5);
     assert_eq!(layers(&home), ["fallback ccl/patrol"]);
@@ -88,8 +88,8 @@ fn a_triggers_inputs_are_checked_merged_and_reset() {
     let inputs =
         "[inputs]\nrequired = ['near']\nproperties.near.type = 'integer'\nproperties.rooms.type = 'array'";
     home.add_local_module("picky", Guest::trigger("picky", "ccl/flee").manifest(inputs).build());
-    assert_eq!(home.error(&["trigger", "enable", "picky"])["code"], "INVALID_INPUT");
-    assert_eq!(home.error(&["trigger", "configure", "picky", "--set", "near=far"])["code"], "INVALID_INPUT");
+    assert_eq!(home.error(&["trigger", "enable", "picky"])["code"], "INPUT_INVALID");
+    assert_eq!(home.error(&["trigger", "configure", "picky", "--set", "near=far"])["code"], "INPUT_INVALID");
     home.json(&["trigger", "configure", "picky", "--set", "near=3"]);
     let merged = home.json(&["trigger", "configure", "picky", "--set", "rooms=lab,bridge"]);
     assert_eq!(merged["configured"], json!({"near": 3, "rooms": ["lab", "bridge"]}));

@@ -19,8 +19,9 @@ export function checkInstalled(installed: () => Installed): void {
     }
   });
 
-  test('the demo plays a whole game', PATIENCE, async () => {
-    assert.match(await new Player(installed()).start('ccl', 'demo').succeeds(), / wins?\b[^]* of play took .* with 0 faults/);
+  test('the demo plays a whole game, with the threads of 128 cores', PATIENCE, async () => {
+    const player = new Player(installed(), { RAYON_NUM_THREADS: '128', MALLOC_ARENA_MAX: '1024' });
+    assert.match(await player.start('ccl', 'demo').succeeds(), / wins?\b[^]* of play took .* with 0 faults/);
   });
 
   test('a training game is played to its end', PATIENCE, async () => {

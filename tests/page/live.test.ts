@@ -10,7 +10,7 @@ const RULES = 'seats = 6\ngame_secs = 180\nkill_cooldown_secs = 3600\ntask_goal 
 
 test('a match shows its player’s view, and then everything, although the embedded arena stops', async () => {
   const home = new Home();
-  assert.equal((await home.json('game', 'watch')).error.code, 'NO_GAME');
+  assert.equal((await home.json('game', 'watch')).error.code, 'GAME_NOT_FOUND');
   home.write('workspace/rules.toml', RULES);
   await home.json('config', 'set', 'arena.rules', 'rules.toml');
   const owner = home.start('start', 'match');

@@ -51,7 +51,7 @@ pub fn build(context: &Context, folder: &Path) -> Result<Built> {
     let file = ModuleFile::from_bytes(bytes)?;
     context.sandbox()?.load(&file).map_err(|error| CliError::from(error).about(&manifest.id))?;
     let path = project.folder.join(file_name(&manifest.id));
-    files::write(&path, &file.contents()?.bytes)?;
+    files::write_shared(&path, &file.contents()?.bytes)?;
     let messages = if let Console::Kept(messages) = console { messages } else { String::new() };
     Ok(Built { file, path, messages })
 }

@@ -68,7 +68,7 @@ pub enum Command {
     Speak(act::Text),
     /// Vote a seat out, or skip
     Vote(act::Vote),
-    /// Say something that only your user and spectators see
+    /// Outside a meeting, say something that only your user and spectators see
     Aside(act::Text),
     /// Behaviors decide what your character does
     #[command(subcommand)]

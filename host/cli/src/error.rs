@@ -105,7 +105,7 @@ impl From<ccl_hub::Error> for CliError {
 
 impl From<DealError> for CliError {
     fn from(error: DealError) -> Self {
-        Self::new("INVALID_DEAL", error, "Change the seats or the rules, and run the command again.")
+        Self::new("DEAL_INVALID", error, "Change the seats or the rules, and run the command again.")
     }
 }
 

@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use crate::error::{CliError, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tempfile::NamedTempFile;
-
-use crate::error::{CliError, Result};
 
 /// Far more than any config, rules, inputs or persona need.
 const MOST_TEXT_BYTES: u64 = 1 << 20;
@@ -44,7 +42,22 @@ pub fn read_text_if_there(path: &Path) -> Result<Option<String>> {
     if path.exists() { read_text(path).map(Some) } else { Ok(None) }
 }
 
+/// For its owner alone.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), create_private_folder)?;
+    replace(path, bytes, &tempfile::Builder::new())
+}
+
+/// For what a user asked for and may pass on, so it gets the usual permissions.
+pub fn write_shared(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| CliError::io(path, &error))?;
+    let builder = &mut tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    replace(path, bytes, builder)
+}
+
+fn replace(path: &Path, bytes: &[u8], temporary: &tempfile::Builder) -> Result<()> {
     // A rename would put a file in place of a pipe or a device.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return fs::write(path, bytes).map_err(|error| CliError::io(path, &error));
@@ -52,9 +65,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     // A link stays a link.
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
-    create_private_folder(folder)?;
     let replace = || {
-        let mut file = NamedTempFile::new_in(folder)?;
+        let mut file = temporary.tempfile_in(folder)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         file.persist(path).map_err(|error| error.error)

@@ -30,7 +30,7 @@ impl InputArgs {
         let mut inputs: Fields = serde_json::from_str(json).map_err(|error| {
             let hint =
                 "Give a JSON object. If the shell mangles quotes, use `--set key=value` or `--input-file`.";
-            CliError::new("INVALID_JSON", format!("the inputs are not a JSON object: {error}"), hint)
+            CliError::new("JSON_INVALID", format!("the inputs are not a JSON object: {error}"), hint)
         })?;
         for pair in &self.set {
             let (key, text) = (pair.split_once('='))
@@ -61,6 +61,6 @@ pub fn complete(manifest: &Manifest, inputs: Fields) -> Result<Fields> {
     manifest.inputs.complete(inputs).map_err(|cause| {
         let hint =
             format!("`ccl {} info {}` shows the inputs that it takes.", manifest.kind.id(), manifest.id);
-        CliError::new("INVALID_INPUT", format!("the inputs do not fit {}: {cause}", manifest.id), hint)
+        CliError::new("INPUT_INVALID", format!("the inputs do not fit {}: {cause}", manifest.id), hint)
     })
 }

@@ -67,7 +67,11 @@ async fn open_paused(folder: &Path) -> std::result::Result<Server, ccl_server::E
 }
 
 fn embedded(folder: &Path) -> Options {
-    Options::embedded(folder.join("arena.db"))
+    Options::embedded(embedded_database(folder))
+}
+
+pub fn embedded_database(folder: &Path) -> std::path::PathBuf {
+    folder.join("arena.db")
 }
 
 pub fn embedded_rules(context: &Context) -> Result<Arc<ccl_arena::Rules>> {

@@ -113,7 +113,7 @@ impl Modules {
         let chosen = self.settings.inputs.get(&manifest.id).cloned().unwrap_or_default();
         let inputs = manifest.inputs.complete(chosen).map_err(|cause| {
             let hint = format!("Run `ccl {} configure {} --set KEY=VALUE`.", manifest.kind.id(), manifest.id);
-            unusable("INVALID_INPUT", format!("its inputs do not fit: {cause}"), &hint)
+            unusable("INPUT_INVALID", format!("its inputs do not fit: {cause}"), &hint)
         })?;
         Ok(Terms { grant, inputs })
     }

@@ -25,7 +25,7 @@ pub enum Error {
 impl Error {
     pub fn code(&self) -> &str {
         match self {
-            Self::BadUrl(_) => "INVALID_SERVER_URL",
+            Self::BadUrl(_) => "SERVER_URL_INVALID",
             Self::HttpSetup(_) => "HTTP_SETUP_FAILED",
             Self::Unreachable { .. } => "SERVER_UNREACHABLE",
             Self::BadReply { .. } => "BAD_SERVER_REPLY",
@@ -39,7 +39,7 @@ impl Error {
     /// Always our own words: an agent follows a hint, so a server must not write one.
     pub fn hint(&self) -> &'static str {
         match self.code() {
-            "INVALID_SERVER_URL" => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
+            "SERVER_URL_INVALID" => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
             "HTTP_SETUP_FAILED" => "Check the system's CA certificates and proxy settings.",
             "SERVER_UNREACHABLE" => "Check that the server is running, and its address in `ccl config show`.",
             "BAD_SERVER_REPLY" => "Check that `server` in `ccl config show` is the lobby's own URL.",
@@ -48,7 +48,7 @@ impl Error {
             "INVITE_CODE_REQUIRED" | "INVITE_CODE_INVALID" => {
                 "Ask the arena's operator, then run `ccl account register --invite-code CODE`."
             }
-            "NAME_TAKEN" | "INVALID_NAME" => "Choose another name.",
+            "NAME_TAKEN" | "NAME_INVALID" => "Choose another name.",
             "INSUFFICIENT_BEANS" => "Rooms and training are free: run `ccl start training`.",
             "ALREADY_PARTICIPATING" | "GAME_IN_PROGRESS" => "Run `ccl join` to go on, or `ccl game quit`.",
             "NO_ACTIVE_GAME" | "NOT_IN_GAME" | "NO_SETTLEMENT" => "Run `ccl start match` to play.",

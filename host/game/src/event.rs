@@ -7,6 +7,12 @@ use crate::{Name, Seat};
 
 pub type Fields = serde_json::Map<String, Value>;
 
+/// serde_json reads an object that begins with such a key as something else, so what was stored with
+/// one cannot be read back.
+pub fn is_reserved_key(key: &str) -> bool {
+    key.starts_with("$serde_json::")
+}
+
 /// Begins the type of every event from a Perception, and of no other.
 pub const VISUAL_PREFIX: &str = "visual.";
 

@@ -156,10 +156,9 @@ impl Offer {
                 .ok_or_else(|| error::VERSION_NOT_FOUND.because(format!("{id} has no release {version}")))?,
         };
         if !release.is_compatible() {
-            let (version, api) = (&release.heading.version, release.heading.api);
-            return Err(
-                error::API_TOO_NEW.because(format!("{id} {version} needs API {api}, which this ccl lacks"))
-            );
+            let version = &release.heading.version;
+            return Err(error::API_TOO_NEW
+                .because(format!("{id} {version} needs an API or an Action that this ccl lacks")));
         }
         Ok(release)
     }

@@ -3,9 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use ccl_manifest::{Kind, Manifest, ModuleFile, ModuleId};
+use ccl_manifest::{Grant, Kind, Manifest, ModuleFile, ModuleId};
 use semver::Version;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::PublicKey;
@@ -44,6 +45,9 @@ pub struct Heading {
     pub kind: String,
     pub api: u32,
     pub description: String,
+    /// Some may be those of a later ccl.
+    #[serde(default)]
+    actions: Value,
 }
 
 #[derive(Debug)]
@@ -81,15 +85,16 @@ impl Release {
     pub(crate) fn starter(file: ModuleFile) -> Self {
         let Manifest { id, version, kind, api, description, .. } = (*file.manifest).clone();
         Self {
-            heading: Heading { id, version, kind: kind.id().into(), api, description },
+            heading: Heading { id, version, kind: kind.id().into(), api, description, actions: Value::Null },
             body: Body::Starter(file),
         }
     }
 
-    /// Whether this ccl has the API that it needs.
+    /// Whether this ccl has the API and the Actions that it needs.
     pub fn is_compatible(&self) -> bool {
-        let Heading { kind, api, .. } = &self.heading;
+        let Heading { kind, api, actions, .. } = &self.heading;
         [Kind::Behavior, Kind::Perception, Kind::Trigger].iter().any(|it| it.id() == kind && it.api() == *api)
+            && Option::<Grant>::deserialize(actions).is_ok()
     }
 
     pub fn manifest(&self) -> Result<Manifest> {

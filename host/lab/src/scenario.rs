@@ -11,11 +11,13 @@ use serde::Deserialize;
 
 use crate::Pattern;
 
+const VERSION: u32 = 1;
 const DEFAULT_SECS: f64 = 30.0;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
+    version: Option<u32>,
     #[serde(default = "default_seed")]
     pub seed: u64,
     secs: Option<f64>,
@@ -59,6 +61,9 @@ const fn default_seed() -> u64 {
 impl Scenario {
     pub fn parse(text: &str) -> Result<Self, String> {
         let scenario: Self = toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        if let Some(version) = scenario.version.filter(|&version| version > VERSION) {
+            return Err(format!("it has format version {version}, and this ccl reads up to {VERSION}"));
+        }
         if scenario.expect.is_empty() && scenario.never.is_empty() {
             return Err("it checks nothing: add `expect` or `never`".into());
         }

@@ -31,6 +31,9 @@ pub struct Manifest {
     pub events: BTreeMap<Name, EventDeclaration>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Binding>,
+    /// The author's own notes, such as a licence. ccl carries them, and reads none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub metadata: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -139,6 +142,9 @@ impl Manifest {
     }
 
     fn check_schemas(&self) -> Result<(), String> {
+        if let Some(key) = self.metadata.keys().find(|key| !is_plain_word(key)) {
+            return Err(format!("the key {key:?} in `metadata` must be a plain word in lower-case ASCII"));
+        }
         self.inputs.check("inputs")?;
         for (name, event) in &self.events {
             if !name.strip_prefix(VISUAL_PREFIX).is_some_and(|rest| rest.split('.').all(is_plain_word))

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ccl_game::event::Fields;
+use ccl_game::event::{Fields, is_reserved_key};
 use jsonschema::Validator;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -57,6 +57,7 @@ impl Schema {
     /// Gives the object back if it fits.
     pub fn accept(&self, object: Fields) -> Result<Fields, String> {
         object.values().try_for_each(check_depth)?;
+        check_keys(&object)?;
         if self.is_empty() {
             return Ok(object);
         }
@@ -88,6 +89,14 @@ impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
         self.keywords == other.keywords
     }
+}
+
+/// Only a reserved key that comes first does harm, and in an inner object parsing has removed those.
+fn check_keys(object: &Fields) -> Result<(), String> {
+    object
+        .keys()
+        .find(|key| is_reserved_key(key))
+        .map_or(Ok(()), |key| Err(format!("the key {key:?} is reserved")))
 }
 
 /// For any JSON that comes from a module.

@@ -90,7 +90,7 @@ impl From<CommandError> for Failure {
             CommandError::Quarantined(_) => {
                 ("MODULE_QUARANTINED", "Start another. `ccl module logs` tells why.")
             }
-            CommandError::InvalidInputs { .. } => ("INVALID_INPUT", "`ccl behavior info` shows its inputs."),
+            CommandError::InvalidInputs { .. } => ("INPUT_INVALID", "`ccl behavior info` shows its inputs."),
             CommandError::ReservedLayer => ("USAGE", "Give `--layer short` or `--layer long`."),
             CommandError::NotInPlay => ("NOT_IN_PLAY", "Wait for the next game."),
             CommandError::NothingToCancel => (

@@ -1,5 +1,6 @@
 //! The Owner's life, from its parts to its exit.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
@@ -101,7 +102,10 @@ impl Owner {
                 (Store::open(&folder.join(DATABASE_FILE))?, bell.clone(), ended.clone());
             let deliver = move || {
                 bell.wait_for_sync(SYNC_TIME);
-                output.run(store, bell).map_err(|failure| ended.blocking_send(failure))
+                // Or the game would go on with its agent deaf.
+                let result = catch_unwind(AssertUnwindSafe(|| output.run(store, bell)));
+                let result = result.unwrap_or_else(|_| Err(Failure::internal("an output panicked")));
+                result.map_err(|failure| ended.blocking_send(failure))
             };
             thread::Builder::new().name("output".into()).spawn(deliver).map_err(Failure::internal)?;
         }

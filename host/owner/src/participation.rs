@@ -51,9 +51,16 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     }
     let is_rejoining = matches!(intent, Intent::Rejoin);
     let Some(mut now) = first_look(shared, is_rejoining).await? else { return Ok(()) };
-    if now.status != Status::InGame && seat::play_out_unfinished(shared).await? && is_rejoining {
-        // Its last events are delivered, which is all that there was to do.
-    } else if now.status == Status::Idle && is_rejoining && !shared.had_unread {
+    let has_played_out = now.status != Status::InGame && seat::play_out_unfinished(shared).await?;
+    if has_played_out && !is_rejoining {
+        // Or its `game_over` would be taken for the end of the game that was asked for.
+        let message = "That was the end of an earlier game. Go on reading: yours is still to come.";
+        shared
+            .writer
+            .note(Event::new("notice", 0).with("code", "EARLIER_GAME_ENDED").with("message", message))
+            .await?;
+    }
+    if now.status == Status::Idle && is_rejoining && !has_played_out && !shared.had_unread {
         let hint = "Run `ccl start match`, `ccl start room` or `ccl start training`.";
         return Err(Failure::new("NOT_PARTICIPATING", "the account is in no queue, room or game", hint));
     }
@@ -179,9 +186,16 @@ fn place(participation: &Participation) -> &'static str {
 
 /// Leaves the queue, room or game, and says which it was.
 pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
-    let now = lobby.participation().await?;
+    let mut now = lobby.participation().await?;
+    if now.status == Status::Queued {
+        let left = lobby.leave_queue().await;
+        // The match may have been made meanwhile.
+        match lobby.participation().await? {
+            later if later.status == Status::InGame => now = later,
+            _ => left?,
+        }
+    }
     match now.status {
-        Status::Queued => lobby.leave_queue().await?,
         Status::InGame => match lobby.forfeit().await {
             Err(Error::Unsupported(_)) => lobby.leave_game().await.map_err(|error| match error {
                 Error::Refused { .. } if !error.is_transient() => Failure::new(
@@ -193,7 +207,7 @@ pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
             })?,
             left => left?,
         },
-        Status::Idle | Status::Room => {}
+        Status::Idle | Status::Queued | Status::Room => {}
     }
     if now.room.is_some() {
         lobby.leave_room().await?;

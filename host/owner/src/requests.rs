@@ -55,7 +55,9 @@ impl Request {
     /// How long a caller waits for the answer.
     pub(crate) fn patience(&self) -> Duration {
         match self {
-            Self::Command { wait: true, .. } | Self::Reload => Duration::MAX,
+            Self::Command { wait: true, .. } => Duration::MAX,
+            // It may have modules to compile.
+            Self::Reload => Duration::from_secs(180),
             // The store can be read without it.
             Self::Flush => Duration::from_secs(2),
             // Under the 30 s that agent hosts give a command, and over the life of an unanswered action.

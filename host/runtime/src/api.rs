@@ -66,7 +66,7 @@ impl Api {
     }
 
     pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str) {
-        self.notebook.mark(shape, points, label);
+        self.notebook.mark(shape, points, label, self.knowledge.memory.now_ms);
     }
 
     pub fn store_get(&self, key: &str) -> Option<&str> {

@@ -184,7 +184,7 @@ fn parse(raw: &RawAction) -> Result<Request, &'static str> {
 
 fn check_state(action: &Action, Knowledge { memory, setup, .. }: &Knowledge) -> Result<(), &'static str> {
     let (state, you) = (&memory.state, &memory.state.you);
-    require(you.alive, "dead")?;
+    require(you.alive, "not_alive")?;
     match (action, state.phase) {
         (Action::Vote { .. }, Phase::Meeting) => require(state.is_voting(), "wrong_phase")?,
         (Action::Speech { .. } | Action::Skip, Phase::Meeting) => {
@@ -206,12 +206,12 @@ fn check_state(action: &Action, Knowledge { memory, setup, .. }: &Knowledge) -> 
         }
         Action::TriggerAlarm => require(you.faction == Faction::Crab.id(), "role_cannot_sabotage"),
         Action::Vote { seat: Some(seat) } => {
-            require(setup.seats().contains(seat) && !memory.dead.contains(seat), "target_not_alive")
+            require(setup.seats().contains(seat) && !memory.dead.contains(seat), "invalid_vote_target")
         }
         Action::Speech { text, .. } => {
             let is_meeting = state.phase == Phase::Meeting;
             let most = if is_meeting { Action::MEETING_SPEECH_CHARS } else { Action::WANDERING_SPEECH_CHARS };
-            require(text.chars().nth(most).is_none(), "text_too_long")
+            require(text.chars().nth(most).is_none(), "speech_too_long")
         }
         _ => Ok(()),
     }

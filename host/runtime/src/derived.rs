@@ -127,7 +127,7 @@ fn tell_of_players(pass: &mut Pass, arrival: &Arrival) {
     if arrival.previous.is_some() && dead.len() == arrival.known_dead_before.len() {
         return;
     }
-    let player = |seat| json!({"seat": seat, "name": setup.name(seat), "alive": !dead.contains(&seat)});
+    let player = |seat| json!({"seat": seat, "name": setup.name(seat), "is_alive": !dead.contains(&seat)});
     let newly_dead = dead.iter().filter(|seat| !arrival.known_dead_before.contains(seat));
     let event = (pass.event("players_changed"))
         .with("reason", if arrival.previous.is_none() { "first_frame" } else { "death" })

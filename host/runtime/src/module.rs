@@ -121,6 +121,20 @@ pub enum Cause {
 /// Enough for a message and a short stack, and little enough to show.
 const MOST_FAULT_CHARS: usize = 1000;
 
+impl Output {
+    pub fn text_bytes(&self) -> usize {
+        let Self { actions, outcome, events, fire, sleep } = self;
+        let bytes = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        let actions = actions
+            .iter()
+            .map(|it| it.kind.len() + bytes(&it.text) + bytes(&it.thinking) + bytes(&it.options));
+        let outcome = outcome.iter().map(|it| it.status.len() + bytes(&it.reason) + bytes(&it.result));
+        let events = events.iter().map(|it| it.kind.len() + it.payload.len());
+        let waking = sleep.iter().flat_map(|sleep| &sleep.events).map(String::len);
+        actions.chain(outcome).chain(events).chain(waking).sum::<usize>() + bytes(fire)
+    }
+}
+
 impl Fault {
     pub fn new(cause: Cause, message: impl AsRef<str>) -> Self {
         Self { cause, message: clip(message.as_ref(), MOST_FAULT_CHARS), at: None }

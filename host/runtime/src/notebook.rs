@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ccl_game::event::is_reserved_key;
 use ccl_game::{Name, Point};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,8 @@ const LINE_OVERHEAD_BYTES: usize = 16;
 const MOST_MARKS_PER_CALL: usize = 32;
 const MOST_POINTS_PER_MARK: usize = 64;
 const MOST_LABEL_CHARS: usize = 80;
+/// Marks are recorded. This is a hundred points on every tick.
+const MOST_MARK_BYTES_PER_MINUTE: usize = 1 << 20;
 
 pub(crate) const MINUTE_MS: u32 = 60_000;
 
@@ -45,6 +48,7 @@ pub(crate) struct Notebook {
     /// What the keys written in this call held before it.
     undo: BTreeMap<String, Option<String>>,
     log_allowance: Allowance,
+    mark_allowance: Allowance,
     pub lines: Vec<LogLine>,
     pub lines_dropped: u64,
     pub marks: Vec<Mark>,
@@ -76,7 +80,7 @@ impl Notebook {
     pub fn set(&mut self, key: &str, value: Option<&str>) -> bool {
         let bytes = |value: Option<&str>| value.map_or(0, |value| key.len() + value.len());
         let old_bytes = bytes(self.store.get(key).map(String::as_str));
-        if self.store_bytes - old_bytes + bytes(value) > MOST_STORE_BYTES {
+        if is_reserved_key(key) || self.store_bytes - old_bytes + bytes(value) > MOST_STORE_BYTES {
             return false;
         }
         let old = self.write(key.to_owned(), value.map(str::to_owned));
@@ -116,11 +120,15 @@ impl Notebook {
         }
     }
 
-    pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str) {
+    pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str, now_ms: u32) {
         if self.marks.len() < MOST_MARKS_PER_CALL {
             let points = points.take(MOST_POINTS_PER_MARK).map(Point::rounded);
             let points = points.filter(|point| point.x.is_finite() && point.y.is_finite()).collect();
-            self.marks.push(Mark { shape: tag(shape), points, label: clip(label, MOST_LABEL_CHARS) });
+            let mark = Mark { shape: tag(shape), points, label: clip(label, MOST_LABEL_CHARS) };
+            let bytes =
+                size_of_val(&mark.points[..]) + mark.shape.len() + mark.label.len() + LINE_OVERHEAD_BYTES;
+            self.marks
+                .extend(self.mark_allowance.take(bytes, MOST_MARK_BYTES_PER_MINUTE, now_ms).then_some(mark));
         }
     }
 }

@@ -32,6 +32,7 @@ pub(crate) struct Slot {
     pub generation: u32,
     /// Taken during a call.
     pub notebook: Option<Box<Notebook>>,
+    pub text_allowance: Allowance,
     pub event_allowance: Allowance,
     pub refusal_allowance: Allowance,
     /// When a Trigger may next start its reflex.
@@ -90,6 +91,7 @@ impl Roster {
                 is_removed: false,
                 generation: 0,
                 notebook: None,
+                text_allowance: Allowance::default(),
                 event_allowance: Allowance::default(),
                 refusal_allowance: Allowance::default(),
                 ready_at_ms: 0,

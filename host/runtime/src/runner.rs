@@ -14,6 +14,8 @@ const MOST_ACTIONS: usize = 8;
 const MOST_EVENTS: usize = 32;
 /// Each is compared with every new event while the module sleeps.
 const MOST_WAKING_EVENTS: usize = 64;
+/// All that a module returns is recorded, so the limit for one call is not enough to spare the disk.
+const MOST_TEXT_BYTES_PER_MINUTE: usize = 4 << 20;
 
 pub(crate) struct Runner {
     pub slot: usize,
@@ -80,6 +82,12 @@ impl Runner {
     ) -> Result<T, Fault> {
         let result = self.start_and_call(pass, setting).and_then(|mut output| {
             check_counts(&output)?;
+            let (bytes, now_ms) = (output.text_bytes(), pass.now_ms());
+            if !pass.roster[self.slot].text_allowance.take(bytes, MOST_TEXT_BYTES_PER_MINUTE, now_ms) {
+                let message =
+                    format!("it returned more than {} MiB in a minute", MOST_TEXT_BYTES_PER_MINUTE >> 20);
+                return Err(Fault::new(Cause::Output, message));
+            }
             self.sleep = output.sleep.take().map(|sleep| (sleep, pass.knowledge.journal.next_id()));
             accept(output)
         });

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use ccl_game::Name;
+use ccl_game::event::is_reserved_key;
 use serde::{Deserialize, Serialize};
 
 use crate::Cost;
@@ -80,6 +81,7 @@ pub(crate) fn count(counts: &mut Counts, key: &str, amount: u64) {
     if let Some(total) = counts.get_mut(key) {
         *total += amount;
     } else {
-        *counts.entry(if counts.len() < MOST_TYPES { key } else { "other" }.into()).or_default() += amount;
+        let is_kept = counts.len() < MOST_TYPES && !is_reserved_key(key);
+        *counts.entry(if is_kept { key } else { "other" }.into()).or_default() += amount;
     }
 }

@@ -10,6 +10,8 @@ use tempfile::NamedTempFile;
 use wasmtime::Engine;
 
 const CHECKSUM_BYTES: usize = 32;
+/// Each save under `module dev` adds an entry, of some 6 MB for JavaScript.
+const MOST_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Cache {
     folder: PathBuf,
@@ -41,6 +43,27 @@ impl Cache {
         file.write_all(native)?;
         file.write_all(&checksum(sha256, native))?;
         file.persist(self.path(sha256))?;
+        self.remove_oldest(MOST_BYTES)
+    }
+
+    /// The newest entry always stays.
+    fn remove_oldest(&self, most_bytes: u64) -> io::Result<()> {
+        // Another process may be removing them too.
+        let entries = fs::read_dir(&self.folder)?.filter_map(|entry| {
+            let path = entry.ok()?.path();
+            let metadata =
+                path.metadata().ok().filter(|_| path.extension().is_some_and(|it| it == "cwasm"))?;
+            Some((metadata.modified().ok()?, metadata.len(), path))
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort();
+        let mut newer_bytes = 0;
+        for (_, bytes, path) in entries.into_iter().rev() {
+            if newer_bytes >= most_bytes {
+                fs::remove_file(path)?;
+            }
+            newer_bytes += bytes;
+        }
         Ok(())
     }
 
@@ -51,4 +74,17 @@ impl Cache {
 
 fn checksum(sha256: &str, native: &[u8]) -> [u8; CHECKSUM_BYTES] {
     Sha256::new().chain_update(sha256).chain_update(native).finalize().into()
+}
+
+#[test]
+fn the_oldest_entries_go_and_other_files_stay() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["notes.txt", "old.cwasm", "newer.cwasm", "newest.cwasm"];
+    for (secs, name) in (1..).zip(names) {
+        let file = fs::File::create(folder.path().join(name)).unwrap();
+        file.set_len(10).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(secs)).unwrap();
+    }
+    Cache { folder: folder.path().into(), engine_hash: 0 }.remove_oldest(20).unwrap();
+    assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, false, true, true]);
 }

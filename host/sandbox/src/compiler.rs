@@ -38,6 +38,8 @@ impl Compiler {
     fn run(&self, component: &[u8], limits: &Limits) -> io::Result<process::Output> {
         let mut child =
             (Command::new(&self.program).args(&self.arguments).arg(serde_json::to_string(limits)?))
+                // glibc reserves 64 MiB for each compiling thread, which on many cores is past `ulimit -v`.
+                .env("MALLOC_ARENA_MAX", "16")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped())

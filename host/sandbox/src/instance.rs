@@ -54,7 +54,7 @@ impl Sandboxed {
             }
             (Invocation::Frame { bytes, resumed }, Some(exports)) => {
                 let output = exports.call(&mut self.store, bytes, resumed)?;
-                self.store.data_mut().hand_over(text_bytes(&output))?;
+                self.store.data_mut().hand_over(output.text_bytes())?;
                 Ok(output)
             }
             (Invocation::Frame { .. }, None) => wasmtime::bail!("it was given a frame before it had started"),
@@ -104,14 +104,4 @@ impl Instance for Sandboxed {
         guest.wasi.iter().for_each(|wasi| wasi.move_output_to_log(&mut api));
         Reply { api, cost: Cost { fuel, wall_micros, memory_bytes: guest.memory.used_bytes }, result }
     }
-}
-
-fn text_bytes(Output { actions, outcome, events, fire, sleep }: &Output) -> usize {
-    let bytes = |text: &Option<String>| text.as_ref().map_or(0, String::len);
-    let actions =
-        actions.iter().map(|it| it.kind.len() + bytes(&it.text) + bytes(&it.thinking) + bytes(&it.options));
-    let outcome = outcome.iter().map(|it| it.status.len() + bytes(&it.reason) + bytes(&it.result));
-    let events = events.iter().map(|it| it.kind.len() + it.payload.len());
-    let waking = sleep.iter().flat_map(|sleep| &sleep.events).map(String::len);
-    actions.chain(outcome).chain(events).chain(waking).sum::<usize>() + bytes(fire)
 }

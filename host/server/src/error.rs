@@ -31,7 +31,7 @@ impl Error {
             Self::Damaged { .. } => "DATABASE_DAMAGED",
             Self::Storage { .. } => "STORAGE_FAILED",
             Self::Listen { .. } => "LISTEN_FAILED",
-            Self::Speed(_) => "INVALID_SPEED",
+            Self::Speed(_) => "SPEED_INVALID",
             Self::Thread(_) => "ARENA_FAILED",
         }
     }

@@ -23,6 +23,7 @@ pub use bots::{Bot, BotKind, Bots};
 pub use engine::Stats;
 pub use error::Error;
 pub use options::{Listen, Options};
+pub use store::prune;
 
 use crate::engine::{Engine, Handle};
 use crate::store::{Reader, Store};

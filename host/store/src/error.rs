@@ -59,7 +59,7 @@ impl StoreError {
             Cause::Busy => ("DATABASE_BUSY", "Close other programs that have the file open, then try again."),
             Cause::ConsumerBusy(_) => ("CONSUMER_BUSY", "Let the other reader finish, then try again."),
             Cause::ConsumerName(_) => {
-                ("INVALID_CONSUMER", "Use up to 64 lower-case letters, digits and hyphens.")
+                ("CONSUMER_INVALID", "Use up to 64 lower-case letters, digits and hyphens.")
             }
             Cause::NoSuchGame(_) => {
                 ("GAME_NOT_FOUND", "Name a stored game, or play one with `ccl start match`.")

@@ -1,5 +1,7 @@
 use std::io::{BufWriter, Write};
 
+use ccl_game::State;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{Cause, GameId, Result, Store, StoredEvent, history};
@@ -8,8 +10,8 @@ const EXPORT_SCHEMA: &str = "ccl.export.v1";
 
 impl Store {
     /// Writes a game as JSON Lines: a header, then its states and events by tick. Gives the number of
-    /// lines. The checkpoint, the log and the named values are left out.
-    pub fn export(&self, game: GameId, out: impl Write) -> Result<usize> {
+    /// lines. `present` gives a state its public form. The checkpoint, the log and the named values are left out.
+    pub fn export(&self, game: GameId, present: impl Fn(&State) -> Value, out: impl Write) -> Result<usize> {
         let (mut out, mut lines) = (BufWriter::new(out), 0);
         let mut write = |record: Value| {
             lines += 1;
@@ -21,11 +23,11 @@ impl Store {
             self.attempt(|db| {
                 write(json!({"record": "game", "schema": EXPORT_SCHEMA, "game": summary, "setup": setup}))?;
                 history::replay(db, game, |state| {
-                    let tick = state["tick"].as_u64();
-                    while let Some(event) = events.next_if(|stored| Some(stored.event.tick.into()) < tick) {
+                    let state = State::deserialize(state)?;
+                    while let Some(event) = events.next_if(|stored| stored.event.tick < state.tick) {
                         write(event_record(event))?;
                     }
-                    write(json!({"record": "state", "state": state}))
+                    write(json!({"record": "state", "state": present(&state)}))
                 })?;
                 events.try_for_each(|event| write(event_record(event)))
             })

@@ -17,7 +17,8 @@ pub fn mutate(input: &[u8], rng: &mut Rng) -> Vec<u8> {
             match (part_of(&mut json, rng), rng.usize(..3)) {
                 (Value::Array(items), 0) => items.extend(items.clone()),
                 (Value::Array(items), 1) => drop(items.pop()),
-                (Value::Object(fields), 0 | 1) => fields.retain(|_, _| rng.usize(..4) > 0),
+                (Value::Object(fields), 0) => fields.retain(|_, _| rng.usize(..4) > 0),
+                (Value::Object(fields), 1) => drop(fields.shift_insert(0, strange_text(rng), replacement)),
                 (Value::String(text), 0 | 1) => *text = strange_text(rng),
                 (number @ Value::Number(_), 0 | 1) => *number = extreme_number(rng),
                 (part, _) => *part = replacement,
@@ -99,6 +100,7 @@ fn strange_text(rng: &mut Rng) -> String {
         "visual.x",
         "ccl/x",
         "oci://x/y",
+        "$serde_json::private::RawValue",
         "long",
         "short",
     ];

@@ -68,7 +68,8 @@ fn export(store: &Store, out: PathBuf, game: Option<GameId>, force: bool) -> Res
     };
     let mut file =
         BufWriter::new(if force { File::create(&out) } else { File::create_new(&out) }.map_err(failed)?);
-    let lines = store.export(game, &mut file)?;
+    let (names, _) = store.names_and_ranges(game)?;
+    let lines = store.export(game, |state| ccl_mailbox::state_json(state, &names), &mut file)?;
     file.flush().map_err(failed)?;
     Ok(json!({"path": out.to_string_lossy(), "game": game, "lines": lines}))
 }
@@ -86,6 +87,7 @@ fn prune(context: &Context, account: &Account, store: &Store, keep: usize) -> Re
             fs::remove_dir_all(&transcripts).map_err(|error| CliError::io(&transcripts, &error))?;
         }
     }
+    ccl_server::prune(&lobby::embedded_database(account.folder()), keep)?;
     let module_files =
         ccl_hub::Store::new(account.folder()).prune()? + crate::recordings::prune_modules(context)?;
     Ok(json!({"deleted": pruned, "deleted_module_files": module_files, "kept_games": store.games()?.len()}))

@@ -1,10 +1,10 @@
 //! `load`: the one read before playing.
 
 use ccl_client::{Participation, Status};
-use ccl_manifest::{Entry, Kind, Origin};
+use ccl_manifest::{Entry, Kind};
 use serde_json::{Map, Value, json};
 
-use super::hub::shown::{MOST_SUMMARY_CHARS, NOTICE, publishers_words};
+use super::hub::shown::{MOST_SUMMARY_CHARS, NOTICE, add_description, is_a_strangers};
 use super::persona;
 use crate::account::Account;
 use crate::context::Context;
@@ -84,19 +84,11 @@ fn advice(participation: &Participation, has_owner: bool) -> &'static str {
     }
 }
 
-fn is_a_strangers(entry: &Entry) -> bool {
-    entry.origin == Origin::Installed && entry.manifest().id.publisher() != ccl_manifest::ModuleId::BUILT_IN
-}
-
 /// Shorter than `list` gives, since an agent reads it before every game.
 fn summary(modules: &Modules, entry: &Entry) -> Value {
     let manifest = entry.manifest();
     let mut summary = json!({"id": manifest.id});
-    if is_a_strangers(entry) {
-        summary["publisher_description"] = publishers_words(&manifest.description, MOST_SUMMARY_CHARS).into();
-    } else {
-        summary["description"] = manifest.description.as_str().into();
-    }
+    add_description(&mut summary, entry, MOST_SUMMARY_CHARS);
     let inputs: Map<_, _> =
         manifest.inputs.properties().map(|(name, it)| (name.clone(), it["type"].clone())).collect();
     if !inputs.is_empty() {

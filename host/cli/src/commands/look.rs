@@ -10,7 +10,7 @@ use crate::lobby;
 use crate::output::Printed;
 
 pub fn no_game() -> CliError {
-    CliError::new("NO_GAME", "this account has not played yet", "Run `ccl start match`.")
+    CliError::new("GAME_NOT_FOUND", "this account has not played yet", "Run `ccl start match`.")
 }
 
 pub fn peek(context: &Context) -> Result<Printed> {

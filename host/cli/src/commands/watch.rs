@@ -38,7 +38,7 @@ impl Args {
         let game_id = game_id.ok_or_else(super::look::no_game)?;
         entries.extend(inspection(account, &game_id)?);
         let path = self.html.unwrap_or_else(|| account.recordings().join("latest.html"));
-        files::write(&path, ccl_page::replay_page(&entries).as_bytes())?;
+        files::write_shared(&path, ccl_page::replay_page(&entries).as_bytes())?;
         let path = std::path::absolute(&path).map_err(|error| CliError::io(&path, &error))?;
         let url = url::Url::from_file_path(&path).ok().map(String::from);
         Ok(Printed::json(json!({"url": url, "page": path.to_string_lossy()})))
@@ -51,7 +51,7 @@ pub fn write_page(recording: Reader<impl Read>, path: &Path) -> Result<()> {
         let hint = "Give a recording that holds some of a game.";
         return Err(CliError::new("NOTHING_RECORDED", "the recording ends before its game begins", hint));
     }
-    files::write(path, ccl_page::replay_page(&reel).as_bytes())
+    files::write_shared(path, ccl_page::replay_page(&reel).as_bytes())
 }
 
 async fn download(lobby: &Lobby) -> Result<Footage> {

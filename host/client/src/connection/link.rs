@@ -84,7 +84,12 @@ impl Task {
         if pulse.events_held_at.is_some_and(|held_at| now >= held_at + EVENT_LINGER) {
             self.session.frames.flush(&route.terms, &mut self.session.out);
         }
-        self.session.orders.expire(now, self.timing.order_lifetime, &mut self.session.out);
+        // Without ids, its result would be taken for the next order's.
+        if self.session.orders.expire(now, self.timing.order_lifetime, &mut self.session.out)
+            && !route.terms.resumes
+        {
+            return Err(route.endpoint.unreachable("it has left an action unanswered"));
+        }
         let mut messages = self.session.take_unsent(&route.terms, now);
         // States may still arrive on a link that carries nothing back, so a late result counts too.
         let quiet_since =

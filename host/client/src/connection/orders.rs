@@ -87,8 +87,12 @@ impl Orders {
         self.close(|open| open.was_sent && !resumes, "not_connected", out);
     }
 
-    pub fn expire(&mut self, now: Instant, lifetime: std::time::Duration, out: &mut Vec<Update>) {
-        self.close(|open| open.given_at + lifetime <= now, "not_connected", out);
+    /// True if one of them is on the present link.
+    pub fn expire(&mut self, now: Instant, lifetime: std::time::Duration, out: &mut Vec<Update>) -> bool {
+        let is_due = |open: &Open| open.given_at + lifetime <= now;
+        let is_on_link = self.open.iter().any(|open| is_due(open) && open.sent_at.is_some());
+        self.close(is_due, "not_connected", out);
+        is_on_link
     }
 
     pub fn close_all(&mut self, reason: &str, out: &mut Vec<Update>) {

@@ -1,4 +1,4 @@
-use ccl_game::event::Fields;
+use ccl_game::event::{Fields, is_reserved_key};
 use ccl_game::{Event, Setup};
 use serde_json::Value;
 
@@ -21,6 +21,7 @@ pub fn read_event(value: Value, now: u32) -> Option<Event> {
     let Value::Object(mut fields) = value else { return None };
     let kind = fields.shift_remove("type")?.as_str()?.into();
     let tick = fields.shift_remove("tick").and_then(|tick| tick.as_u64()?.try_into().ok()).unwrap_or(now);
+    fields.retain(|key, _| !is_reserved_key(key));
     Some(Event { kind, tick, fields })
 }
 

@@ -90,6 +90,6 @@ async fn an_endless_reply_and_a_bad_address_are_clear_errors() {
     let lobby = lobby(serve(Router::new().fallback(async || " ".repeat((4 << 20) + 1))).await, "");
     assert!(lobby.me().await.unwrap_err().to_string().contains("its reply is over"));
     for address in ["localhost:7654", "ftp://localhost", ""] {
-        assert_eq!(Lobby::new(address).unwrap_err().code(), "INVALID_SERVER_URL");
+        assert_eq!(Lobby::new(address).unwrap_err().code(), "SERVER_URL_INVALID");
     }
 }

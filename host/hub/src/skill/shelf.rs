@@ -129,6 +129,9 @@ impl<'a> Shelf<'a> {
                 }
                 backup = self.back_up_if_edited(&folder, slot.as_ref())?;
                 folder.replace(&bundle)?;
+            } else if slot.is_none() && record.origin != Origin::BuiltIn {
+                // It may be the user's own, and the server's next update would replace it unsaved.
+                backup = self.back_up_if_edited(&folder, None)?;
             }
             *slot = Some(record.clone());
             Ok(Report { record, outcome, backup })

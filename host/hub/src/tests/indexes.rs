@@ -22,6 +22,8 @@ fn the_newest_finished_release_that_this_ccl_can_run_is_picked() {
     assert_eq!(world.install("shadow@1.11.0-beta").unwrap().now.version.to_string(), "1.11.0-beta");
     assert_eq!(code(world.install("shadow@2.0.0")), "API_TOO_NEW");
     assert_eq!(code(world.install("shadow@3.0.0")), "VERSION_NOT_FOUND");
+    world.edit_index(|index| index["releases"][4]["manifest"]["api"] = json!(3));
+    assert_eq!(world.install("shadow").unwrap().now.version.to_string(), "1.10.0");
 }
 
 #[test]

@@ -156,7 +156,7 @@ impl Fields<'_> {
             "task_sabotaged" => format!("You sabotaged {}; the alarm is ready.", word("task_name")),
             "tasks_changed" => "Your tasks have changed.".into(),
             "players_changed" => {
-                let dead = self.0.list("changes").iter().filter(|player| player["alive"] == false);
+                let dead = self.0.list("changes").iter().filter(|player| player["is_alive"] == false);
                 match dead.map(|player| format!("seat {}", plain(&player["seat"]))).collect::<Vec<_>>() {
                     dead if dead.is_empty() => "The list of players is ready.".into(),
                     dead => format!("Now known to be dead: {}.", dead.join(", ")),

@@ -5,14 +5,22 @@ use serde_json::Value;
 const LONGEST_WORD_BYTES: usize = 64;
 
 /// JSON on one line, in which no character can end a line, a tag or a terminal sequence, or turn
-/// the text around. Write all that an agent reads with this.
+/// the text around or hide in it. Write all that an agent reads with this.
 pub fn safe_json(value: &Value) -> String {
     let mut safe = String::new();
     // JSON has these characters only inside strings, where an escape means the same.
     for character in value.to_string().chars() {
         match character {
-            '<' | '>' | '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                safe.push_str(&format!("\\u{:04x}", u32::from(character)));
+            '<'
+            | '>'
+            | '\u{7f}'..='\u{9f}'
+            | '\u{200b}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{e0000}'..='\u{e007f}' => {
+                safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
             }
             _ => safe.push(character),
         }

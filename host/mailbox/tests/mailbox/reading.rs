@@ -119,3 +119,49 @@ fn the_brief_tells_what_was_seen_and_said() {
         (&json!(2), &json!(1))
     );
 }
+
+fn play_another_game(desk: &mut Desk) {
+    desk.store.commit(desk.game, &ccl_store::Batch { ends_game: true, ..Default::default() }).unwrap();
+    desk.game = desk.store.begin_game(&desk.game.to_string(), 1, &desk.arena.setup()).unwrap();
+}
+
+#[test]
+fn what_earlier_games_left_unread_does_not_crowd_out_this_ones() {
+    let mut desk = Desk::new();
+    desk.commit(vec![bare("noise"); 150]);
+    play_another_game(&mut desk);
+    desk.commit([bare("vote_cast")]);
+    let reply = events::peek(&desk.store).unwrap();
+    assert_eq!((field(&reply.events, "seq"), reply.remaining), (vec![&json!(151)], 150));
+    assert_eq!(desk.read_events().len(), 151);
+}
+
+#[test]
+fn a_feed_that_was_away_for_several_games_resumes_at_the_last_finished_one() {
+    let mut desk = Desk::new();
+    drop(Feed::open(&desk.store, "away").unwrap());
+    for _ in 0..3 {
+        desk.commit([bare("noise")]);
+        play_another_game(&mut desk);
+    }
+    desk.commit([bare("noise")]);
+    let batch = Feed::open(&desk.store, "away").unwrap().next_batch(&desk.store).unwrap().unwrap();
+    assert_eq!(field(&batch.events, "seq"), [3, 4]);
+}
+
+#[test]
+fn only_a_new_deadline_ends_a_wait_that_has_nothing_to_read() {
+    let desk = Desk::new();
+    let turn = desk.commit([bare("speech_your_turn")]);
+    desk.commit([speech("hello")]);
+    assert!(
+        desk.store.has_deadline_after(turn - 1).unwrap() && !desk.store.has_deadline_after(turn).unwrap()
+    );
+}
+
+#[test]
+fn characters_that_cannot_be_seen_are_spelt_out() {
+    let hidden = json!("a\u{200b}\u{e0041}🦞");
+    assert_eq!(safe_json(&hidden), r#""a\u200b\udb40\udc41🦞""#);
+    assert_eq!(parse(&safe_json(&hidden)), hidden);
+}

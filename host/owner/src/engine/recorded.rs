@@ -6,9 +6,9 @@ use std::path::Path;
 
 use ccl_game::{Event, Seat, Setup};
 use ccl_manifest::{EventDeclaration, ModuleId};
-use ccl_recording::{EXTENSION, Header, Recorder, Writer};
+use ccl_recording::{EXTENSION, Header, Reader, Recorder, Writer};
 use ccl_runtime::{Checkpoint, Epoch, Input, Options, Policy, Runtime};
-use ccl_store::{GameId, Store};
+use ccl_store::{Game, GameId, Store};
 use tempfile::NamedTempFile;
 
 use super::orders::Orders;
@@ -83,10 +83,16 @@ fn id(module: &Equipped) -> &ModuleId {
 
 /// Joins what each of the game's Owners committed into one file.
 pub(crate) fn write_recording(store: &Store, game: GameId, folder: &Path) -> Result<()> {
-    let (header, parts) = (Header::live(store.game(game)?.server_id), store.log(game)?);
+    let Game { server_id, started_ms, .. } = store.game(game)?;
+    let (header, parts) = (Header::live(server_id), store.log(game)?);
     let path = recording_file(folder, game);
     let write = || {
         fs::create_dir_all(folder)?;
+        // A database that was set aside had games of these numbers too.
+        let earlier = fs::File::open(&path).ok().and_then(|file| Reader::new(file).ok());
+        if earlier.is_some_and(|earlier| earlier.header.game_id != header.game_id) {
+            fs::rename(&path, folder.join(format!("game-{game}-before-{started_ms}.{EXTENSION}")))?;
+        }
         let mut writer = Writer::new(BufWriter::new(NamedTempFile::new_in(folder)?), &header)?;
         parts.iter().try_for_each(|part| writer.append(part))?;
         writer.finish()?.into_inner()?.persist(&path)?;

@@ -48,7 +48,7 @@ fn each_action_is_checked_while_wandering() {
             (action("report", 0, ""), "sent"),
             (action("trigger_alarm", 0, ""), "sent"),
             (action("speech", 0, &"虾".repeat(100)), "sent"),
-            (action("speech", 0, &"虾".repeat(101)), "text_too_long"),
+            (action("speech", 0, &"虾".repeat(101)), "speech_too_long"),
             (action("think", 0, "Hm."), "sent"),
             (action("vote", 2, ""), "wrong_phase"),
             (action("skip", 0, ""), "wrong_phase"),
@@ -73,7 +73,7 @@ fn each_action_is_checked_in_a_meeting() {
         |rig| rig.meet(SubPhase::Speech, Some(1)),
         [
             (action("speech", 0, &"虾".repeat(300)), "sent"),
-            (action("speech", 0, &"虾".repeat(301)), "text_too_long"),
+            (action("speech", 0, &"虾".repeat(301)), "speech_too_long"),
             (action("skip", 0, ""), "sent"),
             (action("vote", 2, ""), "wrong_phase"),
             (action("kill", 2, ""), "wrong_phase"),
@@ -85,8 +85,8 @@ fn each_action_is_checked_in_a_meeting() {
         [
             (action("vote", 2, ""), "sent"),
             (action("vote", 0, ""), "sent"),
-            (action("vote", 6, ""), "target_not_alive"),
-            (action("vote", 7, ""), "target_not_alive"),
+            (action("vote", 6, ""), "invalid_vote_target"),
+            (action("vote", 7, ""), "invalid_vote_target"),
             (action("speech", 0, "Wait!"), "not_your_turn"),
         ],
     );

@@ -123,3 +123,27 @@ fn only_a_time_fault_marks_the_epoch_as_late() {
         assert_eq!(rig.tick().ran_late, cause == Cause::Time);
     }
 }
+
+#[test]
+fn no_key_of_a_modules_can_make_what_is_stored_unreadable() {
+    const KEY: &str = "$serde_json::private::RawValue";
+    let watcher = Fake::perception("watcher");
+    let mut rig = Rig::new(&[&watcher]);
+    assert!(!rig.ask(&watcher, |api| api.store_set(KEY, Some("x"))));
+    rig.answer(&watcher, emits(1, KEY, "{}"));
+    assert_eq!(rig.stats(&watcher).denied["other"], 1);
+    let stored = json!([rig.runtime.checkpoint(), rig.stats(&watcher)]).to_string();
+    assert!(serde_json::from_str::<serde_json::Value>(&stored).is_ok(), "{stored}");
+}
+
+#[test]
+fn a_module_may_return_four_mib_in_a_minute() {
+    let watcher = Fake::perception("watcher");
+    let mut rig = Rig::new(&[&watcher]);
+    let quarter = emits(1, "visual.seen", &" ".repeat((1 << 20) - "visual.seen".len()));
+    let faults = [(); 5].map(|()| {
+        rig.answer(&watcher, quarter.clone());
+        rig.stats(&watcher).faults.len()
+    });
+    assert_eq!(faults, [0, 0, 0, 0, 1]);
+}

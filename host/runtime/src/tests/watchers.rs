@@ -43,6 +43,7 @@ fn a_payload_must_be_a_small_object_that_fits_its_schema() {
         (r#"{"seat":"two"}"#.into(), Some("invalid_payload")),
         ("[]".into(), Some("invalid_payload")),
         ("[".repeat(10_000), Some("invalid_payload")),
+        (r#"{"$serde_json::private::RawValue":"x"}"#.into(), Some("invalid_payload")),
         (nested(32), None),
         (nested(33), Some("invalid_payload")),
         (padded(16 << 10), None),

@@ -72,7 +72,7 @@ pub(super) fn check_name(name: &str) -> Result<String, Failure> {
     } else {
         return Ok(name.to_owned());
     };
-    Err(Failure::invalid("INVALID_NAME", fault))
+    Err(Failure::invalid("NAME_INVALID", fault))
 }
 
 pub(super) fn require_free_name(db: &Db, name: &str, own: Option<AccountId>) -> Result<(), Failure> {

@@ -73,6 +73,21 @@ impl Store {
     }
 }
 
+/// Deletes the events and reels of all but the newest games. Settlements and ratings stay. An arena
+/// that is running is left alone.
+pub fn prune(database: &Path, keep_games: usize) -> Result<(), Error> {
+    let store = match database.exists().then(|| Store::open(database, Duration::ZERO)) {
+        None | Some(Err(Error::InUse(_))) => return Ok(()),
+        Some(opened) => opened?,
+    };
+    let old = format!(
+        "game IN (SELECT id FROM (SELECT id, is_over FROM games ORDER BY id DESC LIMIT -1 OFFSET {}) WHERE is_over)",
+        keep_games.clamp(1, u32::MAX as usize)
+    );
+    let sql = format!("DELETE FROM events WHERE {old}; DELETE FROM reels WHERE {old}; VACUUM");
+    store.db.0.execute_batch(&sql).map_err(|error| Error::database(database, error))
+}
+
 impl std::ops::Deref for Store {
     type Target = Db;
     fn deref(&self) -> &Db {

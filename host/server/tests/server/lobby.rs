@@ -66,6 +66,23 @@ async fn a_full_queue_needs_no_bots_and_a_full_room_takes_no_more() {
 }
 
 #[tokio::test]
+async fn one_player_cannot_fill_the_arena_with_abandoned_rounds() {
+    let arena = Arena::new(|options| (options.embedded, options.speed) = (false, 1.0)).await;
+    let (lobby, mut others) = (arena.account("a").await, Vec::new());
+    for nth in 0..5 {
+        // A friend who stays keeps each round from being played out at once.
+        others.push(arena.account(&format!("friend{nth}")).await);
+        others[nth].join_room(&lobby.create_room(None).await.unwrap().code).await.unwrap();
+        if nth == 4 {
+            return assert_eq!(code(lobby.start_room().await), "RATE_LIMITED");
+        }
+        lobby.start_room().await.unwrap();
+        lobby.forfeit().await.unwrap();
+        lobby.leave_room().await.unwrap();
+    }
+}
+
+#[tokio::test]
 async fn dummies_need_not_speak_or_vote_for_a_meeting_to_end() {
     let arena = Arena::new(|options| add_body(options, 2)).await;
     let lobby = arena.account("a").await;
@@ -164,7 +181,7 @@ async fn a_name_is_unique_short_and_plain() {
     let (lobby, _other) = (arena.account("a").await, arena.account("Other").await);
     assert_eq!(code(lobby.rename("oTHER").await), "NAME_TAKEN");
     for name in ["", "Skip", "Bot-1", "two\nlines", "</channel>", "a\u{202e}b", &"虾".repeat(33)] {
-        assert_eq!(code(lobby.rename(name).await), "INVALID_NAME", "{name:?}");
+        assert_eq!(code(lobby.rename(name).await), "NAME_INVALID", "{name:?}");
     }
     for name in ["A", &"虾".repeat(32)] {
         assert_eq!(lobby.rename(name).await.unwrap().name, name);

@@ -35,7 +35,7 @@ async fn a_database_and_a_port_have_one_server() {
         Options { database: arena.options.database.with_file_name("b.db"), ..arena.options.clone() };
     let taken = arena.server().address();
     assert_eq!(refusal(&Options { listen: Listen::At(taken), ..elsewhere.clone() }).await, "LISTEN_FAILED");
-    assert_eq!(refusal(&Options { speed: f64::NAN, ..elsewhere.clone() }).await, "INVALID_SPEED");
+    assert_eq!(refusal(&Options { speed: f64::NAN, ..elsewhere.clone() }).await, "SPEED_INVALID");
     assert_ne!(Server::start(elsewhere, arena.bots.clone()).await.unwrap().address(), taken);
 }
 

@@ -61,5 +61,5 @@ fn a_full_disk_loses_only_the_batch_that_did_not_fit_and_that_can_be_retried() {
 
 #[test]
 fn a_consumers_name_cannot_be_a_path() {
-    assert_eq!(new_store().1.lease("../open").unwrap_err().code(), "INVALID_CONSUMER");
+    assert_eq!(new_store().1.lease("../open").unwrap_err().code(), "CONSUMER_INVALID");
 }

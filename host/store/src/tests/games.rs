@@ -64,13 +64,13 @@ fn an_export_has_a_header_then_states_and_events_by_tick() {
     };
     store.commit(game, &batch).unwrap();
     let mut out = Vec::new();
-    assert_eq!(store.export(game, &mut out).unwrap(), 5);
+    assert_eq!(store.export(game, |state| json!({"you": state.you.at}), &mut out).unwrap(), 5);
     let text = String::from_utf8(out).unwrap();
     let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().map(|line| &line["record"]).eq(&["game", "state", "event", "state", "event"]));
     assert_eq!((&lines[0]["schema"], &lines[3]["state"]["you"]["x"]), (&json!("ccl.export.v1"), &json!(1.0)));
     assert!(!text.contains("secret"));
-    assert_eq!(store.export(game, &mut [0u8; 10][..]).unwrap_err().code(), "EXPORT_FAILED");
+    assert_eq!(store.export(game, |_| json!(0), &mut [0u8; 10][..]).unwrap_err().code(), "EXPORT_FAILED");
 }
 
 #[test]

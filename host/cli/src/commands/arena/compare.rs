@@ -96,7 +96,7 @@ impl Args {
                 if let Some(folder) = &self.record {
                     for (side, tape) in SIDES.into_iter().zip(tapes) {
                         let name = recordings::file_name(&format!("seed-{}-{side}", pair[0].seed));
-                        files::write(&folder.join(name), &tape)?;
+                        files::write_shared(&folder.join(name), &tape)?;
                     }
                 }
                 comparison.add(&pair);
@@ -123,8 +123,8 @@ fn kit(lineup: &Lineup, side: &str, names: &str, inputs: &InputArgs) -> Result<K
         let how = format!("Give the first module's inputs with `--set-{side} key=value`.");
         let error = error.about(side.to_uppercase());
         match error.code.as_str() {
-            "INVALID_INPUT" => CliError { hint: format!("{how} {}", error.hint), ..error },
-            "INVALID_JSON" => error.hint(how),
+            "INPUT_INVALID" => CliError { hint: format!("{how} {}", error.hint), ..error },
+            "JSON_INVALID" => error.hint(how),
             _ => error,
         }
     })

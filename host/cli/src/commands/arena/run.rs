@@ -79,7 +79,7 @@ impl Args {
             let played = match recording(seed) {
                 Some(path) => {
                     let (played, (), bytes) = lineup.record(&table, seed, || ())?;
-                    files::write(&path, &bytes).map(|()| played)?
+                    files::write_shared(&path, &bytes).map(|()| played)?
                 }
                 None => table.play(seed, || ())?.0,
             };

@@ -17,6 +17,19 @@ pub fn publishers_words(text: &str, most_chars: usize) -> String {
     end.map_or_else(|| plain(text), |end| plain(&text[..end]) + "…")
 }
 
+pub fn is_a_strangers(entry: &ccl_manifest::Entry) -> bool {
+    entry.origin == ccl_manifest::Origin::Installed && entry.manifest().id.publisher() != ModuleId::BUILT_IN
+}
+
+pub fn add_description(json: &mut Value, entry: &ccl_manifest::Entry, most_chars: usize) {
+    let description = &entry.manifest().description;
+    if is_a_strangers(entry) {
+        json["publisher_description"] = publishers_words(description, most_chars).into();
+    } else {
+        json["description"] = description.as_str().into();
+    }
+}
+
 pub fn may(kind: Kind, actions: &Grant, behavior: Option<&ModuleId>) -> String {
     let actions: Vec<_> = actions.iter().map(|action| action.id()).collect();
     let does = match (kind, behavior) {

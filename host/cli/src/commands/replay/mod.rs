@@ -46,14 +46,15 @@ impl Args {
         let outline = Outline::read(open(&self.file)?, self.seat);
         if let Some(seat) = self.seat.filter(|seat| !outline.seats.contains_key(seat)) {
             let hint = "Leave out `--seat`. A live game's recording has only your own.";
-            return Err(CliError::new("NO_SUCH_SEAT", format!("the recording has no seat {seat}"), hint));
+            return Err(CliError::new("SEAT_NOT_FOUND", format!("the recording has no seat {seat}"), hint));
         }
         let mut json = json!(outline);
         let mut succeeded = true;
         let mut text = if self.verify || self.with.is_some() {
             let stand_in = self.with.map(|name| StandIn::new(context, &name, self.in_place_of, &outline));
             let verdict = rerun::run(context, open(&self.file)?, &outline, stand_in.transpose()?)?;
-            succeeded = !self.verify || verdict.difference.is_none();
+            let is_damaged = matches!(outline.ending, Ending::Damaged { .. });
+            succeeded = !self.verify || (verdict.difference.is_none() && !is_damaged);
             json["identical"] = verdict.difference.is_none().into();
             json["difference"] = verdict.difference.into();
             json["replaced"] = json!(verdict.replaced);

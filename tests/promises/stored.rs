@@ -1,0 +1,110 @@
+//! What users stored with each release opens whole, and runs.
+
+use std::fs;
+
+use ccl_test_support::Home;
+use serde_json::{Value, json};
+
+use crate::released::{files_in, homes};
+
+const LANGUAGES: [&str; 3] = ["rust", "ts", "js"];
+const KINDS: [(&str, &str); 3] =
+    [("behavior", "/actions/task"), ("perception", "/events/visual.alone_with"), ("trigger", "/reflexes")];
+
+fn as_released(home: &Home, name: &str) -> Value {
+    serde_json::from_slice(&fs::read(home.path().join(format!("printed/{name}.json"))).unwrap()).unwrap()
+}
+
+/// Fields may have been added since.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().for_each(|(key, it)| assert_holds(&now[key], it))
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[track_caller]
+fn assert_plays(home: &Home, module: &str, evidence: &str) {
+    let tested = home.json(&["module", "test", module, "--games", "2", "--json"]);
+    assert!(tested["ok"] == true && tested.pointer(evidence).and_then(Value::as_u64) > Some(0), "{tested:#}");
+}
+
+#[test]
+fn a_built_module_of_each_kind_and_language_plays() {
+    for home in homes() {
+        for (language, (kind, evidence)) in
+            LANGUAGES.iter().flat_map(|language| KINDS.map(|kind| (language, kind)))
+        {
+            assert_plays(&home, &format!("local/{language}-{kind}"), evidence);
+        }
+    }
+}
+
+#[test]
+fn projects_written_against_a_released_sdk_build_and_pass_their_scenarios() {
+    for home in homes().into_iter().map(|home| home.with_toolchains(env!("CARGO_TARGET_TMPDIR"))) {
+        for (kind, evidence) in KINDS {
+            ["rust", "ts"]
+                .iter()
+                .for_each(|it| assert_plays(&home, &format!("projects/{it}-{kind}"), evidence));
+        }
+    }
+}
+
+#[test]
+fn a_workspace_and_its_loadout_open_whole() {
+    for home in homes() {
+        assert_holds(
+            &home.json(&["events", "--since", "0"])["events"],
+            &as_released(&home, "events")["events"],
+        );
+        assert_holds(&home.json(&["hub", "installed"]), &as_released(&home, "installed"));
+        assert_holds(&home.json(&["account", "settlement"]), &as_released(&home, "settlement"));
+        home.json(&["data", "export", "--game", "1", "--out", "game.jsonl"]);
+        let [now, then] = ["game.jsonl", "printed/game.jsonl"].map(|name| {
+            let lines = fs::read_to_string(home.path().join(name)).unwrap();
+            lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect::<Value>()
+        });
+        assert_holds(&now, &then);
+
+        let loaded = home.json(&["load"]);
+        assert_eq!(loaded["unusable_modules"], 0);
+        assert!(loaded["memory"].to_string().contains("三号说谎了"));
+        assert_eq!(home.json(&["trigger", "info", "body-seen"])["enabled"], true);
+        assert_eq!(home.json(&["hub", "rollback", "tide/kept"])["version"], "0.1.0");
+        assert_eq!(home.json(&["hub", "update", "tide/kept"])["updated"][0]["version"], "0.2.0");
+    }
+}
+
+#[test]
+fn a_game_that_a_release_left_unfinished_goes_on() {
+    for home in homes() {
+        let mut owner = home.spawn(&["join"]);
+        owner.hear("owner_rejoined");
+        let status = home.json(&["behavior", "status"]);
+        assert!(
+            status["layers"].as_array().unwrap().iter().any(|it| it["behavior"] == "tide/kept"),
+            "{status}"
+        );
+        home.json(&["game", "quit"]);
+        assert_eq!(owner.exit(), Some(0));
+    }
+}
+
+#[test]
+fn recordings_open_to_their_end() {
+    for home in homes() {
+        let recordings: Vec<_> = files_in(home.path(), "cclrec").collect();
+        assert!(recordings.len() >= 2, "one is headless, and one live");
+        for recording in recordings {
+            let shown = home.json(&["replay", recording.to_str().unwrap(), "--html", "page.html", "--json"]);
+            assert_eq!((&shown["complete"], shown["winner"].is_string()), (&json!(true), true), "{shown:#}");
+        }
+    }
+}
