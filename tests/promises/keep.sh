@@ -41,7 +41,7 @@ CLAWCLAW_ARENA_SPEED=100 "$ccl" start match
 mv headless/*.cclrec headless.cclrec
 
 "$ccl" start training dummy &
-until "$ccl" behavior start tide/kept --long; do sleep 1; done
+until "$ccl" behavior start tide/kept --layer long; do sleep 1; done
 kill -9 $!
 
 mkdir printed

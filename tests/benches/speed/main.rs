@@ -12,14 +12,16 @@ mod games;
 mod live;
 mod peers;
 mod rig;
+mod search;
 mod serve;
 mod starters;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 8] = [
     ("peers", peers::run),
     ("starters", starters::run),
     ("games", games::run),
     ("commands", commands::run),
+    ("search", search::run),
     ("answers", live::answers),
     ("memory", live::memory),
     ("serve", serve::run),

@@ -4,6 +4,7 @@ mod closing;
 mod orders;
 mod recorded;
 mod saved;
+mod speeches;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -292,7 +293,7 @@ impl Engine {
             position: self.position.clone(),
             runtime: self.runtime.get().checkpoint(),
             seed: self.seed,
-            speeches: self.orders.speeches,
+            speeches: self.orders.speeches.clone(),
             last_told: self.last_told.clone(),
         })
     }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use ccl_client::{Actions, Order};
-use ccl_game::{Action, Request, derive_seed};
+use ccl_game::{Action, Request};
 use ccl_runtime::{Input, Outgoing, Refused, Source};
 
 use super::Reply;
+use super::speeches::Speeches;
 
 pub(super) struct Orders {
     actions: Actions,
@@ -17,7 +18,7 @@ pub(super) struct Orders {
     /// For the Runtime's next frame.
     pub refusals: Vec<Refused>,
     pub meeting: u32,
-    pub speeches: u64,
+    pub speeches: Speeches,
 }
 
 impl Orders {
@@ -30,7 +31,7 @@ impl Orders {
             input: None,
             refusals,
             meeting: ccl_client::wire::NO_MEETING,
-            speeches: 0,
+            speeches: Speeches::default(),
         }
     }
 
@@ -63,10 +64,7 @@ impl Source for Orders {
     fn submit(&mut self, Outgoing { id, request, .. }: &Outgoing) {
         let mut order = Order::new(request.clone());
         if let Action::Speech { text, .. } = &request.action {
-            // An Action is sent before its epoch is committed. The rules make any other harmless to
-            // repeat after a kill; a speech gets the id that it had, and the server drops it.
-            self.speeches += 1;
-            order.id = format!("speech-{:016x}", derive_seed(self.speeches, text, self.meeting.into()));
+            order.id = self.speeches.next_id(text, self.meeting);
         }
         if matches!(request.action, Action::Speech { .. } | Action::Skip | Action::Vote { .. }) {
             order = order.in_meeting(self.meeting);

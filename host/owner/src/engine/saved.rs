@@ -7,6 +7,7 @@ use ccl_store::{Game, GameId, Source, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::speeches::Speeches;
 use crate::{Failure, Result};
 
 pub(super) const VERSION: u64 = 1;
@@ -29,8 +30,7 @@ pub struct Saved {
     pub position: Position,
     pub runtime: Checkpoint,
     pub seed: u64,
-    /// How many speeches Behaviors have sent.
-    pub speeches: u64,
+    pub speeches: Speeches,
     /// The id of the agent's last action that `action_sent` told of, so that a retry is not told again.
     pub last_told: Option<String>,
 }

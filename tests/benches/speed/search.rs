@@ -1,12 +1,11 @@
-//! What `hub search` does, from reading a folder's index to the ranked matches, at three sizes.
+//! `hub search` over a folder's index.
 
-use std::error::Error;
 use std::fs;
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
 
-use ccl_hub::{Fetcher, Hub, Source};
+use ccl_test_support::home;
 use serde_json::{Value, json};
+
+use crate::rig::{micros, percentile};
 
 const RUNS: usize = 5;
 const WORDS: [&str; 7] = ["follows", "hunts", "reports", "flees", "patrols", "watches", "guards"];
@@ -33,24 +32,18 @@ fn release(number: usize) -> Value {
     })
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = tempfile::tempdir()?;
-    let (sources, fetcher) = ([Source::Folder(folder.path().into())], Fetcher { time_limit: Duration::MAX });
-    for entries in [1_000, 10_000, 20_000] {
+pub fn run() {
+    let home = home!();
+    let folder = home.path().join("hub");
+    fs::create_dir(&folder).unwrap();
+    home.json(&["config", "set", "hub.sources", &json!([folder]).to_string()]);
+    for entries in [1_000, 10_000] {
         let index =
             json!({"version": 1, "publishers": {}, "releases": (0..entries).map(release).collect::<Value>()});
-        let index = serde_json::to_vec_pretty(&index)?;
-        fs::write(folder.path().join("index.json"), &index)?;
-        let mut times = Vec::new();
-        for _ in 0..RUNS {
-            let began = Instant::now();
-            let found = Hub::open(&[], &sources, &fetcher)?.search("follows seat").len();
-            times.push(began.elapsed());
-            assert_eq!(found, entries.div_ceil(WORDS.len()));
-        }
-        times.sort();
-        let (megabytes, median) = (index.len() as f64 / 1e6, times[RUNS / 2]);
-        writeln!(io::stdout(), "{entries:>6} entries, {megabytes:>4.1} MB: {median:.0?} (median of {RUNS})")?;
+        let index = serde_json::to_vec_pretty(&index).unwrap();
+        fs::write(folder.join("index.json"), &index).unwrap();
+        let search = || assert!(home.json(&["hub", "search", "follows", "seat"])["modules"][0].is_object());
+        let ms = percentile([(); RUNS].map(|()| micros(search)).into(), 50) / 1000.0;
+        println!("{entries} entries, {:.1} MB: {ms:.0} ms.", index.len() as f64 / 1e6);
     }
-    Ok(())
 }
