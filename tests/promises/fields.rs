@@ -58,11 +58,24 @@ const WITH_OWNER: [&str; 9] = [
     "game quit",
 ];
 
+/// Whether these are printed depends on the moment, or on the machine. Other tests read them.
+const NOT_ALWAYS_PRINTED: [&str; 5] = [
+    "doctor: .findings[].code",
+    "doctor: .findings[].fix",
+    "peek: .visible_players[]",
+    "peek: .you.remaining_secs",
+    "brief: .overheard[]",
+];
+/// Their keys are data, as are ids and seats.
+const MAPS: [&str; 5] = [".actions", ".events", ".properties", ".refusals", ".roles"];
+
 fn list_fields(path: &str, value: &Value, fields: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Object(object) => {
             return object.iter().for_each(|(key, value)| {
-                let is_data = key.contains('/') || key.parse::<u32>().is_ok();
+                let is_data = key.contains('/')
+                    || key.parse::<u32>().is_ok()
+                    || MAPS.iter().any(|map| path.ends_with(map));
                 list_fields(&format!("{path}.{}", if is_data { "*" } else { key }), value, fields);
             });
         }
@@ -92,5 +105,6 @@ fn every_released_json_field_is_still_printed() {
     let mut owner = home.spawn(&["join"]);
     owner.hear("owner_rejoined");
     run_all(&home, &WITH_OWNER, &mut fields);
+    fields.retain(|field| !NOT_ALWAYS_PRINTED.iter().any(|start| field.starts_with(start)));
     assert_kept("fields.txt", &fields);
 }

@@ -14,6 +14,19 @@ use crate::released::{assert_listed, files_in, promised};
 const HIDDEN: [&str; 5] =
     ["_schema", "game start", "game create-room", "game join-room", "game training create"];
 
+/// They look like codes in the source, and are only words in text, or ccl's own business.
+const NOT_CODES: [&str; 9] = [
+    "ACTIONS",
+    "FAILED",
+    "LEVEL",
+    "MALLOC_ARENA_MAX",
+    "MODULE",
+    "MODULES",
+    "PLATFORM",
+    "PROBLEM",
+    "_CCL_ACCOUNT",
+];
+
 fn list_commands(home: &Home, command: &str, listed: &mut BTreeSet<String>) {
     let ran = home.run(&command.split_whitespace().chain(["-h"]).collect::<Vec<_>>());
     assert_eq!(ran.status, Some(0), "{ran:#?}");
@@ -58,6 +71,7 @@ fn every_released_error_code_and_variable_is_still_in_the_source() {
         let words = source.split('"').chain(in_table.filter_map(|line| line.trim().split(':').next()));
         codes.extend(words.filter(|word| is_code(word) && !word.starts_with("CARGO")).map(str::to_owned));
     }
+    codes.retain(|code| !NOT_CODES.contains(&code.as_str()));
     assert_listed("codes.txt", &codes);
 }
 

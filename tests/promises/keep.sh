@@ -9,7 +9,10 @@ archive=$PWD/tests/promises/released/$("$ccl" --version | grep -o '[0-9][0-9.]*'
 [[ ! -e $archive ]] || { echo "$archive is released, and never changes." >&2; exit 1; }
 
 export CARGO_TARGET_DIR=$PWD/target/tmp/kept CLAWCLAW_CACHE_DIR=$PWD/target/tmp/compiled
-export PATH=${CCL_GUEST_TOOLCHAIN:+$CCL_GUEST_TOOLCHAIN/bin:}$PATH RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src="
+export PATH=${CCL_GUEST_TOOLCHAIN:+$CCL_GUEST_TOOLCHAIN/bin:}$PATH RUSTFLAGS=
+for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do
+    RUSTFLAGS+=" --remap-path-prefix=$registry="
+done
 cd "$(mktemp -d)"
 export CLAWCLAW_WORKSPACE_DIR=$PWD/.clawclaw
 field() { node -p "JSON.parse(fs.readFileSync(0)).$1"; }
@@ -49,6 +52,9 @@ mkdir printed
 "$ccl" hub installed >printed/installed.json
 "$ccl" account settlement >printed/settlement.json
 "$ccl" data export --game 1 --out printed/game.jsonl
+
+# The archive should not tell where it was made.
+sed -i "s|$CLAWCLAW_WORKSPACE_DIR/||g" .clawclaw/ccl/accounts/*/loadout.json printed/installed.json
 
 XZ_OPT=-9 tar -cJf "$archive" --owner=0 --group=0 --numeric-owner --exclude={node_modules,.ccl,'*lock*','*.log','owner.*','projects/*.wasm'} \
     .clawclaw headless.cclrec hub printed projects

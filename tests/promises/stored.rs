@@ -104,7 +104,11 @@ fn recordings_open_to_their_end() {
         assert!(recordings.len() >= 2, "one is headless, and one live");
         for recording in recordings {
             let shown = home.json(&["replay", recording.to_str().unwrap(), "--html", "page.html", "--json"]);
-            assert_eq!((&shown["complete"], shown["winner"].is_string()), (&json!(true), true), "{shown:#}");
+            assert_eq!(
+                (&shown["truncated"], shown["winner"].is_string()),
+                (&json!(false), true),
+                "{shown:#}"
+            );
         }
     }
 }

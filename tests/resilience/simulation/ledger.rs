@@ -102,13 +102,16 @@ impl Ledger {
         }
     }
 
-    /// The agent and the criers never mean to say a thing twice.
+    /// The agent and the criers never mean to say a thing twice. What a crier says in another meeting
+    /// is a new decision, for other hearers.
     fn audit_speeches(&self, server: &Server) {
         let mut said = BTreeSet::new();
-        for text in server.said.iter().filter(|text| !text.contains(' ')) {
-            assert!(said.insert(text), "{text:?} was said twice");
+        for speech in server.said.iter().filter(|(_, text)| !text.contains(' ')) {
+            assert!(said.insert(speech), "{speech:?} was said twice");
         }
-        assert!(self.accepted_speeches.iter().all(|text| said.contains(text)));
+        for accepted in &self.accepted_speeches {
+            assert_eq!(said.iter().filter(|(_, text)| text == accepted).count(), 1, "{accepted:?}");
+        }
     }
 
     fn audit_outputs(&self, stored: &[StoredEvent]) {

@@ -26,8 +26,8 @@ pub struct Server {
     pub setup: Setup,
     /// All that the seat has been told.
     pub events: Vec<Event>,
-    /// Each speech of the seat's that took effect.
-    pub said: Vec<String>,
+    /// Each speech of the seat's that took effect, with its meeting.
+    pub said: Vec<(u32, String)>,
     accepted: BTreeSet<String>,
     meetings: u32,
     in_meeting: bool,
@@ -98,10 +98,11 @@ impl Server {
             return Err(wire::WRONG_MEETING);
         }
         let request = action.into_request(&self.setup)?;
+        let meeting = self.meeting();
         self.game.act(SEAT, &request).map_err(|refusal| refusal.id())?;
         self.collect();
         if let Action::Speech { text, .. } = request.action {
-            self.said.push(text);
+            self.said.push((meeting, text));
         }
         Ok(())
     }
