@@ -1,5 +1,7 @@
 //! `arena compare`, shards and `arena report`. No test depends on how one game goes.
 
+#![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
+
 mod reports;
 mod verdicts;
 

@@ -1,4 +1,6 @@
 //! Agent hosts: their real clients and plugins where those can be had, and stand-ins for the rest.
+
+#![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
 #![cfg(unix)]
 
 mod adapters;

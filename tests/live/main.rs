@@ -1,5 +1,7 @@
 //! Live play, as an agent does it: the Owner's lines and short commands, over real sockets.
 
+#![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
+
 mod accounts;
 mod earlier_games;
 mod failures;

@@ -242,9 +242,9 @@ fn defaults() -> Table {
     Table::try_from(Config::default()).expect("the defaults are plain data")
 }
 
-fn leaves(table: &Table) -> Vec<(String, &Value)> {
-    let leaves_of = |(key, value): (&String, _)| match value {
-        &Value::Table(ref inner) => {
+fn leaves<'a>(table: &'a Table) -> Vec<(String, &'a Value)> {
+    let leaves_of = |(key, value): (&String, &'a Value)| match value {
+        Value::Table(inner) => {
             leaves(inner).into_iter().map(|(rest, it)| (format!("{key}.{rest}"), it)).collect()
         }
         _ => vec![(key.clone(), value)],

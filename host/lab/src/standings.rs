@@ -96,7 +96,7 @@ fn skill_ranks_above_luck_in_the_deal() {
     // Lobsters win four games in five against `lucky`, and three in five against `skilled`. But
     // `lucky` is a lobster nine times in ten, and so has the higher win rate.
     let game = |seed: u64| {
-        let is_skilled_a_crab = seed % 10 != 0;
+        let is_skilled_a_crab = !seed.is_multiple_of(10);
         let mut roles = vec![Role::ShrimpGeneric, Role::CrabGeneric];
         roles.rotate_left(usize::from(!is_skilled_a_crab));
         let crabs_win = seed / 10 % 5 < if is_skilled_a_crab { 2 } else { 1 };

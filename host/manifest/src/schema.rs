@@ -51,7 +51,9 @@ impl Schema {
                 inputs.entry(name).or_insert_with(|| default.clone());
             }
         }
-        self.accept(inputs)
+        let mut inputs = self.accept(inputs)?;
+        inputs.values_mut().for_each(drop_zero_fractions);
+        Ok(inputs)
     }
 
     /// Gives the object back if it fits.
@@ -88,6 +90,21 @@ impl Schema {
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
         self.keywords == other.keywords
+    }
+}
+
+/// JSON Schema counts `2.0` as an integer, and a Rust module's `u32` does not.
+fn drop_zero_fractions(value: &mut Value) {
+    /// Past this, a float may not be the whole number that was written.
+    const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MOST_EXACT) {
+                *value = (whole as i64).into();
+            }
+        }
     }
 }
 

@@ -141,6 +141,7 @@ fn the_section_limit_holds_from_both_sides() {
 #[test]
 fn inputs_get_their_defaults_and_mistakes_are_named() {
     assert_eq!(complete(json!({"seat": 3})), Ok(json!({"seat": 3, "gap": 80})));
+    assert_eq!(complete(json!({"seat": 3.0, "gap": 80.5})).unwrap().to_string(), r#"{"seat":3,"gap":80.5}"#);
     assert_eq!(complete(json!({})).unwrap_err(), "\"seat\" is a required property");
     assert_eq!(complete(json!({"seat": 0})).unwrap_err(), "seat: 0 is less than the minimum of 1");
     assert_eq!(

@@ -21,7 +21,9 @@ fuzz_target!(
             fs::write(format!("target/fuzz/{}/corpus/{number}", TARGET.name), sample).expect("the corpus has a folder");
         }
     },
-    |input: &[u8]| _ = (TARGET.run)(&RIG, input)
+    |input: &[u8]| {
+        (TARGET.run)(&RIG, input);
+    }
 );
 
 fuzz_mutator!(|buffer: &mut [u8], size: usize, most_size: usize, seed: u32| {
