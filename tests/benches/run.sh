@@ -15,7 +15,8 @@ if [[ $# == 0 || " $* " == *" peers "* ]]; then
         cd tests/peers
         cargo build --release --locked --package extism-host
         # isolated-vm is compiled against the headers that come with Node.
-        (cd node && npm_config_nodedir=$(node -p 'path.resolve(process.execPath, "../..")') npm install --no-audit --no-fund)
+        [[ node/node_modules/.package-lock.json -nt node/package-lock.json ]] ||
+            npm_config_nodedir=$(node -p 'path.resolve(process.execPath, "../..")') npm ci --prefix node --no-audit --no-fund
         PATH=${CCL_GUEST_TOOLCHAIN:+$CCL_GUEST_TOOLCHAIN/bin:}$PATH
         cargo build --release --locked --package extism-guest --target wasm32-unknown-unknown
         cp target/release/extism-host target/wasm32-unknown-unknown/release/extism_guest.wasm "$built"

@@ -22,8 +22,6 @@ type Call = Box<dyn FnOnce(&mut Engine) + Send>;
 pub struct Stats {
     pub live_games: usize,
     pub ticks: u64,
-    /// Ticks that were not sent before the next one was due.
-    pub late_ticks: u64,
 }
 
 #[derive(Clone)]
@@ -64,13 +62,9 @@ impl Engine {
                 }
             } else {
                 self.tick();
-                let now = Instant::now();
-                let mut stats = shared.stats();
-                stats.ticks += 1;
-                stats.late_ticks += u64::from(now > due + period);
-                drop(stats);
+                shared.stats().ticks += 1;
                 // Lost time is not made up: a burst of ticks would leave the players no time to act.
-                due = (due + period).max(now);
+                due = (due + period).max(Instant::now());
                 inbox.try_iter().take(SURE_CALLS_PER_TICK).for_each(|call| call(&mut self));
             }
         }
