@@ -9,8 +9,6 @@ use crate::json::Json;
 use crate::open::execute;
 use crate::{Result, Seq, Store, StoredEvent};
 
-const UNREAD: &str = "SELECT DISTINCT seq FROM unread WHERE inbox IN (SELECT value FROM json_each(?1))";
-
 /// A commit puts each visible event in `Monitor` or in `Events`, by its class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,14 +22,12 @@ pub enum Inbox {
 impl Store {
     /// The first `limit` events after `seq` that are in any of the inboxes.
     pub fn unread(&self, inboxes: &[Inbox], seq: Seq, limit: u32) -> Result<Vec<StoredEvent>> {
-        let sql = format!(
-            "{SELECT_EVENTS} WHERE seq IN ({UNREAD} AND seq > ?2 ORDER BY seq LIMIT ?3) ORDER BY seq"
-        );
+        let sql = format!("{SELECT_EVENTS} WHERE seq IN ({} LIMIT ?3) ORDER BY seq", select_unread(inboxes));
         self.rows(&sql, params![Json(inboxes), seq, limit], read_event)
     }
 
     pub fn count_unread(&self, inboxes: &[Inbox]) -> Result<usize> {
-        self.count(&format!("SELECT count(*) FROM ({UNREAD})"), [Json(inboxes)])
+        self.count(&format!("SELECT count(*) FROM ({})", select_unread(inboxes)), params![Json(inboxes), 0])
     }
 
     /// Takes events out of some inboxes and puts them in others, in one step.
@@ -62,4 +58,11 @@ impl Store {
             execute(db, "DELETE FROM unread WHERE inbox = ?", [emptied.map(Word)]).map(drop)
         })
     }
+}
+
+/// The numbers after `?2` in the inboxes of `?1`. SQLite merges a union's parts as it reads them, where
+/// `IN` would have it sort all that was never read.
+fn select_unread(inboxes: &[Inbox]) -> String {
+    let select = |nth| format!("SELECT seq FROM unread WHERE inbox = ?1 ->> {nth} AND seq > ?2");
+    Vec::from_iter((0..inboxes.len()).map(select)).join(" UNION ") + " ORDER BY seq"
 }

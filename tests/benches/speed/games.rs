@@ -19,6 +19,8 @@ const KIT: [&str; 8] =
 
 pub fn run() {
     let home = home!();
+    // So that neither run pays for compiling the modules.
+    home.json(&["arena", "run", "--json", "--games", "2"]);
     let [one, two] =
         ["1", "2"].map(|jobs| home.json(&["arena", "run", "--json", "--games", GAMES, "--jobs", jobs]));
     assert_eq!(one["games"], two["games"]);

@@ -3,14 +3,16 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use ccl_client::{Lobby, Order, Registration, Timing, Update};
+use ccl_client::{Key, Lobby, Order, Registration, Timing, Update};
 use ccl_game::Action;
-use ccl_test_support::home;
+use ccl_test_support::{Home, home};
 
 use crate::rig::{self, percentile};
 
 const GAMES: usize = 100;
 const SEATS: usize = 10;
+/// An arena limits registrations from one address, so it is started anew for each this many.
+const ACCOUNTS_PER_START: usize = 100;
 const WATCH: Duration = Duration::from_secs(20);
 const TICK_MS: f64 = 100.0;
 
@@ -19,17 +21,15 @@ type Gaps = Arc<Mutex<Option<Vec<f64>>>>;
 
 pub fn run() {
     let (operator, gaps) = (home!(), Gaps::default());
-    let arena = operator.serve("", &["--fill-after", "600"]);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let keys = runtime.block_on(register(&operator));
+    let arena = operator.serve("", &["--fill-after", "600"]);
     let gaps = runtime.block_on(async {
         let lobby = Lobby::new(&arena.url).unwrap();
-        for game in 0..GAMES {
-            let mut seated = Vec::new();
-            for seat in 0..SEATS {
-                let registration =
-                    Registration { name: format!("p{game}-{seat}"), ..Registration::default() };
-                seated.push(lobby.clone().with_key(lobby.register(&registration).await.unwrap().key));
-                seated[seat].join_queue(None).await.unwrap();
+        for keys in keys.chunks(SEATS) {
+            let seated = Vec::from_iter(keys.iter().map(|key| lobby.clone().with_key(key.clone())));
+            for player in &seated {
+                player.join_queue(None).await.unwrap();
             }
             seated.into_iter().for_each(|lobby| drop(tokio::spawn(walk(lobby, gaps.clone()))));
         }
@@ -50,6 +50,19 @@ pub fn run() {
         percentile(gaps, 99)
     );
     println!("The server held {:.0} MB.", rig::resident_bytes(arena.process.pid()) / 1e6);
+}
+
+async fn register(operator: &Home) -> Vec<Key> {
+    let mut keys = Vec::new();
+    while keys.len() < GAMES * SEATS {
+        let arena = operator.serve("", &[]);
+        let lobby = Lobby::new(&arena.url).unwrap();
+        for _ in 0..ACCOUNTS_PER_START {
+            let registration = Registration { name: format!("p{}", keys.len()), ..Registration::default() };
+            keys.push(lobby.register(&registration).await.unwrap().key);
+        }
+    }
+    keys
 }
 
 /// From room to room, so that no game ends.

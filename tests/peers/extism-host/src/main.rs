@@ -25,7 +25,8 @@ fn main() -> Result<(), Error> {
         let output: &[u8] = plugin.call(function, input).expect("the guest decides");
         [0, 1].map(|index| f64::from_le_bytes(output.as_chunks().0[index]))
     };
-    let parsed: Vec<logic::Frame> = frames.iter().map(|it| serde_json::from_str(&it.json)).collect::<Result<_, _>>()?;
+    let parsed: Vec<logic::Frame> =
+        frames.iter().map(|it| serde_json::from_str(&it.json)).collect::<Result<_, _>>()?;
     let rows = [
         time("Extism, JSON", &frames, |frame| call("json", frame.json.as_bytes())),
         time("Extism, ccl's packed frame", &frames, |frame| call("packed", &frame.packed)),

@@ -75,7 +75,9 @@ pub fn decide_on_packed(bytes: &[u8]) -> [f64; 2] {
     decide(
         [number(7), number(8)],
         rows(29, 4, players).map(|at| (number(at), [number(at + 1), number(at + 2)])),
-        rows(first_task, 5, tasks).filter(|at| number(at + 4) == 0.0).map(|at| [number(at + 1), number(at + 2)]),
+        rows(first_task, 5, tasks)
+            .filter(|at| number(at + 4) == 0.0)
+            .map(|at| [number(at + 1), number(at + 2)]),
         rows(first_task + 5 * tasks, 5, events).map(|at| number(at + 3)),
     )
 }
