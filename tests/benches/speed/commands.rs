@@ -8,7 +8,7 @@ use ccl_test_support::{Home, Ran, home};
 
 use crate::rig::{self, micros, percentile};
 
-const RUNS: usize = 61;
+const RUNS: usize = 31;
 const ENDLESS: &str = "kill_cooldown_secs = 80000\ntask_goal = 100000\n";
 
 pub fn run() {

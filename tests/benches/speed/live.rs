@@ -11,7 +11,8 @@ use ccl_test_support::{Home, eventually, home};
 use crate::rig::{self, percentile};
 
 const GAMES: usize = 10;
-const LEAST_ACTIONS: usize = 200;
+const LEAST_ACTIONS: usize = 1000;
+const EXTRA_PERCEPTIONS: usize = 14;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;
 
@@ -19,11 +20,13 @@ const PING_BYTES: usize = 10;
 type Samples = Arc<Mutex<Vec<f64>>>;
 
 pub fn answers() {
-    println!("| modules that watch or act | Actions | median, ms | 99th percentile, ms |\n|---|--:|--:|--:|");
-    for extra in [0, 14] {
-        let samples = answer_times(extra);
+    let games = answer_times();
+    let firsts = games.iter().filter_map(|game| game.first().copied()).collect();
+    let others = games.iter().flat_map(|game| game.iter().skip(1).copied()).collect();
+    println!("| with 20 modules | Actions | median, ms | 99th percentile, ms |\n|---|--:|--:|--:|");
+    for (name, samples) in [("all", games.concat()), ("a game's first", firsts), ("the others", others)] {
         let [median, worst] = [50, 99].map(|percent| percentile(samples.clone(), percent));
-        println!("| {} | {} | {median:.2} | {worst:.2} |", 6 + extra, samples.len());
+        println!("| {name} | {} | {median:.2} | {worst:.2} |", samples.len());
     }
 }
 
@@ -41,18 +44,21 @@ fn equipped(home: Home) -> Home {
     home
 }
 
-fn answer_times(extra_perceptions: usize) -> Vec<f64> {
+/// Game by game.
+fn answer_times() -> Vec<Vec<f64>> {
     let (operator, samples) = (home!(), Samples::default());
     // Ticks are 5 ms apart, so an answer is still far closer to its own state than to the next.
     let arena = operator.serve("", &["--speed", "20"]);
     let home = equipped(home!().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
-    for name in (0..extra_perceptions).map(|number| format!("sightings-{number}")) {
+    for name in (0..EXTRA_PERCEPTIONS).map(|number| format!("sightings-{number}")) {
         home.add_local_module(&name, rig::renamed("sightings", &name));
     }
-    while samples.lock().unwrap().len() < LEAST_ACTIONS {
+    let mut games: Vec<Vec<f64>> = Vec::new();
+    while games.iter().map(Vec::len).sum::<usize>() < LEAST_ACTIONS {
         assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
+        games.push(std::mem::take(&mut samples.lock().unwrap()));
     }
-    std::mem::take(&mut samples.lock().unwrap())
+    games
 }
 
 fn timing_relay(server_url: &str, samples: Samples) -> String {

@@ -14,6 +14,8 @@ use crate::frames::{self, Busy};
 use crate::rig::{self, percentile};
 
 const INSTANCES: usize = 200;
+/// A shared machine is slow for seconds on end. So the contestants take turns, and each keeps its best.
+const TURNS: usize = 7;
 
 #[derive(Deserialize)]
 struct Row {
@@ -34,21 +36,13 @@ pub fn run() {
     let json_bytes = busy.as_json().map(|json| json.len()).sum::<usize>() / frames.len();
     println!("{} frames, of {json_bytes} bytes as JSON on average.\n", frames.len());
 
-    let mut rows = Vec::from([("ccl, Rust", "ccl-rust.json"), ("ccl, JavaScript", "ccl-js.json")].map(
-        |(name, build)| {
-            let build: Value = serde_json::from_slice(&fs::read(built.join(build)).unwrap()).unwrap();
-            ours(name, &busy, rig::load(build["path"].as_str().unwrap().as_ref()))
-        },
-    ));
-    rows.extend(theirs(
-        Command::new(built.join("extism-host")).arg(&file).arg(built.join("extism_guest.wasm")),
-    ));
-    rows.extend(theirs(
-        Command::new("node")
-            .arg("--no-node-snapshot")
-            .arg(repository().join("tests/peers/node/run.mjs"))
-            .arg(&file),
-    ));
+    let mut rows = everyone(&busy, &built, &file);
+    for _ in 1..TURNS {
+        for (best, row) in rows.iter_mut().zip(everyone(&busy, &built, &file)) {
+            best.call_micros = best.call_micros.min(row.call_micros);
+            best.start_micros = best.start_micros.zip(row.start_micros).map(|(best, new)| best.min(new));
+        }
+    }
 
     println!(
         "| way to run a module | µs a call | against ccl, Rust | start, µs | memory, KiB |\n|---|--:|--:|--:|--:|"
@@ -63,6 +57,18 @@ pub fn run() {
         );
     }
     println!("\nAll of them decide alike.");
+}
+
+fn everyone(busy: &Busy, built: &Path, frames: &Path) -> Vec<Row> {
+    let modules = [("ccl, Rust", "ccl-rust.json"), ("ccl, JavaScript", "ccl-js.json")];
+    let mut rows = Vec::from(modules.map(|(name, build)| {
+        let build: Value = serde_json::from_slice(&fs::read(built.join(build)).unwrap()).unwrap();
+        ours(name, busy, rig::load(build["path"].as_str().unwrap().as_ref()))
+    }));
+    let (guest, script) = (built.join("extism_guest.wasm"), repository().join("tests/peers/node/run.mjs"));
+    rows.extend(theirs(Command::new(built.join("extism-host")).arg(frames).arg(guest)));
+    rows.extend(theirs(Command::new("node").arg("--no-node-snapshot").arg(script).arg(frames)));
+    rows
 }
 
 fn ours(name: &str, busy: &Busy, module: Arc<dyn Module>) -> Row {

@@ -12,11 +12,12 @@ use ccl_client::wire;
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::exchange::{Query, bearer};
+use super::game::View;
 use super::limit::Bucket;
 use super::{App, MOST_JSON_BYTES, PLAY_RATE, Shared};
 use crate::engine::Feed;
@@ -47,6 +48,25 @@ struct Stream {
     /// In the order of their actions, which is all that a client without ids has to go by. None
     /// stands for a result that only a resend can give.
     results: FuturesOrdered<BoxFuture<'static, Option<Value>>>,
+}
+
+/// Written straight to text: a full arena sends thousands of these a second.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "state")]
+struct StateMessage<'view> {
+    data: &'view View,
+    #[serde(flatten)]
+    place: Option<Place>,
+}
+
+/// What `resume` adds to a state.
+#[derive(Serialize)]
+struct Place {
+    after: u64,
+    last_seq: u64,
+    more: bool,
+    catch_up: bool,
+    meeting_id: u32,
 }
 
 /// Why a stream ends: a close code and its reason.
@@ -169,16 +189,12 @@ impl Stream {
             }
             if self.resumes {
                 let (meeting_id, catch_up) = (snapshot.meeting, earlier_tick.is_none());
-                self.send(json!({
-                    "type": "state", "data": view, "after": after, "last_seq": last_seq, "more": more,
-                    "catch_up": catch_up, "meeting_id": meeting_id,
-                }))
-                .await?;
+                self.send_state(&view, Some(Place { after, last_seq, more, catch_up, meeting_id })).await?;
             } else {
                 if !view.new_events.is_empty() {
                     self.send(json!({ "type": "event_batch", "data": view.new_events })).await?;
                 }
-                self.send(json!({ "type": "state", "data": view })).await?;
+                self.send_state(&view, None).await?;
                 self.feed.presence.streamed.fetch_max(last_seq, Relaxed);
             }
             self.seq = last_seq;
@@ -186,6 +202,10 @@ impl Stream {
                 return Ok(());
             }
         }
+    }
+
+    async fn send_state(&mut self, data: &View, place: Option<Place>) -> Result<(), Close> {
+        self.send(serde_json::to_string(&StateMessage { data, place }).map_err(|_| SERVER_FAILED)?).await
     }
 
     async fn send(&mut self, message: impl ToString) -> Result<(), Close> {
