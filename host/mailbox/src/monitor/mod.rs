@@ -92,9 +92,10 @@ impl Monitor {
             let page = store.unread(&[Inbox::Monitor], self.loaded, PAGE_EVENTS)?;
             let Some(last) = page.last() else { return Ok(false) };
             let presenter = Presenter::new(store)?;
+            let last_settlement = store.latest_visible("game_settled")?.map(|settled| settled.seq);
             for stored in &page {
                 // Said now, an earlier game's death or end would be taken for this game's.
-                if presenter.is_past(stored) && stored.event.kind != "game_settled" {
+                if presenter.is_past(stored) && Some(stored.seq) != last_settlement {
                     self.pacer.give_up(stored.seq);
                 } else {
                     self.pacer.push(item(&presenter, stored)?, now_ms);

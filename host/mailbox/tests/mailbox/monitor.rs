@@ -109,3 +109,14 @@ fn an_unknown_type_is_forwarded_and_an_earlier_games_news_is_not_told_as_new() {
     assert_eq!(field(&desk.run(0), "events"), [&json!(["tide_turned"]), &json!(["unknown"])]);
     assert_eq!(field(&desk.read_events(), "past_game"), [&json!(true), &json!(null), &json!(null)]);
 }
+
+#[test]
+fn of_a_hundred_untold_settlements_only_the_last_is_told_and_the_new_game_is_too() {
+    let mut desk = Desk::new();
+    for number in 0..100 {
+        desk.commit([bare("game_settled")]);
+        desk.game = desk.store.begin_game(&number.to_string(), 1, &desk.arena.setup()).unwrap();
+    }
+    desk.commit([bare("game_started")]);
+    assert_eq!(field(&desk.run(0), "events"), [&json!(["game_settled", "game_started"])]);
+}
