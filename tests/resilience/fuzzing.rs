@@ -34,6 +34,11 @@ fn each_target_takes_its_samples_and_outlives_changes_to_them() {
 
 #[test]
 fn what_the_fuzzer_found_stays_mended() {
+    // A finding in a misnamed folder would never be run.
+    for folder in fs::read_dir(repository().join("tests/fuzz/findings")).unwrap() {
+        let name = folder.unwrap().file_name();
+        assert!(TARGETS.iter().any(|target| name == target.name), "{name:?} is no target");
+    }
     for_each_target(|target| {
         let findings = fs::read_dir(repository().join("tests/fuzz/findings").join(target.name));
         for finding in findings.into_iter().flatten() {

@@ -73,10 +73,12 @@ impl EpochPlugin for Receipts<'_> {
             }
         }
         let (state, now_ms) = (pass.state(), pass.now_ms());
-        while checks.sent.pop_front_if(|sent| now_ms - sent.at_ms >= REMEMBERED_MS).is_some() {}
+        while checks.sent.pop_front_if(|sent| now_ms.saturating_sub(sent.at_ms) >= REMEMBERED_MS).is_some() {}
         let is_busy = state.you.moving || state.you.doing_task;
         let was_seen = checks.activity_was_seen;
-        checks.activity.take_if(|sent| !is_busy && (was_seen || now_ms - sent.at_ms >= IN_FLIGHT_MS));
+        checks
+            .activity
+            .take_if(|sent| !is_busy && (was_seen || now_ms.saturating_sub(sent.at_ms) >= IN_FLIGHT_MS));
         checks.activity_was_seen |= is_busy;
         checks.vote.take_if(|_| !state.is_voting());
     }
@@ -120,7 +122,7 @@ impl Checks {
 
     fn sent_within(&self, span_ms: u32, knowledge: &Knowledge) -> impl Iterator<Item = &Sent> {
         let now_ms = knowledge.memory.now_ms;
-        self.sent.iter().rev().take_while(move |sent| now_ms - sent.at_ms < span_ms)
+        self.sent.iter().rev().take_while(move |sent| now_ms.saturating_sub(sent.at_ms) < span_ms)
     }
 
     fn is_repeat(&self, action: &Action, knowledge: &Knowledge) -> bool {

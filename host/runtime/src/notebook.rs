@@ -56,7 +56,7 @@ pub(crate) struct Notebook {
 
 impl Allowance {
     pub fn take(&mut self, amount: usize, most: usize, now_ms: u32) -> bool {
-        if self.used == 0 || now_ms - self.minute_began_ms >= MINUTE_MS {
+        if self.used == 0 || now_ms.saturating_sub(self.minute_began_ms) >= MINUTE_MS {
             *self = Self { minute_began_ms: now_ms, used: 0 };
         }
         let fits = self.used + amount <= most;

@@ -70,7 +70,7 @@ impl Slot {
     }
 
     pub fn add_fault(&mut self, now_ms: u32) {
-        self.recent_faults_ms.retain(|&then_ms| now_ms - then_ms < MINUTE_MS);
+        self.recent_faults_ms.retain(|&then_ms| now_ms.saturating_sub(then_ms) < MINUTE_MS);
         self.recent_faults_ms.push(now_ms);
         self.stats.quarantined = self.recent_faults_ms.len() >= FAULTS_TO_QUARANTINE;
     }
