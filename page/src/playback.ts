@@ -15,7 +15,7 @@ const LINGER_SECS = new Map([
 const CHARS_READ_PER_SEC = 45;
 /** A live game is shown this far behind, so that it moves evenly between the server's replies. */
 const LIVE_LAG_SECS = 0.6;
-const MOST_LIVE_LAG_SECS = 60;
+const MAX_LIVE_LAG_SECS = 60;
 
 export class Playback {
   tick: number;
@@ -105,7 +105,7 @@ export class Playback {
   private chase(secs: number): void {
     const behind = this.reel.last - this.tick;
     this.ticksPerSec += (behind / LIVE_LAG_SECS - this.ticksPerSec) * Math.min(1, secs * 5);
-    const isFarBehind = behind > MOST_LIVE_LAG_SECS * this.reel.ticksPerSec;
+    const isFarBehind = behind > MAX_LIVE_LAG_SECS * this.reel.ticksPerSec;
     const step = isFarBehind ? behind : Math.max(this.ticksPerSec, 1) * secs;
     this.tick = Math.min(this.reel.last, this.tick + step);
   }

@@ -32,7 +32,7 @@ export interface Scene {
 }
 
 /** Farther than this many steps in one tick is a return to the start, and is not drawn as a walk. */
-const MOST_STEPS_PER_TICK = 3;
+const MAX_STEPS_PER_TICK = 3;
 
 export function sceneAt({ reel, tick, view, withheld }: Playback): Scene {
   const told = reel.story(view).between(-1, tick);
@@ -81,7 +81,7 @@ function walkOf(reel: Reel, seat: Seat, tick: number) {
   const [before, here, next] = [track.values[track.countAt(tick) - 2], track.at(tick), track.at(tick + 1)];
   if (!here) return { at: undefined, isMoving: false, facesLeft: false };
   const step = next ? Math.hypot(next[0] - here[0], next[1] - here[1]) : 0;
-  const isMoving = step > 0 && step <= (MOST_STEPS_PER_TICK * reel.setup.ranges.speed) / reel.ticksPerSec;
+  const isMoving = step > 0 && step <= (MAX_STEPS_PER_TICK * reel.setup.ranges.speed) / reel.ticksPerSec;
   const [to, share] = [isMoving ? next! : here, tick % 1];
   const at: Spot = [here[0] + (to[0] - here[0]) * share, here[1] + (to[1] - here[1]) * share];
   return { at, isMoving, facesLeft: !!before && here[0] < before[0] };

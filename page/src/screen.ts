@@ -14,7 +14,7 @@ import { sceneAt } from './scene.ts';
 import { language, say } from './words.ts';
 
 /** A hidden tab gets no frames, and a replay should not run on meanwhile. */
-const MOST_FRAME_SECS = 0.25;
+const MAX_FRAME_SECS = 0.25;
 
 export class Screen {
   playback?: Playback;
@@ -59,7 +59,7 @@ export class Screen {
 
   private frame(nowMs: number): void {
     requestAnimationFrame((next) => this.frame(next));
-    const [{ playback }, secs] = [this, Math.min(MOST_FRAME_SECS, (nowMs - this.lastFrameMs) / 1000)];
+    const [{ playback }, secs] = [this, Math.min(MAX_FRAME_SECS, (nowMs - this.lastFrameMs) / 1000)];
     this.lastFrameMs = nowMs;
     if (!playback) return;
     const { tick, isPlaying, withheld } = playback;

@@ -4,7 +4,7 @@ use ccl_test_support::{home, repository};
 
 use crate::trial::{number, text};
 
-const MOST_DRIFT: f64 = 0.03;
+const MAX_DRIFT: f64 = 0.03;
 
 /// Each starter with its fuel in two games, and their digest. Tuning must leave the digest as it is.
 const PINNED: [(&str, u64, &str); 17] = [
@@ -34,7 +34,7 @@ fn the_starters_play_the_same_games_for_the_same_fuel() {
         let command = format!("module test {starter} --games 2 --json");
         let tested = home.json(&Vec::from_iter(command.split(' ')));
         let (fuel, digest) = (number(&tested["fuel"]), text(&tested["digest"])[..12].to_owned());
-        if (fuel as f64 / pinned_fuel as f64 - 1.0).abs() > MOST_DRIFT || digest != pinned_digest {
+        if (fuel as f64 / pinned_fuel as f64 - 1.0).abs() > MAX_DRIFT || digest != pinned_digest {
             drifted.push((starter, fuel, digest));
         }
     }

@@ -10,7 +10,7 @@ use crate::people::{edit_json, text};
 
 const PATHS: [&str; 2] = ["SKILL.md", "references/modules.md"];
 /// About 2,000 tokens, well under the 5,000 that a skill is advised to keep to.
-const MOST_SKILL_BYTES: usize = 8000;
+const MAX_SKILL_BYTES: usize = 8000;
 
 fn source(path: &str) -> String {
     fs::read_to_string(repository().join("skill").join(path)).expect("the skill has this file")
@@ -80,7 +80,7 @@ fn it_is_short_and_has_the_front_matter_that_hosts_need() {
     let description =
         skill.strip_prefix("---\nname: clawclaw\ndescription: ").unwrap().lines().next().unwrap();
     assert!(description.chars().count() <= 1024 && !description.contains(": "));
-    assert!(skill.len() <= MOST_SKILL_BYTES, "{}", skill.len());
+    assert!(skill.len() <= MAX_SKILL_BYTES, "{}", skill.len());
 }
 
 #[test]

@@ -10,7 +10,7 @@ const GAMES: usize = 100;
 /// Caches, and the allocator's pools, fill during these.
 const WARM_UP_GAMES: usize = 20;
 /// A leak of 50 KB a game would pass this.
-const MOST_GROWTH_KIB: usize = 4000;
+const MAX_GROWTH_KIB: usize = 4000;
 const SHORT_GAMES: &str =
     "seats = 6\ngame_secs = 30\nkill_cooldown_secs = 3\nspeech_turn_secs = 1\nvote_secs = 1";
 
@@ -43,7 +43,7 @@ fn a_hundred_games_leave_memory_threads_and_descriptors_flat() {
     let (early, late) = (least(&held[WARM_UP_GAMES..][..10]), least(&held[GAMES - 10..]));
     println!("KiB, threads and descriptors: {early:?} early, and {late:?} late");
     assert!(
-        late[0] <= early[0] + MOST_GROWTH_KIB && late[1] <= early[1] + 2 && late[2] <= early[2] + 2,
+        late[0] <= early[0] + MAX_GROWTH_KIB && late[1] <= early[1] + 2 && late[2] <= early[2] + 2,
         "{held:?}"
     );
 }

@@ -31,7 +31,7 @@ const INSTRUCTIONS: &str = "Events of your ClawClaw game arrive as <channel> tag
 /// An Owner repeats only its newest batch, so this serves that many accounts.
 const REMEMBERED_DELIVERIES: usize = 1024;
 /// One for each account that plays at once.
-const MOST_OWNERS: usize = 16;
+const MAX_OWNERS: usize = 16;
 const HELLO_TIME: Duration = Duration::from_secs(10);
 /// How soon it takes over from the Channel of a session that has ended.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
@@ -129,7 +129,7 @@ impl Channel {
         loop {
             let stream = listener.accept().await;
             while owners.try_join_next().is_some() {}
-            if owners.len() < MOST_OWNERS {
+            if owners.len() < MAX_OWNERS {
                 let (channel, client, token) = (self.clone(), client.clone(), lock.holder.token.clone());
                 owners.spawn(async move {
                     if let Err(error) = channel.hear(&stream, &token, &client).await {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
 /// An agent may report a whole file in one update.
-pub const MOST_LINE_BYTES: usize = 8 << 20;
+pub const MAX_LINE_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
@@ -95,13 +95,13 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         Self { reader: BufReader::new(reader), line: Vec::new() }
     }
 
-    /// The next line that is not blank, or none at the end. One over [`MOST_LINE_BYTES`] is an error.
+    /// The next line that is not blank, or none at the end. One over [`MAX_LINE_BYTES`] is an error.
     pub async fn next_line(&mut self) -> io::Result<Option<String>> {
         loop {
-            let room = (MOST_LINE_BYTES + 1).saturating_sub(self.line.len());
+            let room = (MAX_LINE_BYTES + 1).saturating_sub(self.line.len());
             (&mut self.reader).take(room as u64).read_until(b'\n', &mut self.line).await?;
-            if self.line.len() > MOST_LINE_BYTES {
-                let cause = format!("a line is over {MOST_LINE_BYTES} bytes");
+            if self.line.len() > MAX_LINE_BYTES {
+                let cause = format!("a line is over {MAX_LINE_BYTES} bytes");
                 return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
             }
             let line = std::mem::take(&mut self.line);

@@ -15,7 +15,7 @@ use crate::rpc::{Error, Lines, Message};
 /// Newest first. Claude Code does not take a server of a later revision for a channel.
 const REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// A further request is read when one of these has been answered.
-const MOST_OPEN_REQUESTS: usize = 32;
+const MAX_OPEN_REQUESTS: usize = 32;
 /// Once stdin has closed, for the answers that are nearly ready.
 const PARTING_TIME: Duration = Duration::from_millis(500);
 
@@ -88,7 +88,7 @@ async fn converse(service: Arc<impl Service>) -> io::Result<()> {
     let mut not_begun = Some(service.clone());
     while let Some(message) = lines.next_message().await? {
         while let Some(ended) =
-            if open.len() < MOST_OPEN_REQUESTS { open.try_join_next() } else { open.join_next().await }
+            if open.len() < MAX_OPEN_REQUESTS { open.try_join_next() } else { open.join_next().await }
         {
             ended??;
         }

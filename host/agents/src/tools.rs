@@ -14,7 +14,7 @@ use crate::table::{self, Offer, ToolSet};
 
 const PREFIX: &str = "clawclaw";
 /// Windows allows a command line 32,767 characters in all.
-const MOST_ARGUMENT_BYTES: usize = 30_000;
+const MAX_ARGUMENT_BYTES: usize = 30_000;
 /// Only `behavior start` with `wait` takes more than a few seconds.
 const CALL_TIME: Duration = Duration::from_secs(300);
 
@@ -134,8 +134,8 @@ impl Tool {
             }
         }
         words.extend(positional);
-        if words.iter().map(String::len).sum::<usize>() > MOST_ARGUMENT_BYTES {
-            return Err(misuse(format!("the arguments are over {MOST_ARGUMENT_BYTES} bytes")));
+        if words.iter().map(String::len).sum::<usize>() > MAX_ARGUMENT_BYTES {
+            return Err(misuse(format!("the arguments are over {MAX_ARGUMENT_BYTES} bytes")));
         }
         if words.iter().any(|word| word.contains('\0')) {
             return Err(misuse("an argument holds a NUL character"));

@@ -10,10 +10,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use crate::endpoint::Endpoint;
 
 /// What the game takes.
-const MOST_AUDIO_BYTES: usize = 10 << 20;
+const MAX_AUDIO_BYTES: usize = 10 << 20;
 const FORMATS: [&str; 5] = ["mp3", "wav", "m4a", "ogg", "webm"];
 /// A turn to speak lasts 45 s, and hosts give a command 30.
-const MOST_SECS: u64 = 20;
+const MAX_SECS: u64 = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -48,8 +48,8 @@ impl Voice {
         if !FORMATS.contains(&self.format.as_str()) {
             return Err(format!("`tts.format` must be one of {}", FORMATS.join(", ")));
         }
-        if !(1..=MOST_SECS).contains(&self.timeout_secs) {
-            return Err(format!("`tts.timeout_secs` must be from 1 to {MOST_SECS}"));
+        if !(1..=MAX_SECS).contains(&self.timeout_secs) {
+            return Err(format!("`tts.timeout_secs` must be from 1 to {MAX_SECS}"));
         }
         if self.endpoint()?.is_some() && !self.command.is_empty() {
             return Err("give `tts.command` or `tts.url`, not both".into());
@@ -78,8 +78,8 @@ impl Voice {
         }?;
         match bytes.len() {
             0 => Err("no audio came".into()),
-            1..=MOST_AUDIO_BYTES => Ok(Audio { file_name: format!("speech.{}", self.format), bytes }),
-            _ => Err(format!("the audio is over {MOST_AUDIO_BYTES} bytes")),
+            1..=MAX_AUDIO_BYTES => Ok(Audio { file_name: format!("speech.{}", self.format), bytes }),
+            _ => Err(format!("the audio is over {MAX_AUDIO_BYTES} bytes")),
         }
     }
 
@@ -93,7 +93,7 @@ impl Voice {
         let body =
             json!({"model": self.model, "voice": self.voice, "input": text, "response_format": format});
         let (mut response, mut bytes) = (endpoint.post(&body, self.time()).await?, Vec::new());
-        while bytes.len() <= MOST_AUDIO_BYTES
+        while bytes.len() <= MAX_AUDIO_BYTES
             && let Some(chunk) = response.chunk().await.map_err(ccl_client::root_cause)?
         {
             bytes.extend(chunk);
@@ -107,10 +107,10 @@ async fn run(program: &str, arguments: &[String], text: &str) -> std::io::Result
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.kill_on_drop(true).spawn()?;
     let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-    let (mut stdout, mut bytes) = (stdout.take(MOST_AUDIO_BYTES as u64 + 1), Vec::new());
+    let (mut stdout, mut bytes) = (stdout.take(MAX_AUDIO_BYTES as u64 + 1), Vec::new());
     let write = async move { stdin.write_all(text.as_bytes()).await };
     let (written, read) = tokio::join!(write, stdout.read_to_end(&mut bytes));
-    if read? > MOST_AUDIO_BYTES {
+    if read? > MAX_AUDIO_BYTES {
         return Ok(bytes);
     }
     match (child.wait().await?, written) {

@@ -4,8 +4,8 @@ use crate::player::Activity;
 use crate::{Game, Refusal};
 
 /// Spectators see this much of a thought. A longer one is cut, so that its Action still counts.
-const LONGEST_THOUGHT_CHARS: usize = 2000;
-const LONGEST_AUDIO_URL_BYTES: usize = 2048;
+const MAX_THOUGHT_CHARS: usize = 2000;
+const MAX_AUDIO_URL_BYTES: usize = 2048;
 
 /// The game took an Action.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +27,7 @@ impl Game {
             _ => self.act_while_wandering(seat, &request.action),
         }?;
         if let Some(thinking) = request.thinking.as_deref().filter(|text| !text.is_empty()) {
-            let text: String = thinking.chars().take(LONGEST_THOUGHT_CHARS).collect();
+            let text: String = thinking.chars().take(MAX_THOUGHT_CHARS).collect();
             self.narrate(self.event("think").with("seat", seat).with("text", text));
         }
         self.move_meeting_on();
@@ -59,7 +59,7 @@ impl Game {
             _ => ("wandering_speech", Action::WANDERING_SPEECH_CHARS),
         };
         Refusal::SpeechTooLong.unless(text.chars().nth(most_chars).is_none())?;
-        Refusal::SpeechTooLong.unless(audio_url.is_none_or(|url| url.len() <= LONGEST_AUDIO_URL_BYTES))?;
+        Refusal::SpeechTooLong.unless(audio_url.is_none_or(|url| url.len() <= MAX_AUDIO_URL_BYTES))?;
         Refusal::EmptySpeech.unless(!text.trim().is_empty())?;
         Ok(self.naming(self.event(kind), "speaker", seat).with("text", text).with("audio_url", audio_url))
     }
@@ -69,7 +69,7 @@ impl Game {
         let second = self.rules.secs(self.world.tick) as u32;
         let sent = &mut self.player_mut(seat).sent;
         let earlier = if sent.0 == second { sent.1 } else { 0 };
-        Refusal::RateLimited.unless(earlier < Action::MOST_PER_SEC)?;
+        Refusal::RateLimited.unless(earlier < Action::MAX_PER_SEC)?;
         *sent = (second, earlier + 1);
         Ok(())
     }

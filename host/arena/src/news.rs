@@ -9,14 +9,14 @@ use crate::Game;
 use crate::player::Seats;
 
 /// Past this, the oldest go: a caller that has no use for a seat's events, or for the story, need not take them.
-const MOST_UNTAKEN_EVENTS: usize = 16_384;
+const MAX_UNTAKEN_EVENTS: usize = 16_384;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Inbox(VecDeque<Event>);
 
 impl Inbox {
     fn push(&mut self, event: Event) {
-        if self.0.len() >= MOST_UNTAKEN_EVENTS {
+        if self.0.len() >= MAX_UNTAKEN_EVENTS {
             self.0.pop_front();
         }
         self.0.push_back(event);

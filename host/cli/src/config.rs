@@ -19,7 +19,7 @@ use crate::files;
 
 const VERSION: u64 = 1;
 pub const EMBEDDED: &str = "embedded";
-const MOST_SPEED: f64 = 100.0;
+const MAX_SPEED: f64 = 100.0;
 
 const VARIABLES: &[(&str, &str)] = &[
     ("CLAWCLAW_DESKTOP_SOCKET", "desktop.socket"),
@@ -149,10 +149,10 @@ impl Config {
 }
 
 pub fn check_speed(speed: f64) -> std::result::Result<f64, String> {
-    if (0.1..=MOST_SPEED).contains(&speed) {
+    if (0.1..=MAX_SPEED).contains(&speed) {
         Ok(speed)
     } else {
-        Err(format!("must be from 0.1 to {MOST_SPEED}"))
+        Err(format!("must be from 0.1 to {MAX_SPEED}"))
     }
 }
 

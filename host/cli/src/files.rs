@@ -10,10 +10,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// Far more than any config, rules, inputs or persona need.
-const MOST_TEXT_BYTES: u64 = 1 << 20;
+const MAX_TEXT_BYTES: u64 = 1 << 20;
 
 pub fn read_text(path: &Path) -> Result<String> {
-    read_text_up_to(path, MOST_TEXT_BYTES)
+    read_text_up_to(path, MAX_TEXT_BYTES)
 }
 
 pub fn read_text_up_to(path: &Path, most_bytes: u64) -> Result<String> {

@@ -13,7 +13,7 @@ use tracing_subscriber::prelude::*;
 use crate::config::LogLevel;
 
 /// There are two files: this much, and the same before it.
-const MOST_FILE_BYTES: usize = 1 << 20;
+const MAX_FILE_BYTES: usize = 1 << 20;
 
 pub fn start(path: &Path, level: LogLevel) {
     let level = match level {
@@ -22,7 +22,7 @@ pub fn start(path: &Path, level: LogLevel) {
         LogLevel::Info => Level::INFO,
         LogLevel::Debug => Level::DEBUG,
     };
-    let limit = ContentLimit::BytesSurpassed(MOST_FILE_BYTES);
+    let limit = ContentLimit::BytesSurpassed(MAX_FILE_BYTES);
     let file = FileRotate::new(path, AppendCount::new(1), limit, Compression::None, None);
     // Only our own crates: a library may log a URL, and the stream's carries the key.
     let ours = Targets::new().with_target("ccl", level);

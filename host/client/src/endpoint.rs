@@ -15,9 +15,9 @@ use crate::error::root_cause;
 use crate::{Error, Key, Redirects, http_client, wire};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
-const MOST_REPLY_BYTES: usize = 4 << 20;
-const MOST_MESSAGE_CHARS: usize = 300;
-const MOST_CODE_BYTES: usize = 64;
+const MAX_REPLY_BYTES: usize = 4 << 20;
+const MAX_MESSAGE_CHARS: usize = 300;
+const MAX_CODE_BYTES: usize = 64;
 const SOCKET_BUFFER_BYTES: usize = 16 << 10;
 
 pub(crate) type Socket = WebSocketStream<reqwest::Upgraded>;
@@ -86,8 +86,8 @@ impl Endpoint {
         let upgraded = response.upgrade().await.map_err(|error| self.unreachable(root_cause(error)))?;
         let config = WebSocketConfig::default()
             .read_buffer_size(SOCKET_BUFFER_BYTES)
-            .max_frame_size(Some(MOST_REPLY_BYTES))
-            .max_message_size(Some(MOST_REPLY_BYTES));
+            .max_frame_size(Some(MAX_REPLY_BYTES))
+            .max_message_size(Some(MAX_REPLY_BYTES));
         Ok(WebSocketStream::from_raw_socket(upgraded, Role::Client, Some(config)).await)
     }
 
@@ -98,8 +98,8 @@ impl Endpoint {
         }
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|error| self.unreachable(root_cause(error)))? {
-            if body.len() + chunk.len() > MOST_REPLY_BYTES {
-                return Err(self.bad_reply(format!("its reply is over {MOST_REPLY_BYTES} bytes")));
+            if body.len() + chunk.len() > MAX_REPLY_BYTES {
+                return Err(self.bad_reply(format!("its reply is over {MAX_REPLY_BYTES} bytes")));
             }
             body.extend_from_slice(&chunk);
         }
@@ -116,7 +116,7 @@ impl Endpoint {
 
     fn refusal(&self, status: StatusCode, error: &Value) -> Error {
         let is_code = |code: &&str| {
-            (1..=MOST_CODE_BYTES).contains(&code.len())
+            (1..=MAX_CODE_BYTES).contains(&code.len())
                 && code.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
         };
         let code = error["code"].as_str().filter(is_code).unwrap_or(match status {
@@ -142,7 +142,7 @@ impl Endpoint {
     /// Outside text, made fit for an error or a log: short, on one line, and without the key.
     pub fn quote(&self, text: &str) -> String {
         let text = self.key.as_ref().map_or_else(|| text.to_owned(), |key| key.hide_in(text));
-        text.chars().take(MOST_MESSAGE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+        text.chars().take(MAX_MESSAGE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
     }
 
     fn origin(&self) -> String {

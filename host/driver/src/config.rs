@@ -14,7 +14,7 @@ const DEFAULT_PAUSE_SECS: u32 = 15;
 const DEFAULT_HISTORY_TURNS: u32 = 20;
 /// With the instructions and one turn, this fits a context of 32,000 tokens.
 const DEFAULT_COMPACT_TOKENS: u32 = 16_000;
-const LONGEST_NAME_BYTES: usize = 64;
+const MAX_NAME_BYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -124,10 +124,8 @@ fn or_default(value: u32, default: u32) -> u32 {
 /// A name becomes that of a file.
 pub(crate) fn check_name(name: &str) -> Result<(), String> {
     let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-    if is_plain && (1..=LONGEST_NAME_BYTES).contains(&name.len()) {
+    if is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()) {
         return Ok(());
     }
-    Err(format!(
-        "an agent's name has up to {LONGEST_NAME_BYTES} letters, digits, `-` and `_`, unlike {name:?}"
-    ))
+    Err(format!("an agent's name has up to {MAX_NAME_BYTES} letters, digits, `-` and `_`, unlike {name:?}"))
 }

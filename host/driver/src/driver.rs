@@ -25,8 +25,8 @@ const STOPPING_TIME: Duration = Duration::from_secs(3);
 /// For the turn on `game_over`, within the time that the Owner gives its outputs.
 const FAREWELL_TIME: Duration = Duration::from_secs(5);
 /// Between turns that have no deadline, so that a Behavior that fails at once cannot spin an agent.
-const LEAST_REST: Duration = Duration::from_secs(1);
-const MOST_ERROR_CHARS: usize = 300;
+const MIN_REST: Duration = Duration::from_secs(1);
+const MAX_ERROR_CHARS: usize = 300;
 
 /// Gives the user a notice, from its code and message. It must not block.
 type Notify = Box<dyn Fn(&str, String) + Send>;
@@ -109,8 +109,8 @@ impl Driver {
         match class {
             Class::Deadline => Some(Duration::ZERO),
             _ if !self.parts.config.has_tools() => None,
-            Class::Immediate | Class::Key if self.failure.is_none() => Some(LEAST_REST),
-            _ => Some(self.parts.config.pause().max(LEAST_REST)),
+            Class::Immediate | Class::Key if self.failure.is_none() => Some(MIN_REST),
+            _ => Some(self.parts.config.pause().max(MIN_REST)),
         }
     }
 
@@ -173,7 +173,7 @@ impl Driver {
     }
 
     fn report(&mut self, failure: Option<String>) {
-        let failure = failure.map(|cause| cut(&self.secrets.hide(&cause), MOST_ERROR_CHARS).to_owned());
+        let failure = failure.map(|cause| cut(&self.secrets.hide(&cause), MAX_ERROR_CHARS).to_owned());
         if let Some(cause) = failure.as_ref().filter(|_| failure != self.failure) {
             tracing::warn!(cause, "the agent lost a turn");
             (self.parts.notify)("AGENT_FAILED", format!("{} lost a turn: {cause}", self.parts.name));

@@ -12,7 +12,7 @@ use crate::turn_loop::ToolExecutor;
 use crate::{AgentConfig, Fallible, cut};
 
 const HOOK_TIME: Duration = Duration::from_secs(10);
-const MOST_HOOK_CHARS: usize = 2_000;
+const MAX_HOOK_CHARS: usize = 2_000;
 
 #[derive(Clone)]
 pub(crate) struct Guarded {
@@ -80,7 +80,7 @@ async fn run(hook: &Launch, call: &Value) -> Fallible<String> {
     let finished = async {
         let mut printed = String::new();
         while let Some(line) = process.next_line().await? {
-            printed = cut(format!("{printed}\n{}", hook.secrets.hide(&line)).trim(), MOST_HOOK_CHARS).into();
+            printed = cut(format!("{printed}\n{}", hook.secrets.hide(&line)).trim(), MAX_HOOK_CHARS).into();
         }
         match process.exit().await {
             Some(status) if status.success() => Ok(printed),

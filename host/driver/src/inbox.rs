@@ -9,7 +9,7 @@ use serde_json::Value;
 const CONSUMER: &str = "agent";
 const SCAN_PAGE_EVENTS: u32 = 256;
 /// An agent that is further behind gets the newest events, so that it is never late for its turn.
-const MOST_BATCH_BYTES: usize = 20_000;
+const MAX_BATCH_BYTES: usize = 20_000;
 
 pub(crate) struct Inbox<'a> {
     pub store: &'a Store,
@@ -56,7 +56,7 @@ impl<'a> Inbox<'a> {
                 let size = safe_json(&event).len();
                 bytes += size;
                 kept.push_back((event, size));
-                while bytes > MOST_BATCH_BYTES && kept.len() > 1 {
+                while bytes > MAX_BATCH_BYTES && kept.len() > 1 {
                     bytes -= kept.pop_front().map_or(0, |(_, size)| size);
                     skipped_events += 1;
                 }

@@ -16,7 +16,7 @@ use crate::secret::Secrets;
 /// How long a process that has said its last may take to exit.
 const EXIT_TIME: Duration = Duration::from_secs(2);
 const LAST_WORDS_TIME: Duration = Duration::from_millis(250);
-const MOST_LOGGED_CHARS: usize = 500;
+const MAX_LOGGED_CHARS: usize = 500;
 
 #[derive(Clone)]
 pub(crate) struct Launch {
@@ -103,7 +103,7 @@ impl Process {
 async fn log(stderr: ChildStderr, secrets: Secrets, last: watch::Sender<String>) {
     let mut lines = Lines::new(stderr);
     while let Ok(Some(line)) = lines.next_line().await {
-        let line = crate::cut(&secrets.hide(&line), MOST_LOGGED_CHARS).to_owned();
+        let line = crate::cut(&secrets.hide(&line), MAX_LOGGED_CHARS).to_owned();
         tracing::debug!(line, "a child's stderr");
         last.send_replace(line);
     }

@@ -12,7 +12,7 @@ const WITHOUT_TOOLS: &str = include_str!("prompt/without-tools.md");
 /// The skill's sections on running the Owner, which a driven agent must not do.
 const OMITTED_SECTIONS: [&str; 1] = ["The loop"];
 /// Of the persona, of the memory, and of the user's own prompt.
-const MOST_NOTES_CHARS: usize = 8_000;
+const MAX_NOTES_CHARS: usize = 8_000;
 
 pub struct Character {
     pub persona: String,
@@ -69,7 +69,7 @@ pub(crate) fn instructions(skill: &str, character: &Character, own: &str, has_to
         ("Your memory", character.memory.trim()),
         ("From your user", own),
     ] {
-        parts.extend((!notes.is_empty()).then(|| format!("# {heading}\n\n{}", cut(notes, MOST_NOTES_CHARS))));
+        parts.extend((!notes.is_empty()).then(|| format!("# {heading}\n\n{}", cut(notes, MAX_NOTES_CHARS))));
     }
     parts.iter().map(|part| part.trim()).collect::<Vec<_>>().join("\n\n")
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::prompt::Ask;
 use crate::{Fallible, cut};
 
-const LONGEST_SPEECH_CHARS: usize = 300;
+const MAX_SPEECH_CHARS: usize = 300;
 const SKIPS: [&str; 3] = ["skip", "弃票", "跳过"];
 
 /// The arguments for [`Ask::tool`].
@@ -14,7 +14,7 @@ pub(crate) fn arguments(ask: Ask, reply: &str) -> Fallible<Value> {
     let reply = reply.rsplit("</think>").next().and_then(|it| it.split("<think>").next()).unwrap_or_default();
     match (ask, reply.trim()) {
         (_, "") => Err("its reply is empty".into()),
-        (Ask::Speech, speech) => Ok(json!({ "text": cut(speech, LONGEST_SPEECH_CHARS) })),
+        (Ask::Speech, speech) => Ok(json!({ "text": cut(speech, MAX_SPEECH_CHARS) })),
         (Ask::Vote, vote) => {
             let seat = vote.lines().next().and_then(only_choice).or_else(|| only_choice(vote));
             Ok(json!({ "seat": seat.ok_or("its reply names neither one seat nor `skip`")? }))

@@ -11,7 +11,7 @@ use url::Url;
 use crate::AgentConfig;
 
 /// A shorter value, such as `1` or `true`, is no key, and hiding it would garble every text.
-const SHORTEST_SECRET_BYTES: usize = 6;
+const MIN_SECRET_BYTES: usize = 6;
 const SECRET_OPTIONS: [&str; 4] = ["token", "key", "password", "secret"];
 
 /// A setting that cannot be printed by accident.
@@ -62,7 +62,7 @@ impl Secrets {
         }
         // As it would be inside a line of JSON.
         all.extend(all.clone().iter().map(|it| it.replace('\\', r"\\").replace('"', "\\\"")));
-        all.retain(|secret| secret.len() >= SHORTEST_SECRET_BYTES);
+        all.retain(|secret| secret.len() >= MIN_SECRET_BYTES);
         all.sort_by_key(|secret| Reverse(secret.len()));
         all.dedup();
         Self(all.into())

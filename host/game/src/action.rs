@@ -63,7 +63,7 @@ impl Action {
     /// The longest speech, in characters, in a meeting.
     pub const MEETING_SPEECH_CHARS: usize = 300;
     /// How many Actions one seat may send.
-    pub const MOST_PER_SEC: usize = 20;
+    pub const MAX_PER_SEC: usize = 20;
 
     pub const fn move_to(to: Point) -> Self {
         Self::Move { to, stop_on_player: false }

@@ -11,7 +11,7 @@ use crate::error::{AtPath, DOWNLOAD_TOO_LARGE, Error, FILE_DAMAGED, FORMAT_TOO_N
 
 /// Of every JSON format of ours in this crate.
 pub const FORMAT_VERSION: u64 = 1;
-const MOST_STATE_BYTES: u64 = 16 << 20;
+const MAX_STATE_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
@@ -97,8 +97,7 @@ pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if !path.try_exists().at(path)? {
         return Ok(T::default());
     }
-    parse_versioned(&read(path, MOST_STATE_BYTES)?, &FILE_DAMAGED)
-        .map_err(|error| error.about(path.display()))
+    parse_versioned(&read(path, MAX_STATE_BYTES)?, &FILE_DAMAGED).map_err(|error| error.about(path.display()))
 }
 
 /// Reads the version first, since a later format may look damaged to this one.

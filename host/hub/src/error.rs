@@ -10,7 +10,7 @@ use serde::Serialize;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A message can quote what a server sent.
-const MOST_MESSAGE_CHARS: usize = 2000;
+const MAX_MESSAGE_CHARS: usize = 2000;
 
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
 #[error("{message}")]
@@ -75,7 +75,7 @@ problems! {
 
 impl Problem {
     pub fn because(&self, message: impl Display) -> Error {
-        let message = message.to_string().chars().take(MOST_MESSAGE_CHARS).collect();
+        let message = message.to_string().chars().take(MAX_MESSAGE_CHARS).collect();
         Error { code: self.code.to_owned(), message, hint: self.hint.to_owned() }
     }
 }

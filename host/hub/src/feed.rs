@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::error::{FEED_INVALID, Result};
 use crate::{Fetcher, disk, web_url};
 
-const MOST_FEED_BYTES: u64 = 64 << 10;
+const MAX_FEED_BYTES: u64 = 64 << 10;
 
 #[derive(Deserialize)]
 struct Feed {
@@ -17,7 +17,7 @@ struct Feed {
 /// of the feed's reach an agent.
 pub fn newer_release(fetcher: &Fetcher, feed: &str, running: &Version) -> Result<Option<Version>> {
     let feed = &web_url(feed).map_err(|cause| FEED_INVALID.because(cause))?;
-    let Feed { latest } = disk::parse_versioned(&fetcher.get(feed, MOST_FEED_BYTES)?, &FEED_INVALID)?;
+    let Feed { latest } = disk::parse_versioned(&fetcher.get(feed, MAX_FEED_BYTES)?, &FEED_INVALID)?;
     let numbers = Version::new(latest.major, latest.minor, latest.patch);
     Ok((latest.pre.is_empty() && numbers > *running).then_some(numbers))
 }

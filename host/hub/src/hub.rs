@@ -9,7 +9,7 @@ use semver::Version;
 use serde::Serialize;
 
 use crate::error::{self, Error, Result};
-use crate::index::{Index, MOST_INDEX_BYTES, Release};
+use crate::index::{Index, MAX_INDEX_BYTES, Release};
 use crate::source::{BUILT_IN_SOURCE, INDEX_FILE};
 use crate::{Fetcher, PublicKey, Source};
 
@@ -42,7 +42,7 @@ impl Hub {
         let offers = starters.iter().map(|file| (file.manifest.id.clone(), offer(file))).collect();
         let mut hub = Self { offers, ignored: Vec::new() };
         for source in sources {
-            let json = source.read(INDEX_FILE, fetcher, MOST_INDEX_BYTES).map_err(|error| {
+            let json = source.read(INDEX_FILE, fetcher, MAX_INDEX_BYTES).map_err(|error| {
                 let is_absent = [error::DOWNLOAD_FAILED, error::FILE_NOT_FOUND, error::IO_ERROR];
                 if is_absent.iter().any(|it| error.is(it)) {
                     error::INDEX_UNREACHABLE.because(error)

@@ -14,7 +14,7 @@ use crate::disk;
 use crate::error::{INDEX_INVALID, Result};
 
 /// Room for some 50,000 releases.
-pub const MOST_INDEX_BYTES: u64 = 64 << 20;
+pub const MAX_INDEX_BYTES: u64 = 64 << 20;
 
 #[derive(Deserialize)]
 pub struct Index {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ccl_manifest::{MOST_FILE_BYTES, Manifest, ModuleFile, sha256_hex};
+use ccl_manifest::{MAX_FILE_BYTES, Manifest, ModuleFile, sha256_hex};
 
 use crate::error::{AtPath, DIGEST_MISMATCH, INDEX_INVALID, MANIFEST_MISMATCH, Result, SIGNATURE_INVALID};
 use crate::index::{Body, read_record};
@@ -42,7 +42,7 @@ impl Package {
 
     pub fn from_index(offer: &Offer, release: &Release, fetcher: &Fetcher) -> Result<Self> {
         let download = |location: &str| match (location.starts_with(oci::SCHEME), &offer.home) {
-            (false, Some(home)) => home.0.read(location, fetcher, MOST_FILE_BYTES),
+            (false, Some(home)) => home.0.read(location, fetcher, MAX_FILE_BYTES),
             _ => Ok(oci::pull(&location.parse().map_err(|it| INDEX_INVALID.because(it))?, fetcher)?.0),
         };
         Self::of_release(offer, release, download)

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Result, UNSAFE_PATH};
 
-const MOST_PATH_BYTES: usize = 200;
+const MAX_PATH_BYTES: usize = 200;
 
 /// A stranger's path, known to stay inside its folder on every system.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,12 +10,12 @@ pub struct InnerPath(String);
 
 impl InnerPath {
     pub fn new(path: &str) -> Result<Self> {
-        if path.len() <= MOST_PATH_BYTES && path.split('/').all(is_plain_name) {
+        if path.len() <= MAX_PATH_BYTES && path.split('/').all(is_plain_name) {
             return Ok(Self(path.to_owned()));
         }
         Err(UNSAFE_PATH.because(format!(
             "a path must stay inside its folder, as plain names with `/` between them, up to \
-             {MOST_PATH_BYTES} bytes in all, and this does not: {path:?}"
+             {MAX_PATH_BYTES} bytes in all, and this does not: {path:?}"
         )))
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::disk::{self, FORMAT_VERSION, Readers, Turn};
 use crate::error::{AtPath, INDEX_INVALID, PUBLISHER_CHANGED, RELEASE_EXISTS, Result};
 use crate::hub::refuse_reserved;
-use crate::index::{Body, Index, MOST_INDEX_BYTES, PublisherRecord, Record, Release, read_record};
+use crate::index::{Body, Index, MAX_INDEX_BYTES, PublisherRecord, Record, Release, read_record};
 use crate::package::LinkCheck;
 use crate::signing::SigningKey;
 use crate::source::INDEX_FILE;
@@ -44,7 +44,7 @@ impl Publisher<'_> {
         let turn = Turn::wait_for(&self.index_folder.join(".lock"), Readers::Anyone)?;
         let index_file = self.index_folder.join(INDEX_FILE);
         let json = match index_file.try_exists().at(&index_file)? {
-            true => disk::read(&index_file, MOST_INDEX_BYTES)?,
+            true => disk::read(&index_file, MAX_INDEX_BYTES)?,
             false => json!({"version": FORMAT_VERSION, "publishers": {}, "releases": []}).to_string().into(),
         };
         let index = Index::parse(&json).map_err(|error| error.about(index_file.display()))?;

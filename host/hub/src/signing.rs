@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::disk::{self, Readers, Turn};
 use crate::error::{AtPath, Error, KEY_INVALID, Result, SIGNATURE_INVALID};
 
-const MOST_KEY_BYTES: u64 = 4 << 10;
+const MAX_KEY_BYTES: u64 = 4 << 10;
 
 /// In base64, with one spelling for each key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Seal {
 
 impl SigningKey {
     pub fn read(file: &Path) -> Result<Self> {
-        let text = String::from_utf8_lossy(&disk::read(file, MOST_KEY_BYTES)?).into_owned();
+        let text = String::from_utf8_lossy(&disk::read(file, MAX_KEY_BYTES)?).into_owned();
         // Not read as a box: `minisign -G -W` leaves out the checksum that the crate would insist on.
         let encoded = text.lines().nth(1).unwrap_or_default().trim();
         let read = || {

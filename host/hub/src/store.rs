@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ccl_manifest::{MOST_FILE_BYTES, ModuleId};
+use ccl_manifest::{MAX_FILE_BYTES, ModuleId};
 
 use crate::discovery::stamp_file;
 use crate::disk::{self, Readers, Turn};
@@ -41,7 +41,7 @@ impl Store {
 
     /// The whole of a module's file, if it is still what was installed.
     pub fn read_verified(&self, installed: &Installed) -> Result<Vec<u8>> {
-        let bytes = disk::read(&self.module_file(installed), MOST_FILE_BYTES);
+        let bytes = disk::read(&self.module_file(installed), MAX_FILE_BYTES);
         (bytes.and_then(|bytes| check_digest(&bytes, &installed.sha256).map(|()| bytes))).map_err(|error| {
             MODULE_CHANGED.because(error).about("its file is not the one that was installed")
         })

@@ -6,7 +6,7 @@ use ccl_arena::Winner;
 use ccl_game::{Role, Seat, derive_seed};
 use serde::Serialize;
 
-use crate::summary::MOST_FAULT_DETAILS;
+use crate::summary::MAX_FAULT_DETAILS;
 use crate::{Kit, Played, Score, SeatFault, Table};
 
 pub struct Pairing {
@@ -79,7 +79,7 @@ impl Comparison {
         self.identical_pairs += u64::from(a.digest == b.digest);
         for (details, played) in self.fault_details.iter_mut().zip(pair) {
             let own = played.faults.iter().filter(|fault| fault.seat == seat);
-            details.extend(own.take(MOST_FAULT_DETAILS - details.len()).cloned());
+            details.extend(own.take(MAX_FAULT_DETAILS - details.len()).cloned());
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{Observer, Scenario};
 pub const TESTED_SEAT: Seat = 1;
 const SUBJECTS: [&str; 4] = ["action", "event", "reflex", "enters"];
 /// How many facts are shown in place of one that was expected.
-const MOST_FACTS_SHOWN: usize = 8;
+const MAX_FACTS_SHOWN: usize = 8;
 
 /// A fact, or some of its fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,7 +119,7 @@ impl<'scenario> Judge<'scenario> {
         if next.matches(&fact) {
             self.met += 1;
             self.instead.clear();
-        } else if is_alike && self.instead.len() < MOST_FACTS_SHOWN {
+        } else if is_alike && self.instead.len() < MAX_FACTS_SHOWN {
             self.instead.push(fact);
         }
     }

@@ -7,11 +7,11 @@ use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 use serde::Serialize;
 
-use crate::summary::MOST_FAULT_DETAILS;
+use crate::summary::MAX_FAULT_DETAILS;
 use crate::{GameLine, Run, SeatFault, Shard, ShardFile, Standing, standings};
 
 /// Of each kind of problem; the rest are counted.
-const MOST_PROBLEMS_NAMED: usize = 20;
+const MAX_PROBLEMS_NAMED: usize = 20;
 
 /// Each field is exactly what one whole run gives under that name.
 #[derive(Debug, Serialize)]
@@ -49,7 +49,7 @@ impl Report {
                 .for_each(|(id, stats)| report.modules.entry(id).or_default().merge(&stats));
             report.faults += file.faults;
             report.fault_details.extend(file.fault_details);
-            report.fault_details.truncate(MOST_FAULT_DETAILS);
+            report.fault_details.truncate(MAX_FAULT_DETAILS);
         }
         Ok(Self { standings: standings(&report.run.seats, &report.games), ..report })
     }
@@ -76,7 +76,7 @@ fn check(shards: &[(String, ShardFile)]) -> Result<&Run, MergeError> {
         format!("shard {} is repeated, in {}", Shard { index, count }, names.join(" and "))
     });
     let repeated: Vec<_> = repeated.collect();
-    let missing = (1..=count).filter(|index| !names.contains_key(index)).take(MOST_PROBLEMS_NAMED);
+    let missing = (1..=count).filter(|index| !names.contains_key(index)).take(MAX_PROBLEMS_NAMED);
     let missing = missing.map(|index| format!("shard {} is missing", Shard { index, count })).collect();
 
     let mut error: Option<MergeError> = None;
@@ -85,9 +85,9 @@ fn check(shards: &[(String, ShardFile)]) -> Result<&Run, MergeError> {
         ("SHARD_REPEATED", "repeated", repeated.len() as u64, repeated),
         ("SHARD_MISSING", "missing", count - names.len() as u64, missing),
     ] {
-        let unnamed = total.saturating_sub(MOST_PROBLEMS_NAMED as u64);
+        let unnamed = total.saturating_sub(MAX_PROBLEMS_NAMED as u64);
         let rest = (unnamed > 0).then(|| format!("{unnamed} more {adjective}"));
-        for problem in problems.into_iter().take(MOST_PROBLEMS_NAMED).chain(rest) {
+        for problem in problems.into_iter().take(MAX_PROBLEMS_NAMED).chain(rest) {
             error.get_or_insert(MergeError { code, problems: Vec::new() }).problems.push(problem);
         }
     }

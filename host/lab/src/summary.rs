@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Played, SeatFault};
 
 /// All faults are counted, and this many are told in full.
-pub(crate) const MOST_FAULT_DETAILS: usize = 100;
+pub(crate) const MAX_FAULT_DETAILS: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -74,7 +74,7 @@ impl Summary {
         }
         self.faults += played.faults.len();
         self.fault_details
-            .extend(played.faults.into_iter().take(MOST_FAULT_DETAILS - self.fault_details.len()));
+            .extend(played.faults.into_iter().take(MAX_FAULT_DETAILS - self.fault_details.len()));
         self.sim_secs += played.sim_secs;
     }
 }

@@ -10,8 +10,8 @@ const CONSUMER: &str = "ccl-events";
 const SCHEMA: &str = "ccl.events.v5";
 
 /// One read stays well inside what agent hosts let a tool print (30,000 characters in Claude Code).
-pub(crate) const MOST_EVENTS: u32 = 100;
-const MOST_EVENT_BYTES: usize = 20_000;
+pub(crate) const MAX_EVENTS: u32 = 100;
+const MAX_EVENT_BYTES: usize = 20_000;
 
 /// What one read gives.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Reply {
         for stored in stored {
             let event = presenter.project(stored)?;
             bytes += safe_json(&event).len();
-            if bytes > MOST_EVENT_BYTES && !events.is_empty() {
+            if bytes > MAX_EVENT_BYTES && !events.is_empty() {
                 break;
             }
             events.push(event);
@@ -84,7 +84,7 @@ pub fn has_unread(store: &Store) -> Result<bool> {
 /// `--since`: every visible event after `seq`, read or not. An output without a cursor reads with this too.
 pub fn since(store: &Store, seq: Seq) -> Result<Reply> {
     store.snapshot(|| {
-        Reply::new(store, &store.visible_after(seq, MOST_EVENTS)?, store.count_visible_after(seq)?)
+        Reply::new(store, &store.visible_after(seq, MAX_EVENTS)?, store.count_visible_after(seq)?)
     })
 }
 
@@ -99,12 +99,12 @@ pub fn latest(store: &Store, kind: &str) -> Result<Reply> {
 fn read(store: &Store, inboxes: &[Inbox]) -> Result<Reply> {
     store.snapshot(|| {
         let total = store.count_unread(inboxes)?;
-        let oldest = Reply::new(store, &store.unread(inboxes, 0, MOST_EVENTS)?, total)?;
+        let oldest = Reply::new(store, &store.unread(inboxes, 0, MAX_EVENTS)?, total)?;
         if oldest.remaining == 0 {
             return Ok(oldest);
         }
         // An agent reads once, so what earlier games left unread must not crowd out this one's.
-        let newer = store.unread(inboxes, store.seq_before_latest_game()?, MOST_EVENTS)?;
+        let newer = store.unread(inboxes, store.seq_before_latest_game()?, MAX_EVENTS)?;
         if newer.is_empty() { Ok(oldest) } else { Reply::new(store, &newer, total) }
     })
 }

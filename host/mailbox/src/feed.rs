@@ -1,7 +1,7 @@
 use ccl_store::{Class, Cursor, Lease, Result, Seq, Store};
 use serde_json::Value;
 
-use crate::events::{MOST_EVENTS, Reply};
+use crate::events::{MAX_EVENTS, Reply};
 
 /// A consumer that gets every visible event, whole and in order, in batches.
 #[derive(Debug)]
@@ -32,15 +32,15 @@ impl Feed {
 
     /// Whether an unread event is worth a turn of the agent's, or a whole batch of lesser ones has piled up.
     pub fn is_due(&self, store: &Store) -> Result<bool> {
-        let unread = store.visible_after(self.cursor.acknowledged, MOST_EVENTS)?;
-        Ok(unread.len() == MOST_EVENTS as usize || unread.iter().any(|event| event.class > Class::Spatial))
+        let unread = store.visible_after(self.cursor.acknowledged, MAX_EVENTS)?;
+        Ok(unread.len() == MAX_EVENTS as usize || unread.iter().any(|event| event.class > Class::Spatial))
     }
 
     /// Gives the same events until they are acknowledged. Later ones go in the next batch.
     pub fn next_batch(&mut self, store: &Store) -> Result<Option<FeedBatch>> {
         let Cursor { acknowledged, offered, .. } = self.cursor;
         let reply = store.snapshot(|| {
-            let mut stored = store.visible_after(acknowledged, MOST_EVENTS)?;
+            let mut stored = store.visible_after(acknowledged, MAX_EVENTS)?;
             // The offered events are gone only if they were pruned.
             if stored.first().is_some_and(|first| first.seq <= offered) {
                 stored.retain(|event| event.seq <= offered);

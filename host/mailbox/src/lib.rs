@@ -13,5 +13,5 @@ mod present;
 pub use brief::brief;
 pub use catalog::{classify, classify_visual};
 pub use feed::{Feed, FeedBatch};
-pub use monitor::{LONGEST_LINE_UNITS, Monitor, MonitorError};
+pub use monitor::{MAX_LINE_UNITS, Monitor, MonitorError};
 pub use present::{latest_state_json, safe_json, state_json};

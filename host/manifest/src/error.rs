@@ -1,13 +1,13 @@
-use crate::{Kind, MOST_FILE_BYTES, MOST_MANIFEST_BYTES, MOST_SECTIONS, SECTION_NAME};
+use crate::{Kind, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SECTIONS, SECTION_NAME};
 
 /// Why a file is not a usable module.
 #[derive(Debug, thiserror::Error)]
 pub enum ManifestError {
     #[error("it cannot be read: {0}")]
     Unreadable(#[from] std::io::Error),
-    #[error("it is larger than the {} MiB that a module may be", MOST_FILE_BYTES >> 20)]
+    #[error("it is larger than the {} MiB that a module may be", MAX_FILE_BYTES >> 20)]
     FileTooLarge,
-    #[error("it has more than the {MOST_SECTIONS} sections that a module may have")]
+    #[error("it has more than the {MAX_SECTIONS} sections that a module may have")]
     TooManySections,
     #[error("it is not WebAssembly")]
     NotWasm,
@@ -17,7 +17,7 @@ pub enum ManifestError {
     Truncated,
     #[error("it has no `{SECTION_NAME}` section")]
     Missing,
-    #[error("its manifest is larger than {} KiB", MOST_MANIFEST_BYTES >> 10)]
+    #[error("its manifest is larger than {} KiB", MAX_MANIFEST_BYTES >> 10)]
     ManifestTooLarge,
     #[error("its manifest is malformed: {0}")]
     Malformed(String),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::{MOST_FILE_BYTES, Manifest, ManifestError, section};
+use crate::{MAX_FILE_BYTES, Manifest, ManifestError, section};
 
 /// A module whose manifest has been read, and whose code has not.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl ModuleFile {
             Place::Memory(bytes) => Cow::Borrowed(&***bytes),
             Place::Disk(path) => {
                 let mut bytes = Vec::new();
-                File::open(path)?.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+                File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
                 // What runs must be what was shown and granted.
                 if section::read(Cursor::new(&bytes), bytes.len() as u64)? != *self.manifest {
                     return Err(ManifestError::Changed);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use ccl_game::Name;
 use serde::{Deserialize, Serialize};
 
-const MOST_PART_CHARS: usize = 48;
+const MAX_PART_CHARS: usize = 48;
 
 /// `publisher/name`. Its few characters are safe in a path, a URL and a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl ModuleId {
 /// Lower-case letters and digits, with `-` or `_` after the first.
 pub(crate) fn is_plain_word(part: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    part.len() <= MOST_PART_CHARS
+    part.len() <= MAX_PART_CHARS
         && part.starts_with(is_plain)
         && part.chars().all(|c| is_plain(c) || c == '-' || c == '_')
 }
@@ -47,7 +47,7 @@ impl FromStr for ModuleId {
             Some((publisher, name)) if is_plain_word(publisher) && is_plain_word(name) => Ok(Self(id.into())),
             _ => Err(format!(
                 "the id {id:?} must be publisher/name, such as \"local/shadow\": each part is up to \
-                 {MOST_PART_CHARS} lower-case ASCII letters, digits, `-` and `_`"
+                 {MAX_PART_CHARS} lower-case ASCII letters, digits, `-` and `_`"
             )),
         }
     }

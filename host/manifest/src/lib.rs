@@ -21,8 +21,8 @@ pub use schema::{Schema, check_depth};
 pub use section::{SECTION_NAME, embed};
 
 /// The largest module file.
-pub const MOST_FILE_BYTES: u64 = 32 << 20;
+pub const MAX_FILE_BYTES: u64 = 32 << 20;
 /// Listing reads the heading of each. Toolchains make a few hundred.
-pub const MOST_SECTIONS: usize = 50_000;
+pub const MAX_SECTIONS: usize = 50_000;
 /// The largest manifest, as TOML or as embedded JSON.
-pub const MOST_MANIFEST_BYTES: usize = 64 << 10;
+pub const MAX_MANIFEST_BYTES: usize = 64 << 10;

@@ -6,10 +6,10 @@ use ccl_game::{Name, Permission};
 use serde::{Deserialize, Serialize};
 
 use crate::id::is_plain_word;
-use crate::{MOST_MANIFEST_BYTES, ManifestError, ModuleId, Schema};
+use crate::{MAX_MANIFEST_BYTES, ManifestError, ModuleId, Schema};
 
 /// A reflex overrides the agent, so it may not do so for long.
-const MOST_REFLEX_MS: u32 = 120_000;
+const MAX_REFLEX_MS: u32 = 120_000;
 
 /// The Actions that a Behavior asks for, or is allowed.
 pub type Grant = BTreeSet<Permission>;
@@ -134,8 +134,8 @@ impl Manifest {
         }
         match (&self.trigger, kind) {
             (None, Kind::Trigger) => Err("a Trigger needs a `[trigger]` table with `behavior`".into()),
-            (Some(binding), _) if !(1..=MOST_REFLEX_MS).contains(&binding.timeout_ms) => {
-                Err(format!("`trigger.timeout_ms` must be from 1 to {MOST_REFLEX_MS}"))
+            (Some(binding), _) if !(1..=MAX_REFLEX_MS).contains(&binding.timeout_ms) => {
+                Err(format!("`trigger.timeout_ms` must be from 1 to {MAX_REFLEX_MS}"))
             }
             _ => Ok(()),
         }
@@ -148,11 +148,11 @@ impl Manifest {
         self.inputs.check("inputs")?;
         for (name, event) in &self.events {
             if !name.strip_prefix(VISUAL_PREFIX).is_some_and(|rest| rest.split('.').all(is_plain_word))
-                || name.len() > MOST_EVENT_TYPE_CHARS
+                || name.len() > MAX_EVENT_TYPE_CHARS
             {
                 return Err(format!(
                     "the event {name:?} must be named like \"visual.body_seen\": `{VISUAL_PREFIX}` and then \
-                     lower-case ASCII, up to {MOST_EVENT_TYPE_CHARS} characters in all"
+                     lower-case ASCII, up to {MAX_EVENT_TYPE_CHARS} characters in all"
                 ));
             }
             event.payload.check(&format!("events.{name:?}.payload"))?;
@@ -162,10 +162,10 @@ impl Manifest {
 }
 
 /// A type must leave room for its message on a Monitor line.
-const MOST_EVENT_TYPE_CHARS: usize = 64;
+const MAX_EVENT_TYPE_CHARS: usize = 64;
 
 fn check_heading(bytes: usize, read: impl FnOnce() -> Option<Heading>) -> Result<(), ManifestError> {
-    if bytes > MOST_MANIFEST_BYTES {
+    if bytes > MAX_MANIFEST_BYTES {
         return Err(ManifestError::ManifestTooLarge);
     }
     match read() {

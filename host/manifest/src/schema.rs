@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The host checks every event against its schema, and no fuel pays for that.
-const MOST_PARTS: usize = 256;
+const MAX_PARTS: usize = 256;
 /// JSON is read back only to a depth of 128, and a module's is stored inside ccl's own.
-const MOST_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
 const KEYWORDS: &str = "type, title, description, default, enum, const, minimum, maximum, exclusiveMinimum, \
@@ -81,8 +81,8 @@ impl Schema {
         }
         self.keywords.values().try_for_each(check_depth).map_err(|cause| format!("in `{path}`, {cause}"))?;
         match count_parts(&self.keywords, path)? {
-            0..=MOST_PARTS => Ok(()),
-            parts => Err(format!("`{path}` has {parts} schemas and enum values; the most is {MOST_PARTS}")),
+            0..=MAX_PARTS => Ok(()),
+            parts => Err(format!("`{path}` has {parts} schemas and enum values; the most is {MAX_PARTS}")),
         }
     }
 }
@@ -96,12 +96,12 @@ impl PartialEq for Schema {
 /// JSON Schema counts `2.0` as an integer, and a Rust module's `u32` does not.
 fn drop_zero_fractions(value: &mut Value) {
     /// Past this, a float may not be the whole number that was written.
-    const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     match value {
         Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
         Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
         _ => {
-            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MOST_EXACT) {
+            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MAX_EXACT) {
                 *value = (whole as i64).into();
             }
         }
@@ -126,8 +126,8 @@ pub fn check_depth(value: &Value) -> Result<(), String> {
         }
     }
     match depth(value) {
-        0..=MOST_DEPTH => Ok(()),
-        depth => Err(format!("a value is nested {depth} deep; the most is {MOST_DEPTH}")),
+        0..=MAX_DEPTH => Ok(()),
+        depth => Err(format!("a value is nested {depth} deep; the most is {MAX_DEPTH}")),
     }
 }
 
@@ -143,7 +143,7 @@ fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
         let is_type = |value: &Value| value.as_str().is_some_and(|name| TYPES.contains(&name));
         let is_set_of = |is_member: &dyn Fn(&Value) -> bool| {
             value.as_array().is_some_and(|all| {
-                all.len() <= MOST_PARTS
+                all.len() <= MAX_PARTS
                     && all
                         .iter()
                         .enumerate()

@@ -6,7 +6,7 @@ use std::ops::Range;
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{MOST_FILE_BYTES, MOST_MANIFEST_BYTES, MOST_SECTIONS, Manifest, ManifestError};
+use crate::{MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SECTIONS, Manifest, ManifestError};
 
 pub const SECTION_NAME: &str = "ccl.manifest";
 
@@ -36,7 +36,7 @@ pub fn embed(component: &[u8], manifest: &Manifest) -> Result<Vec<u8>, ManifestE
 pub(crate) fn read(file: impl Read + Seek, file_bytes: u64) -> Result<Manifest, ManifestError> {
     let mut file = BufReader::with_capacity(512, file);
     let json = find(&mut file, file_bytes)?.ok_or(ManifestError::Missing)?.json;
-    if json.end - json.start > MOST_MANIFEST_BYTES as u64 {
+    if json.end - json.start > MAX_MANIFEST_BYTES as u64 {
         return Err(ManifestError::ManifestTooLarge);
     }
     file.seek(std::io::SeekFrom::Start(json.start))?;
@@ -45,7 +45,7 @@ pub(crate) fn read(file: impl Read + Seek, file_bytes: u64) -> Result<Manifest, 
 
 /// Seeks from heading to heading: listing a hundred modules must not read all their code.
 fn find(file: &mut BufReader<impl Read + Seek>, file_bytes: u64) -> Result<Option<Found>, ManifestError> {
-    if file_bytes > MOST_FILE_BYTES {
+    if file_bytes > MAX_FILE_BYTES {
         return Err(ManifestError::FileTooLarge);
     }
     match take(file, PREAMBLE_BYTES)? {
@@ -57,7 +57,7 @@ fn find(file: &mut BufReader<impl Read + Seek>, file_bytes: u64) -> Result<Optio
     let (mut start, mut found, mut sections) = (PREAMBLE_BYTES, None, 0);
     while start < file_bytes {
         sections += 1;
-        if sections > MOST_SECTIONS {
+        if sections > MAX_SECTIONS {
             return Err(ManifestError::TooManySections);
         }
         let heading = take(file, HEADING_BYTES)?;

@@ -107,8 +107,8 @@ fn the_manifest_limit_holds_from_both_sides() {
         let json = r#"{"id":"a/b","version":"1.0.0","kind":"behavior","api":3,"description":""}"#;
         with_section(&format!("{json}{}", " ".repeat(bytes - json.len())))
     };
-    assert!(ModuleFile::from_bytes(sized(MOST_MANIFEST_BYTES)).is_ok());
-    assert_eq!(refusal(sized(MOST_MANIFEST_BYTES + 1)), "MANIFEST_TOO_LARGE");
+    assert!(ModuleFile::from_bytes(sized(MAX_MANIFEST_BYTES)).is_ok());
+    assert_eq!(refusal(sized(MAX_MANIFEST_BYTES + 1)), "MANIFEST_TOO_LARGE");
 }
 
 #[test]
@@ -127,15 +127,15 @@ fn the_file_limit_holds_from_both_sides() {
         module.resize(bytes as usize, 0);
         module
     };
-    assert!(ModuleFile::from_bytes(sized(MOST_FILE_BYTES)).is_ok());
-    assert_eq!(refusal(sized(MOST_FILE_BYTES + 1)), "MODULE_TOO_LARGE");
+    assert!(ModuleFile::from_bytes(sized(MAX_FILE_BYTES)).is_ok());
+    assert_eq!(refusal(sized(MAX_FILE_BYTES + 1)), "MODULE_TOO_LARGE");
 }
 
 #[test]
 fn the_section_limit_holds_from_both_sides() {
     let empty = |count| [b"\0asm\x0d\0\x01\0".to_vec(), [0, 1, 0].repeat(count)].concat();
-    assert_eq!(refusal(empty(MOST_SECTIONS)), "MANIFEST_MISSING");
-    assert_eq!(refusal(empty(MOST_SECTIONS + 1)), "MODULE_TOO_LARGE");
+    assert_eq!(refusal(empty(MAX_SECTIONS)), "MANIFEST_MISSING");
+    assert_eq!(refusal(empty(MAX_SECTIONS + 1)), "MODULE_TOO_LARGE");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::{Failure, Result};
 
 const LOG_FILE: &str = "modules.log";
 const OLDER_LOG_FILE: &str = "modules.log.1";
-const MOST_LOG_FILE_BYTES: usize = 2 << 20;
+const MAX_LOG_FILE_BYTES: usize = 2 << 20;
 pub(crate) const STATS_KEY: &str = "module_stats";
 
 /// What a module logged, or a fault or refusal of its.
@@ -36,7 +36,7 @@ pub(crate) struct ModuleLog(FileRotate<AppendCount>);
 
 impl ModuleLog {
     pub fn open(folder: &Path) -> Self {
-        let limit = ContentLimit::BytesSurpassed(MOST_LOG_FILE_BYTES);
+        let limit = ContentLimit::BytesSurpassed(MAX_LOG_FILE_BYTES);
         Self(FileRotate::new(folder.join(LOG_FILE), AppendCount::new(1), limit, Compression::None, None))
     }
 

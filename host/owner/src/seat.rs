@@ -15,7 +15,7 @@ use crate::owner::{Shared, Stage};
 use crate::writer::of_owner;
 use crate::{Failure, Moment, Result};
 
-const MOST_WAITING_MESSAGES: usize = 64;
+const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
 const SETTLEMENT_TRIES: u32 = 12;
 const SETTLEMENT_RETRY: Duration = Duration::from_millis(250);
@@ -47,7 +47,7 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
     let position = stored.as_ref().and_then(|(_, saved)| Some(saved.as_ref()?.position.clone()));
     let Connection { mut updates, actions } = shared.lobby.connect(position, Timing::default());
 
-    let (sender, inbox) = mpsc::channel(MOST_WAITING_MESSAGES);
+    let (sender, inbox) = mpsc::channel(MAX_WAITING_MESSAGES);
     let mut joined = None;
     let ((server_id, setup), seat) = loop {
         let Some(Some(update)) = shared.unless_exiting(updates.recv()).await else { return Ok(()) };

@@ -21,7 +21,7 @@ use crate::owner::Shared;
 use crate::{Failure, Holder, Lock, Request, Result};
 
 /// Twice the largest file of inputs.
-const MOST_REQUEST_BYTES: usize = 2 << 20;
+const MAX_REQUEST_BYTES: usize = 2 << 20;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 
 /// An Owner listens a moment after it takes the lock.
@@ -29,7 +29,7 @@ const STARTING_TIME: Duration = Duration::from_secs(2);
 const EXITING_TIME: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 /// macOS allows 104, with the final NUL.
-const MOST_UNIX_PATH_BYTES: usize = 100;
+const MAX_UNIX_PATH_BYTES: usize = 100;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<R> {
@@ -42,7 +42,7 @@ pub(crate) fn address(folder: &Path, token: &str) -> String {
     let beside = folder.join("owner.sock").display().to_string();
     if cfg!(windows) {
         format!(r"\\.\pipe\{name}")
-    } else if beside.len() <= MOST_UNIX_PATH_BYTES {
+    } else if beside.len() <= MAX_UNIX_PATH_BYTES {
         beside
     } else {
         format!("/tmp/{name}/owner.sock")
@@ -95,7 +95,7 @@ impl Listener {
 }
 
 async fn answer(stream: asynchronous::Stream, token: String, shared: Arc<Shared>) {
-    let mut lines = FramedRead::new(&stream, LinesCodec::new_with_max_length(MOST_REQUEST_BYTES));
+    let mut lines = FramedRead::new(&stream, LinesCodec::new_with_max_length(MAX_REQUEST_BYTES));
     let Ok(Some(Ok(line))) = tokio::time::timeout(REQUEST_TIME, lines.next()).await else { return };
     let reply = async { read_request(&line, &token)?.answer(&shared).await }.await;
     let line = serde_json::json!(reply).to_string() + "\n";

@@ -12,7 +12,7 @@ use crate::engine::Saved;
 use crate::{Bell, DATABASE_FILE, Failure, LoggedLine, Result};
 
 /// Some minutes of play. Only a disk that is stuck for that long holds up the Runtime.
-const MOST_WAITING_WORK: usize = 2048;
+const MAX_WAITING_WORK: usize = 2048;
 
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Work>);
@@ -54,7 +54,7 @@ struct Pile {
 impl Writer {
     pub fn new(folder: &Path, bell: Bell) -> Result<(Self, Scribe)> {
         let (store, log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
-        let (sender, queue) = mpsc::channel(MOST_WAITING_WORK);
+        let (sender, queue) = mpsc::channel(MAX_WAITING_WORK);
         Ok((Self(sender), Scribe { store, log, queue, bell }))
     }
 
@@ -62,7 +62,7 @@ impl Writer {
     pub(crate) fn start(folder: &Path, bell: Bell) -> Result<(Self, oneshot::Receiver<Failure>)> {
         let ((writer, mut scribe), (failed, failure)) = (Self::new(folder, bell)?, oneshot::channel());
         let write = move || loop {
-            match scribe.write(MOST_WAITING_WORK) {
+            match scribe.write(MAX_WAITING_WORK) {
                 Ok(0) => break,
                 Ok(_) => {}
                 Err(failure) => break drop(failed.send(failure)),

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use crate::entry::{Entry, Note, NoteKind, Topic};
 
 /// A mark stays until its module's next call, and at least this long, so that it can be seen.
-const LEAST_MARK_SECS: u32 = 2;
+const MIN_MARK_SECS: u32 = 2;
 /// The server answers an Action long before this many more are sent.
-const MOST_AWAITED_ACTIONS: usize = 64;
+const MAX_AWAITED_ACTIONS: usize = 64;
 
 pub(crate) struct Inspector {
     seat: Seat,
@@ -75,7 +75,7 @@ impl Inspector {
         let mut detail = without(json!(action.request), &["action"]);
         detail["layer"] = json!(action.from.as_ref().map(|(layer, _)| layer));
         self.note(NoteKind::Action, sender(action), action.request.action.kind(), detail);
-        if self.sent.len() == MOST_AWAITED_ACTIONS {
+        if self.sent.len() == MAX_AWAITED_ACTIONS {
             self.sent.pop_front();
         }
         self.sent.push_back(action.clone());
@@ -117,7 +117,7 @@ impl Inspector {
         let ended: Vec<_> = ends.filter_map(|event| event.text("behavior")).collect();
         self.drawings.retain(|module, drawing| {
             drawing.is_stale |= ended.contains(&module.as_str());
-            let is_new = self.tick.saturating_sub(drawing.tick) < LEAST_MARK_SECS * self.ticks_per_sec;
+            let is_new = self.tick.saturating_sub(drawing.tick) < MIN_MARK_SECS * self.ticks_per_sec;
             let stays = is_new || !drawing.is_stale;
             has_changed |= !stays;
             stays

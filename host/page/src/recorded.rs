@@ -14,7 +14,7 @@ use crate::inspector::Inspector;
 use crate::{Entry, Reel};
 
 /// Several times what 30 busy minutes make, and as many as a browser opens without a long wait.
-const MOST_ENTRIES: usize = 2_000_000;
+const MAX_ENTRIES: usize = 2_000_000;
 
 /// Everything for a headless game, and its own seat's view for a live one. Empty if no seat began.
 pub fn reel_of(reader: Reader<impl Read>) -> Vec<Entry> {
@@ -49,7 +49,7 @@ fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
             _ => {}
         }
         let inspected: usize = inspectors.values().map(|inspector| inspector.entries.len()).sum();
-        if inspected + reel.as_ref().map_or(0, |reel| reel.entries().len()) > MOST_ENTRIES {
+        if inspected + reel.as_ref().map_or(0, |reel| reel.entries().len()) > MAX_ENTRIES {
             break;
         }
     }

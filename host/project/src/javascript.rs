@@ -8,7 +8,7 @@ use crate::tool::{ask, command, require_version};
 use crate::{Console, ProjectError, Toolchain};
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
-const LEAST_VERSION: (u64, u64) = (20, 0);
+const MIN_VERSION: (u64, u64) = (20, 0);
 const INSTALL: &str = "Install Node.js 20 or later, with npm, from https://nodejs.org.";
 /// Holds the digest of what was last installed from.
 const STAMP_FILE: &str = "node_modules/.ccl-installed";
@@ -16,7 +16,7 @@ const STAMP_FILE: &str = "node_modules/.ccl-installed";
 const LAST_BUILD_FILE: &str = "last-build";
 
 pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
-    require_version("node", &ask(command("node", &["--version"], folder), INSTALL)?, LEAST_VERSION, INSTALL)
+    require_version("node", &ask(command("node", &["--version"], folder), INSTALL)?, MIN_VERSION, INSTALL)
 }
 
 pub(crate) fn check_npm(folder: &Path) -> Result<String, ProjectError> {

@@ -9,7 +9,7 @@ use crate::{Console, ProjectError, Toolchain};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The SDK's `rust-version`.
-const LEAST_VERSION: (u64, u64) = (1, 91);
+const MIN_VERSION: (u64, u64) = (1, 91);
 const INSTALL: &str =
     "Install Rust from https://rustup.rs, then run `rustup target add wasm32-unknown-unknown`.";
 const ADD_TARGET: &str = "Run `rustup target add wasm32-unknown-unknown`. Without rustup, install that \
@@ -17,7 +17,7 @@ const ADD_TARGET: &str = "Run `rustup target add wasm32-unknown-unknown`. Withou
 
 pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
     let version = ask(command("cargo", &["--version"], folder), INSTALL)?;
-    let version = require_version("cargo", &version, LEAST_VERSION, "Run `rustup update`.")?;
+    let version = require_version("cargo", &version, MIN_VERSION, "Run `rustup update`.")?;
     let library = ask(command("rustc", &["--print", "target-libdir", "--target", TARGET], folder), INSTALL)?;
     if !Path::new(&library).is_dir() {
         let cause = format!("{version} is here, but its {TARGET} target is not installed");

@@ -11,7 +11,7 @@ use crate::{Project, ProjectError};
 
 /// An editor's save is several steps, and a formatter may follow it.
 const QUIET_TIME: Duration = Duration::from_millis(80);
-const MOST_WAITS_FOR_QUIET: usize = 25;
+const MAX_WAITS_FOR_QUIET: usize = 25;
 /// What a build writes, and what it does not read.
 const IGNORED: [&str; 5] = ["node_modules", "target", "scenarios", "Cargo.lock", "package-lock.json"];
 const IGNORED_ENDINGS: [&str; 4] = [".wasm", ".cclrec", ".log", "~"];
@@ -46,7 +46,7 @@ impl Saves {
         if self.saved.recv_timeout(patience).is_err() {
             return Ok(false);
         }
-        (0..MOST_WAITS_FOR_QUIET).find(|_| self.saved.recv_timeout(QUIET_TIME).is_err());
+        (0..MAX_WAITS_FOR_QUIET).find(|_| self.saved.recv_timeout(QUIET_TIME).is_err());
         self.watch_folders().map(|()| true)
     }
 

@@ -11,7 +11,7 @@ use crate::{ProjectError, Toolchain};
 
 /// Cargo reads every `Cargo.toml` in a repository that it installs from, so a template has another name.
 const TEMPLATE_SUFFIX: &str = "in";
-const MOST_NAME_CHARS: usize = 48;
+const MAX_NAME_CHARS: usize = 48;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static JS_TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk-js-shim/templates");
@@ -71,7 +71,7 @@ fn name_from(folder: &str, kind: Kind) -> String {
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_ascii_lowercase();
     match name.trim_start_matches(['-', '_']) {
         "" => format!("my-{}", kind.id()),
-        name => name.chars().take(MOST_NAME_CHARS).collect(),
+        name => name.chars().take(MAX_NAME_CHARS).collect(),
     }
 }
 

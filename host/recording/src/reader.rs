@@ -12,9 +12,9 @@ use crate::line::{EpochLine, FORMAT, Line, VERSION, View};
 use crate::{Begin, Decided, Header, Install, Moment, Restore, patch};
 
 /// Far more than any epoch holds, and little enough that a small file cannot unpack without end.
-const MOST_LINE_BYTES: u64 = 32 << 20;
+const MAX_LINE_BYTES: u64 = 32 << 20;
 /// Far more than any game has.
-const MOST_SEATS: usize = 64;
+const MAX_SEATS: usize = 64;
 
 /// Gives a recording's entries in order, as far as they go.
 pub struct Reader<R> {
@@ -100,7 +100,7 @@ impl<R: Read> Reader<R> {
     fn read(&mut self) -> io::Result<Option<Entry>> {
         self.lines_read += 1;
         Ok(Some(match read_line(&mut self.lines)? {
-            Line::Begin(_, _) if self.seats.len() > MOST_SEATS => {
+            Line::Begin(_, _) if self.seats.len() > MAX_SEATS => {
                 return Err(io::Error::other("too many seats"));
             }
             Line::Begin(seat, begin) => {
@@ -184,9 +184,9 @@ fn patched<T: DeserializeOwned>(value: &mut Value, patch: Option<Value>) -> io::
 
 fn read_line<T: DeserializeOwned>(lines: &mut impl BufRead) -> io::Result<T> {
     let mut line = Vec::new();
-    match lines.take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
+    match lines.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64 {
         _ if line.ends_with(b"\n") => serde_json::from_slice(&line).map_err(io::Error::other),
-        MOST_LINE_BYTES => Err(io::Error::other("the line is too long")),
+        MAX_LINE_BYTES => Err(io::Error::other("the line is too long")),
         _ => Err(io::ErrorKind::UnexpectedEof.into()),
     }
 }

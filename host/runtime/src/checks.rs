@@ -16,7 +16,7 @@ use crate::{Layer, Outgoing, RawAction};
 const IN_FLIGHT_MS: u32 = 300;
 /// How long to remember who sent an Action, in case the server refuses it.
 const REMEMBERED_MS: u32 = 5_000;
-const MOST_THINKING_CHARS: usize = 500;
+const MAX_THINKING_CHARS: usize = 500;
 const SAME_GOAL_UNITS: f64 = 1.0;
 
 /// What the control stack asks for in one epoch.
@@ -116,7 +116,7 @@ impl Checks {
         require(grant.contains(&request.action.permission()), "not_granted")?;
         check_state(&request.action, knowledge)?;
         require(!self.is_repeat(&request.action, knowledge), "repeat")?;
-        require(self.sent_within(1000, knowledge).count() < Action::MOST_PER_SEC, "rate_limited")?;
+        require(self.sent_within(1000, knowledge).count() < Action::MAX_PER_SEC, "rate_limited")?;
         Ok(request)
     }
 
@@ -181,7 +181,7 @@ fn parse(raw: &RawAction) -> Result<Request, &'static str> {
         }
         _ => return Err("unknown_action"),
     };
-    Ok(Request { action, thinking: thinking.map(|text| clip(text, MOST_THINKING_CHARS - 1)) })
+    Ok(Request { action, thinking: thinking.map(|text| clip(text, MAX_THINKING_CHARS - 1)) })
 }
 
 fn check_state(action: &Action, Knowledge { memory, setup, .. }: &Knowledge) -> Result<(), &'static str> {

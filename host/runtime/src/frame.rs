@@ -4,7 +4,7 @@ use crate::journal::Reader;
 use crate::knowledge::Knowledge;
 
 /// A module that has been away gets the newest of the events that it missed.
-const MOST_EVENTS: usize = 256;
+const MAX_EVENTS: usize = 256;
 
 const ABSENT: f64 = -1.0;
 const NUMBER_BYTES: usize = 8;
@@ -30,7 +30,7 @@ impl Packer {
         }
         let events = knowledge.journal.since(first_event, reader);
         let count = events.clone().count();
-        let too_many = count.saturating_sub(MOST_EVENTS);
+        let too_many = count.saturating_sub(MAX_EVENTS);
         for entry in events.skip(too_many) {
             let seat = |seat: Option<u32>| seat.map_or(ABSENT, f64::from);
             let tick = entry.event.tick.into();

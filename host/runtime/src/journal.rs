@@ -8,7 +8,7 @@ use ccl_manifest::Kind;
 use crate::Symbol;
 
 /// Over a minute of the busiest Perception's events.
-const MOST_EVENTS: usize = 1024;
+const MAX_EVENTS: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -42,7 +42,7 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub fn push(&mut self, event: Event, kind: Symbol, audience: Audience) {
-        if self.entries.len() == MOST_EVENTS {
+        if self.entries.len() == MAX_EVENTS {
             self.entries.pop_front();
         }
         let (actor, target) = event.parties();

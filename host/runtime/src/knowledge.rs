@@ -13,7 +13,7 @@ use crate::journal::{Audience, Journal};
 pub type Symbol = u32;
 
 /// A server chooses the event types, and could send new ones for ever.
-const MOST_SYMBOLS: usize = 4096;
+const MAX_SYMBOLS: usize = 4096;
 const UNKNOWN: Symbol = 0;
 
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl Symbols {
         if let Some(&symbol) = self.by_name.get(name) {
             return symbol;
         }
-        if self.names.len() == MOST_SYMBOLS {
+        if self.names.len() == MAX_SYMBOLS {
             return UNKNOWN;
         }
         let symbol = self.names.len() as Symbol;

@@ -119,7 +119,7 @@ pub enum Cause {
 }
 
 /// Enough for a message and a short stack, and little enough to show.
-const MOST_FAULT_CHARS: usize = 1000;
+const MAX_FAULT_CHARS: usize = 1000;
 
 impl Output {
     pub fn text_bytes(&self) -> usize {
@@ -137,11 +137,11 @@ impl Output {
 
 impl Fault {
     pub fn new(cause: Cause, message: impl AsRef<str>) -> Self {
-        Self { cause, message: clip(message.as_ref(), MOST_FAULT_CHARS), at: None }
+        Self { cause, message: clip(message.as_ref(), MAX_FAULT_CHARS), at: None }
     }
 
     pub fn at(self, place: Option<&str>) -> Self {
-        Self { at: place.map(|place| clip(place, MOST_FAULT_CHARS)), ..self }
+        Self { at: place.map(|place| clip(place, MAX_FAULT_CHARS)), ..self }
     }
 }
 

@@ -8,16 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::module::{clip, tag};
 
-const MOST_STORE_BYTES: usize = 64 << 10;
-const MOST_LOG_BYTES_PER_MINUTE: usize = 64 << 10;
+const MAX_STORE_BYTES: usize = 64 << 10;
+const MAX_LOG_BYTES_PER_MINUTE: usize = 64 << 10;
 /// What a line costs besides its text, so that empty lines run out too.
 const LINE_OVERHEAD_BYTES: usize = 16;
 /// More than this on one moment of a replay cannot be read.
-const MOST_MARKS_PER_CALL: usize = 32;
-const MOST_POINTS_PER_MARK: usize = 64;
-const MOST_LABEL_CHARS: usize = 80;
+const MAX_MARKS_PER_CALL: usize = 32;
+const MAX_POINTS_PER_MARK: usize = 64;
+const MAX_LABEL_CHARS: usize = 80;
 /// Marks are recorded. This is a hundred points on every tick.
-const MOST_MARK_BYTES_PER_MINUTE: usize = 1 << 20;
+const MAX_MARK_BYTES_PER_MINUTE: usize = 1 << 20;
 
 pub(crate) const MINUTE_MS: u32 = 60_000;
 
@@ -80,7 +80,7 @@ impl Notebook {
     pub fn set(&mut self, key: &str, value: Option<&str>) -> bool {
         let bytes = |value: Option<&str>| value.map_or(0, |value| key.len() + value.len());
         let old_bytes = bytes(self.store.get(key).map(String::as_str));
-        if is_reserved_key(key) || self.store_bytes - old_bytes + bytes(value) > MOST_STORE_BYTES {
+        if is_reserved_key(key) || self.store_bytes - old_bytes + bytes(value) > MAX_STORE_BYTES {
             return false;
         }
         let old = self.write(key.to_owned(), value.map(str::to_owned));
@@ -111,7 +111,7 @@ impl Notebook {
     }
 
     pub fn log(&mut self, level: &str, message: &str, now_ms: u32) {
-        if self.log_allowance.take(message.len() + LINE_OVERHEAD_BYTES, MOST_LOG_BYTES_PER_MINUTE, now_ms) {
+        if self.log_allowance.take(message.len() + LINE_OVERHEAD_BYTES, MAX_LOG_BYTES_PER_MINUTE, now_ms) {
             let level =
                 ["debug", "warn", "error"].into_iter().find(|&known| known == level).unwrap_or("info");
             self.lines.push(LogLine { level: level.into(), message: message.to_owned() });
@@ -121,14 +121,14 @@ impl Notebook {
     }
 
     pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str, now_ms: u32) {
-        if self.marks.len() < MOST_MARKS_PER_CALL {
-            let points = points.take(MOST_POINTS_PER_MARK).map(Point::rounded);
+        if self.marks.len() < MAX_MARKS_PER_CALL {
+            let points = points.take(MAX_POINTS_PER_MARK).map(Point::rounded);
             let points = points.filter(|point| point.x.is_finite() && point.y.is_finite()).collect();
-            let mark = Mark { shape: tag(shape), points, label: clip(label, MOST_LABEL_CHARS) };
+            let mark = Mark { shape: tag(shape), points, label: clip(label, MAX_LABEL_CHARS) };
             let bytes =
                 size_of_val(&mark.points[..]) + mark.shape.len() + mark.label.len() + LINE_OVERHEAD_BYTES;
             self.marks
-                .extend(self.mark_allowance.take(bytes, MOST_MARK_BYTES_PER_MINUTE, now_ms).then_some(mark));
+                .extend(self.mark_allowance.take(bytes, MAX_MARK_BYTES_PER_MINUTE, now_ms).then_some(mark));
         }
     }
 }

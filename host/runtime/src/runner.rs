@@ -10,12 +10,12 @@ use crate::runtime::Pass;
 use crate::stats::count;
 use crate::{Api, Call, Cause, Cost, Fault, Instance, Invocation, Output, Reply, Sleep};
 
-const MOST_ACTIONS: usize = 8;
-const MOST_EVENTS: usize = 32;
+const MAX_ACTIONS: usize = 8;
+const MAX_EVENTS: usize = 32;
 /// Each is compared with every new event while the module sleeps.
-const MOST_WAKING_EVENTS: usize = 64;
+const MAX_WAKING_EVENTS: usize = 64;
 /// All that a module returns is recorded, so the limit for one call is not enough to spare the disk.
-const MOST_TEXT_BYTES_PER_MINUTE: usize = 4 << 20;
+const MAX_TEXT_BYTES_PER_MINUTE: usize = 4 << 20;
 
 pub(crate) struct Runner {
     pub slot: usize,
@@ -83,9 +83,9 @@ impl Runner {
         let result = self.start_and_call(pass, setting).and_then(|mut output| {
             check_counts(&output)?;
             let (bytes, now_ms) = (output.text_bytes(), pass.now_ms());
-            if !pass.roster[self.slot].text_allowance.take(bytes, MOST_TEXT_BYTES_PER_MINUTE, now_ms) {
+            if !pass.roster[self.slot].text_allowance.take(bytes, MAX_TEXT_BYTES_PER_MINUTE, now_ms) {
                 let message =
-                    format!("it returned more than {} MiB in a minute", MOST_TEXT_BYTES_PER_MINUTE >> 20);
+                    format!("it returned more than {} MiB in a minute", MAX_TEXT_BYTES_PER_MINUTE >> 20);
                 return Err(Fault::new(Cause::Output, message));
             }
             self.sleep = output.sleep.take().map(|sleep| (sleep, pass.knowledge.journal.next_id()));
@@ -189,12 +189,12 @@ fn call(
 
 fn check_counts(output: &Output) -> Result<(), Fault> {
     for (what, count, most) in [
-        ("actions", output.actions.len(), MOST_ACTIONS),
-        ("events", output.events.len(), MOST_EVENTS),
+        ("actions", output.actions.len(), MAX_ACTIONS),
+        ("events", output.events.len(), MAX_EVENTS),
         (
             "event types to wake on",
             output.sleep.as_ref().map_or(0, |sleep| sleep.events.len()),
-            MOST_WAKING_EVENTS,
+            MAX_WAKING_EVENTS,
         ),
     ] {
         if count > most {

@@ -16,7 +16,7 @@ use crate::watchers::Watchers;
 use crate::{Command, Epoch, Input, Loaded, Policy, Refusal, Refused, Source, StackStatus, Stats};
 
 /// One a tick. More would push the server's events out of the journal that all modules share.
-const MOST_REFUSALS_TOLD_PER_MINUTE: usize = 600;
+const MAX_REFUSALS_TOLD_PER_MINUTE: usize = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
@@ -216,7 +216,7 @@ impl Pass {
         let kind = crate::module::tag(kind);
         let (now_ms, module) = (self.now_ms(), &mut self.roster[slot]);
         module.stats.add_refusal(&kind, reason);
-        if module.refusal_allowance.take(1, MOST_REFUSALS_TOLD_PER_MINUTE, now_ms) {
+        if module.refusal_allowance.take(1, MAX_REFUSALS_TOLD_PER_MINUTE, now_ms) {
             self.epoch.refusals.push(Refusal {
                 module: module.id.clone(),
                 kind: kind.clone(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Cost;
 
 /// A module can make up types without end; past this many they are counted together.
-const MOST_TYPES: usize = 64;
+const MAX_TYPES: usize = 64;
 
 type Counts = BTreeMap<Name, u64>;
 
@@ -81,7 +81,7 @@ pub(crate) fn count(counts: &mut Counts, key: &str, amount: u64) {
     if let Some(total) = counts.get_mut(key) {
         *total += amount;
     } else {
-        let is_kept = counts.len() < MOST_TYPES && !is_reserved_key(key);
+        let is_kept = counts.len() < MAX_TYPES && !is_reserved_key(key);
         *counts.entry(if is_kept { key } else { "other" }.into()).or_default() += amount;
     }
 }

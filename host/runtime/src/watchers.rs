@@ -12,10 +12,10 @@ use crate::runtime::{EpochPlugin, Pass};
 use crate::stats::count;
 use crate::{Cause, Fault, Output, RawEvent};
 
-const MOST_EVENTS_PER_MINUTE: usize = 600;
-const MOST_STRING_CHARS: usize = 200;
+const MAX_EVENTS_PER_MINUTE: usize = 600;
+const MAX_STRING_CHARS: usize = 200;
 /// The host checks and stores a payload, and no fuel pays for that.
-const MOST_PAYLOAD_BYTES: usize = 16 << 10;
+const MAX_PAYLOAD_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub(crate) struct Watchers {
@@ -68,7 +68,7 @@ fn accept(output: Output) -> Result<(Vec<Observed>, Option<String>), Fault> {
     let events = output.events.into_iter().map(|event| {
         let payload: Option<Fields> = serde_json::from_str(&event.payload).ok();
         if payload.as_ref().is_some_and(has_long_string) {
-            let message = format!("a string in an event is longer than {MOST_STRING_CHARS} characters");
+            let message = format!("a string in an event is longer than {MAX_STRING_CHARS} characters");
             return Err(Fault::new(Cause::Output, message));
         }
         Ok((event, payload))
@@ -78,7 +78,7 @@ fn accept(output: Output) -> Result<(Vec<Observed>, Option<String>), Fault> {
 
 fn has_long_string(object: &Fields) -> bool {
     fn is_long(text: &str) -> bool {
-        text.chars().nth(MOST_STRING_CHARS).is_some()
+        text.chars().nth(MAX_STRING_CHARS).is_some()
     }
     fn holds_one(value: &Value) -> bool {
         match value {
@@ -113,10 +113,10 @@ fn check(
     let now_ms = pass.now_ms();
     let slot = &mut pass.roster[slot];
     let declaration = slot.loaded.module.manifest().events.get(raw.kind.as_str()).ok_or("undeclared")?;
-    if !slot.event_allowance.take(1, MOST_EVENTS_PER_MINUTE, now_ms) {
+    if !slot.event_allowance.take(1, MAX_EVENTS_PER_MINUTE, now_ms) {
         return Err("rate_limited");
     }
-    if raw.payload.len() > MOST_PAYLOAD_BYTES {
+    if raw.payload.len() > MAX_PAYLOAD_BYTES {
         return Err("payload_too_large");
     }
     payload.and_then(|payload| declaration.payload.accept(payload).ok()).ok_or("invalid_payload")

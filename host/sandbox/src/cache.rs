@@ -11,7 +11,7 @@ use wasmtime::Engine;
 
 const CHECKSUM_BYTES: usize = 32;
 /// Each save under `module dev` adds an entry, of some 6 MB for JavaScript.
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Cache {
     folder: PathBuf,
@@ -43,7 +43,7 @@ impl Cache {
         file.write_all(native)?;
         file.write_all(&checksum(sha256, native))?;
         file.persist(self.path(sha256))?;
-        self.remove_oldest(MOST_BYTES)
+        self.remove_oldest(MAX_BYTES)
     }
 
     /// The newest entry always stays.

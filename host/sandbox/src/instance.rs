@@ -8,7 +8,7 @@ use wasmtime::{Error, Result, Store, Trap};
 
 use crate::bindings::{Exports, World};
 use crate::guest::Guest;
-use crate::memory::MOST_HANDLES;
+use crate::memory::MAX_HANDLES;
 use crate::{Limits, engine};
 
 pub(crate) struct Sandboxed {
@@ -30,7 +30,7 @@ impl Sandboxed {
         let mut store = Store::new(world.engine(), Guest::new(limits, seed));
         store.limiter(|guest| &mut guest.memory);
         store.set_hostcall_fuel(store.data().most_handed_bytes());
-        store.set_max_component_handles(MOST_HANDLES);
+        store.set_max_component_handles(MAX_HANDLES);
         Self { world, store, exports: None }
     }
 
@@ -79,7 +79,7 @@ impl Sandboxed {
             None if cause.ends_with("handle limit exceeded")
                 || matches!(error.downcast_ref(), Some(ResourceTableError::Full)) =>
             {
-                Fault::new(Cause::Memory, format!("it held more than {MOST_HANDLES} handles"))
+                Fault::new(Cause::Memory, format!("it held more than {MAX_HANDLES} handles"))
             }
             _ => Fault::new(Cause::Trap, cause.trim_start_matches("wasm trap: ")),
         }

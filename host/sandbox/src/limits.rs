@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// Room for the largest stack that a module may be given, and for the host's frames beside it.
 pub const THREAD_STACK_BYTES: usize = 8 << 20;
-const MOST_STACK_KIB: u32 = 4096;
+const MAX_STACK_KIB: u32 = 4096;
 
 /// What a module may use. The `[limits]` table of the config.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,10 +47,10 @@ impl Limits {
         let values = serde_json::json!(self);
         if let Some((key, _)) = values.as_object().into_iter().flatten().find(|(_, value)| **value == 0) {
             Err(format!("`limits.{key}` must be 1 or more; no limit can be turned off"))
-        } else if self.stack_kib <= MOST_STACK_KIB {
+        } else if self.stack_kib <= MAX_STACK_KIB {
             Ok(())
         } else {
-            Err(format!("`limits.stack_kib` must be from 1 to {MOST_STACK_KIB}"))
+            Err(format!("`limits.stack_kib` must be from 1 to {MAX_STACK_KIB}"))
         }
     }
 }

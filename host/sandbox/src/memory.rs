@@ -4,11 +4,11 @@ use ccl_runtime::{Cause, Fault};
 use wasmtime::{ResourceLimiter, Result};
 
 /// Each takes address space or host memory, even when empty. A JavaScript module has three memories.
-const MOST_MEMORIES: usize = 16;
-const MOST_TABLES: usize = 64;
-const MOST_CORE_INSTANCES: usize = 128;
+const MAX_MEMORIES: usize = 16;
+const MAX_TABLES: usize = 64;
+const MAX_CORE_INSTANCES: usize = 128;
 /// Streams, timers and a component's own resources live in host memory that the limiter never sees.
-pub(crate) const MOST_HANDLES: usize = 1024;
+pub(crate) const MAX_HANDLES: usize = 1024;
 
 const TABLE_ELEMENT_BYTES: u64 = 8;
 
@@ -53,14 +53,14 @@ impl ResourceLimiter for MemoryLimit {
     }
 
     fn memories(&self) -> usize {
-        MOST_MEMORIES
+        MAX_MEMORIES
     }
 
     fn tables(&self) -> usize {
-        MOST_TABLES
+        MAX_TABLES
     }
 
     fn instances(&self) -> usize {
-        MOST_CORE_INSTANCES
+        MAX_CORE_INSTANCES
     }
 }

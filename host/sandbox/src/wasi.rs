@@ -14,11 +14,11 @@ use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult, subscribe};
 use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView, async_trait};
 
 use crate::guest::Guest;
-use crate::memory::MOST_HANDLES;
+use crate::memory::MAX_HANDLES;
 
-const MOST_RANDOM_BYTES: u64 = 64 << 10;
+const MAX_RANDOM_BYTES: u64 = 64 << 10;
 /// Twice the log's allowance for a minute, so that the log sees the excess and counts it.
-const MOST_PRINTED_BYTES: usize = 128 << 10;
+const MAX_PRINTED_BYTES: usize = 128 << 10;
 
 pub(crate) struct Wasi {
     context: WasiCtx,
@@ -72,13 +72,13 @@ impl Wasi {
             .secure_random(Seeded(random.fork()))
             .insecure_random(Seeded(random.fork()))
             .insecure_random_seed(random.u128(..))
-            .max_random_size(MOST_RANDOM_BYTES)
+            .max_random_size(MAX_RANDOM_BYTES)
             .allow_tcp(false)
             .allow_udp(false)
             .allow_ip_name_lookup(false)
             .build();
         let mut table = ResourceTable::new();
-        table.set_max_capacity(MOST_HANDLES);
+        table.set_max_capacity(MAX_HANDLES);
         Self { context, table, clock, stdout, stderr, ran_out_of_time: false }
     }
 
@@ -175,7 +175,7 @@ impl Pollable for Printed {
 impl OutputStream for Printed {
     fn write(&mut self, new: Bytes) -> StreamResult<()> {
         let mut bytes = self.bytes();
-        let room = MOST_PRINTED_BYTES - bytes.len();
+        let room = MAX_PRINTED_BYTES - bytes.len();
         bytes.extend_from_slice(&new[..new.len().min(room)]);
         Ok(())
     }
@@ -185,6 +185,6 @@ impl OutputStream for Printed {
     }
 
     fn check_write(&mut self) -> StreamResult<usize> {
-        Ok(MOST_PRINTED_BYTES)
+        Ok(MAX_PRINTED_BYTES)
     }
 }

@@ -9,7 +9,7 @@ use crate::{Cause, Result, Seq, Store};
 /// Two seconds in all: long enough for a short command to finish, or a killed holder to be gone.
 const LEASE_TRIES: u32 = 200;
 const LEASE_RETRY: Duration = Duration::from_millis(10);
-const LONGEST_NAME_BYTES: usize = 64;
+const MAX_NAME_BYTES: usize = 64;
 
 /// The sole right to read a consumer. It is an OS file lock, so it ends with its holder.
 #[derive(Debug)]
@@ -78,7 +78,7 @@ impl Store {
 
     fn consumer_lock(&self, name: &str) -> Attempt<File> {
         let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-        if !is_plain || !(1..=LONGEST_NAME_BYTES).contains(&name.len()) {
+        if !is_plain || !(1..=MAX_NAME_BYTES).contains(&name.len()) {
             return Err(Cause::ConsumerName(name.into()));
         }
         lock_file(self.path(), &format!("consumer-{name}"))

@@ -4,7 +4,7 @@ import type { Spot } from '../entries.ts';
 import { FONT, INK } from '../looks.ts';
 import type { Pen } from './creatures.ts';
 
-const MOST_LABEL_CHARS = 44;
+const MAX_LABEL_CHARS = 44;
 
 export class Brush {
   constructor(
@@ -48,7 +48,7 @@ export class Brush {
   /** Text on a plate of its own, which stays inside the canvas. */
   label(spot: Spot, text: string, plate: string, down: number, style = INK): void {
     const chars = [...text];
-    const shown = chars.length > MOST_LABEL_CHARS ? `${chars.slice(0, MOST_LABEL_CHARS - 1).join('')}…` : text;
+    const shown = chars.length > MAX_LABEL_CHARS ? `${chars.slice(0, MAX_LABEL_CHARS - 1).join('')}…` : text;
     const pixels = Math.max(10, Math.min(13, this.size * 0.27));
     this.at(spot, (pen) => {
       [pen.font, pen.textAlign, pen.textBaseline] = [`600 ${pixels}px ${FONT}`, 'left', 'middle'];

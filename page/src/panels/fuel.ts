@@ -9,7 +9,7 @@ import { say } from '../words.ts';
 import type { Panel } from './panel.ts';
 
 const [WIDTH, HEIGHT] = [720, 128];
-const MOST_COLUMNS = 120;
+const MAX_COLUMNS = 120;
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -42,7 +42,7 @@ export function fuel(playback: Playback): Panel {
 function draw(reel: Reel, seat: Seat, modules: string[]): HTMLElement[] {
   const track = reel.track('fuel', seat);
   const total = (used: Record<string, number>) => Object.values(used).reduce((sum, it) => sum + it, 0);
-  const span = Math.ceil((reel.last + 1) / reel.ticksPerSec / MOST_COLUMNS) * reel.ticksPerSec;
+  const span = Math.ceil((reel.last + 1) / reel.ticksPerSec / MAX_COLUMNS) * reel.ticksPerSec;
   const columns = Array.from({ length: Math.ceil((reel.last + 1) / span) }, (_, index) =>
     track.between(index * span - 1, (index + 1) * span - 1).reduce((a, b) => (total(b) > total(a) ? b : a), {}),
   );

@@ -10,8 +10,8 @@ import { timeButton } from './story.ts';
 
 /** A reflex often begins and ends within one tick, and is shown for this long all the same. */
 const BRIEF_JOB_SECS = 1;
-const MOST_NOTES = 60;
-const MOST_DETAIL_CHARS = 2000;
+const MAX_NOTES = 60;
+const MAX_DETAIL_CHARS = 2000;
 
 export function inspector(playback: Playback): Panel {
   const { reel } = playback;
@@ -95,7 +95,7 @@ function notes(playback: Playback): Panel {
           slot.show([many], () => [term(`note_${kind}`), make('b', {}, String(many))]);
         }
         const wanted = [...past.keys()].filter((index) => !only || past[index]!.kind === only);
-        return wanted.slice(-MOST_NOTES).toReversed().map((index) => {
+        return wanted.slice(-MAX_NOTES).toReversed().map((index) => {
           const { kind, module, title, detail } = past[index]!;
           const head = make('div', {}, make('b', {}, title), make('small', {}, module));
           const text = make('div', {}, head, make('code', {}, describe(detail)));
@@ -113,5 +113,5 @@ function describe(detail: unknown): string {
       .filter(([, value]) => value !== null && value !== false)
       .map(([key, value]) => `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
   const text = typeof detail === 'object' ? pairs(detail ?? {}).join('  ') : String(detail);
-  return text.length > MOST_DETAIL_CHARS ? `${text.slice(0, MOST_DETAIL_CHARS)}…` : text;
+  return text.length > MAX_DETAIL_CHARS ? `${text.slice(0, MAX_DETAIL_CHARS)}…` : text;
 }

@@ -5,7 +5,7 @@ import type { Panel } from './panel.ts';
 import { isTold, sentence, speech, tally } from './telling.ts';
 
 /** Earlier lines are reached by going back in time. */
-const MOST_LINES = 100;
+const MAX_LINES = 100;
 
 export function story(playback: Playback): Panel {
   const list = new Slot(make('ol', { className: 'story scrolls', tabIndex: 0, ariaLabel: say('story') }));
@@ -14,7 +14,7 @@ export function story(playback: Playback): Panel {
     show(scene) {
       const told = scene.told.filter((it) => isTold(it, scene.view));
       list.showLatest([scene.view, told.length], () => {
-        const lines = told.slice(-MOST_LINES).map((it) => {
+        const lines = told.slice(-MAX_LINES).map((it) => {
           const words = speech(it, scene) ?? make('div', 'sentence', ...sentence(it));
           const votes = it.type === 'meeting_ended' && tally(it, scene.told);
           return make('li', it.type, timeButton(playback, it.tick), make('div', {}, words, votes));

@@ -7,7 +7,7 @@ import type { ReadApi, Room, Store, TaskSite } from '../read-api.ts';
 import type { Player } from '../state.ts';
 import { LazyEvent } from './event.ts';
 import { nameOf } from './names.ts';
-import { describe, isU32, toJson, MOST_U32, wellFormed } from './values.ts';
+import { describe, isU32, toJson, MAX_U32, wellFormed } from './values.ts';
 
 function refuse(method: string, wanted: string, given: unknown): never {
   throw new TypeError(`api.${method} needs ${wanted}, not ${describe(given)}`);
@@ -77,7 +77,7 @@ export const api: ReadApi = {
   },
   recentEvents(most) {
     if (typeof most !== 'number' || !(most >= 0)) refuse('recentEvents', 'how many, from 0', most);
-    const events = read.recentEvents(Math.min(Math.floor(most), MOST_U32));
+    const events = read.recentEvents(Math.min(Math.floor(most), MAX_U32));
     return events.map(
       ({ id, type, tick, actor, target }) => new LazyEvent(id, nameOf(type), tick, actor, target) as GameEvent,
     );

@@ -1,12 +1,12 @@
 import { placeOfError } from './places.ts';
 
 // Bounds that keep a careless log line from using up a call's fuel. The depth also ends cycles.
-const MOST_DEPTH = 5;
-const MOST_VALUES = 2000;
+const MAX_DEPTH = 5;
+const MAX_VALUES = 2000;
 
 /** A value on one line, much as Node prints it. */
 export function inspect(root: unknown): string {
-  let valuesLeft = MOST_VALUES;
+  let valuesLeft = MAX_VALUES;
 
   function list<Item>(items: Iterable<Item>, showItem: (item: Item) => string): string {
     const parts: string[] = [];
@@ -27,7 +27,7 @@ export function inspect(root: unknown): string {
     }
     const plain: unknown = 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
     if (typeof plain !== 'object' || plain === null) return String(plain);
-    if (depth === MOST_DEPTH) return '…';
+    if (depth === MAX_DEPTH) return '…';
 
     const inner = (item: unknown) => show(item, depth + 1);
     if (plain instanceof Map) return `Map {${list(plain, ([key, item]) => `${inner(key)} => ${inner(item)}`)}}`;

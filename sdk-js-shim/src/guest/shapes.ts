@@ -1,6 +1,6 @@
 // Checks that all three kinds' results share. The engine traps with no message on a wrongly typed one.
 
-import { describe, toJson, MOST_U32, wellFormed } from './values.ts';
+import { describe, toJson, MAX_U32, wellFormed } from './values.ts';
 
 export class WrongShape extends Error {}
 
@@ -79,7 +79,7 @@ export function sleep(value: unknown): EncodedSleep {
   let untilMs = null;
   if (until != null) {
     if (typeof until !== 'number' || Number.isNaN(until)) wrong('sleep.until_ms', 'a game time in milliseconds', until);
-    untilMs = Math.min(Math.max(Math.ceil(until), 0), MOST_U32);
+    untilMs = Math.min(Math.max(Math.ceil(until), 0), MAX_U32);
   }
   return { untilMs, events: events == null ? [] : each('sleep.events', events, eventType) };
 }

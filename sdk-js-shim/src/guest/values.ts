@@ -1,7 +1,7 @@
 // Helpers for values that an author hands over, on their way to the host.
 
 /** The engine hands no larger number to the host as a `u32`. In milliseconds it is 24 days. */
-export const MOST_U32 = 0x7fff_ffff;
+export const MAX_U32 = 0x7fff_ffff;
 const SHOWN_CHARS = 40;
 
 export function isU32(value: unknown): value is number {

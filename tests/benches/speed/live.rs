@@ -11,7 +11,7 @@ use ccl_test_support::{Home, eventually, home};
 use crate::rig::{self, percentile};
 
 const GAMES: usize = 10;
-const LEAST_ACTIONS: usize = 1000;
+const MIN_ACTIONS: usize = 1000;
 const EXTRA_PERCEPTIONS: usize = 14;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;
@@ -54,7 +54,7 @@ fn answer_times() -> Vec<Vec<f64>> {
         home.add_local_module(&name, rig::renamed("sightings", &name));
     }
     let mut games: Vec<Vec<f64>> = Vec::new();
-    while games.iter().map(Vec::len).sum::<usize>() < LEAST_ACTIONS {
+    while games.iter().map(Vec::len).sum::<usize>() < MIN_ACTIONS {
         assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
         games.push(std::mem::take(&mut samples.lock().unwrap()));
     }

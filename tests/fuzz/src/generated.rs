@@ -11,7 +11,7 @@ use ccl_test_support::guest::{Guest, forever, on_call, repeat};
 use crate::Rig;
 use crate::rig::{self, plot};
 
-const MOST_STATEMENTS: usize = 12;
+const MAX_STATEMENTS: usize = 12;
 const WORDS: [&str; 24] = [
     "move",
     "stop",
@@ -118,7 +118,7 @@ impl Recipe<'_> {
             .import("rule", "$read", "rule", "(param i32 i32 i32)")
             .import("event_payload", "$read", "event-payload", "(param i32 i32)")
             .import("mark", "$notes", "mark", "(param i32 i32 i32 i32 i32 i32)");
-        for _ in 0..MOST_STATEMENTS.min(self.0.len().div_ceil(8)) {
+        for _ in 0..MAX_STATEMENTS.min(self.0.len().div_ceil(8)) {
             guest =
                 if self.below(8) == 7 { guest.start(self.statement()) } else { guest.call(self.statement()) };
         }

@@ -2,7 +2,7 @@
 
 use ccl_client::{Actions, Order, Session, Terms, Update, wire};
 use ccl_game::{Action, Point, Seat, Setup};
-use ccl_mailbox::{LONGEST_LINE_UNITS, Monitor};
+use ccl_mailbox::{MAX_LINE_UNITS, Monitor};
 use ccl_owner::stepwise::{Beginning, Engine, Means, Message, Question, Scribe, Writer, read_request};
 use ccl_owner::{Bell, DATABASE_FILE, Equipment, Request};
 use ccl_recording::Header;
@@ -18,7 +18,7 @@ use crate::rig::{options, plot};
 
 const TOKEN: &str = "token";
 /// An Owner's writer holds more than these lines can make.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 /// An Owner's parts, from the first byte in to the agent's last line out.
 struct Seated {
@@ -94,7 +94,7 @@ impl Seated {
         Monitor::open(&self.store).unwrap().finish(&self.store, 0, &mut lines).unwrap();
         for line in String::from_utf8(lines).unwrap().lines() {
             assert!(
-                line.encode_utf16().count() <= LONGEST_LINE_UNITS && !line.contains(char::is_control),
+                line.encode_utf16().count() <= MAX_LINE_UNITS && !line.contains(char::is_control),
                 "{line}"
             );
             serde_json::from_str::<Value>(line).unwrap();
@@ -107,7 +107,7 @@ impl Seated {
 }
 
 fn lines(input: &[u8]) -> impl Iterator<Item = &[u8]> {
-    input.split(|&byte| byte == b'\n').take(MOST_LINES)
+    input.split(|&byte| byte == b'\n').take(MAX_LINES)
 }
 
 /// The first line may be the map. Each line goes to the client as a message, and to the arena as an Action.

@@ -28,7 +28,7 @@ use self::server::Server;
 
 const SEEDS: Range<u64> = 0..300;
 /// After the game's end there are no more faults, and all must settle within this.
-const MOST_CALM_TICKS: u32 = 100;
+const MAX_CALM_TICKS: u32 = 100;
 
 /// What the Owner meets, and what outlasts it.
 struct World {
@@ -88,7 +88,7 @@ fn simulate(seed: u64, equipment: &Equipment) -> Tally {
             world.dice.is_calm = true;
         }
         calm_ticks += u32::from(world.dice.is_calm);
-        assert!(calm_ticks < MOST_CALM_TICKS, "the Owner never read the game's end");
+        assert!(calm_ticks < MAX_CALM_TICKS, "the Owner never read the game's end");
         fuse.tend(&mut world.dice);
         if owner.is_none() && (world.dice.is_calm || world.dice.rng.usize(..3) == 0) {
             owner =

@@ -21,7 +21,7 @@ const CONSUMER: &str = "mcp";
 const SCHEMA: &str = "ccl.wait.v1";
 /// Under the 30 s that the most impatient hosts give a tool.
 const USUAL_SECS: f64 = 25.0;
-const MOST_SECS: f64 = 600.0;
+const MAX_SECS: f64 = 600.0;
 /// A look is one indexed read, and works whoever started the Owner.
 pub(super) const LOOK_INTERVAL: Duration = Duration::from_millis(40);
 
@@ -53,7 +53,7 @@ pub(super) fn listing() -> Value {
     let timeout = json!({
         "type": "number",
         "minimum": 0,
-        "maximum": MOST_SECS,
+        "maximum": MAX_SECS,
         "description": format!("Return after this long, even with no events [default: {USUAL_SECS}]"),
     });
     let schema =
@@ -64,8 +64,8 @@ pub(super) fn listing() -> Value {
 pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -> Result<Answer> {
     let arguments = Option::<Arguments>::deserialize(arguments).map_err(misuse)?.unwrap_or_default();
     let secs = arguments.timeout_secs.unwrap_or(USUAL_SECS);
-    if !(0.0..=MOST_SECS).contains(&secs) {
-        return Err(misuse(format!("`timeout_secs` must be from 0 to {MOST_SECS}")));
+    if !(0.0..=MAX_SECS).contains(&secs) {
+        return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_SECS}")));
     }
     let deadline = Instant::now() + Duration::from_secs_f64(secs);
     let Reader { store, mut feed } = Reader::open(account.clone()).await?;

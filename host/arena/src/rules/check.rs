@@ -5,9 +5,9 @@ use ccl_game::{Faction, Map, Point};
 
 use super::{RulesError, SEATS, Settings};
 
-const LONGEST_SECS: f64 = 86_400.0;
+const MAX_SECS: f64 = 86_400.0;
 const FARTHEST_UNITS: f64 = 100_000.0;
-const MOST_TASK_SITES: usize = 256;
+const MAX_TASK_SITES: usize = 256;
 
 pub fn version(version: i64) -> Result<(), RulesError> {
     if version == 1 { Ok(()) } else { Err(RulesError::Version(version)) }
@@ -18,23 +18,23 @@ pub fn numbers(rules: &Settings) -> Result<(), RulesError> {
     let limits = [
         ("seats", rules.seats as f64, *SEATS.start() as f64, *SEATS.end() as f64),
         ("tick_ms", rules.tick_ms.into(), 1.0, 1000.0),
-        ("game_secs", rules.game_secs, one_tick, LONGEST_SECS),
+        ("game_secs", rules.game_secs, one_tick, MAX_SECS),
         ("speed", rules.speed, 1.0, FARTHEST_UNITS),
         ("vision_radius", rules.vision_radius, 1.0, FARTHEST_UNITS),
         ("audio_radius", rules.audio_radius, 0.0, FARTHEST_UNITS),
         ("kill_range", rules.kill_range, 1.0, FARTHEST_UNITS),
         ("task_range", rules.task_range, 1.0, FARTHEST_UNITS),
-        ("kill_cooldown_secs", rules.kill_cooldown_secs, 0.0, LONGEST_SECS),
+        ("kill_cooldown_secs", rules.kill_cooldown_secs, 0.0, MAX_SECS),
         ("task_goal", rules.task_goal.into(), 1.0, 1_000_000.0),
-        ("open_tasks", rules.open_tasks.into(), 1.0, MOST_TASK_SITES as f64),
-        ("task_secs", rules.task_secs, one_tick, LONGEST_SECS),
-        ("open_sabotages", rules.open_sabotages.into(), 0.0, MOST_TASK_SITES as f64),
-        ("sabotage_secs", rules.sabotage_secs, one_tick, LONGEST_SECS),
-        ("emergency_secs", rules.emergency_secs, one_tick, LONGEST_SECS),
-        ("repair_secs", rules.repair_secs, one_tick, LONGEST_SECS),
-        ("speech_turn_secs", rules.speech_turn_secs, one_tick, LONGEST_SECS),
-        ("vote_secs", rules.vote_secs, one_tick, LONGEST_SECS),
-        ("octopus_time_secs", rules.octopus_time_secs, one_tick, LONGEST_SECS),
+        ("open_tasks", rules.open_tasks.into(), 1.0, MAX_TASK_SITES as f64),
+        ("task_secs", rules.task_secs, one_tick, MAX_SECS),
+        ("open_sabotages", rules.open_sabotages.into(), 0.0, MAX_TASK_SITES as f64),
+        ("sabotage_secs", rules.sabotage_secs, one_tick, MAX_SECS),
+        ("emergency_secs", rules.emergency_secs, one_tick, MAX_SECS),
+        ("repair_secs", rules.repair_secs, one_tick, MAX_SECS),
+        ("speech_turn_secs", rules.speech_turn_secs, one_tick, MAX_SECS),
+        ("vote_secs", rules.vote_secs, one_tick, MAX_SECS),
+        ("octopus_time_secs", rules.octopus_time_secs, one_tick, MAX_SECS),
     ];
     match limits.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
         Some((key, value, least, most)) => Err(RulesError::OutOfRange { key, value, least, most }),
@@ -59,8 +59,8 @@ pub fn playable(map: &Map, start_room: &str) -> Result<Point, String> {
     let start = (map.room(start_room))
         .ok_or_else(|| format!("it has no room `{start_room}`; set `start_room` to one of its rooms"))?
         .centre;
-    if map.tasks().len() > MOST_TASK_SITES {
-        return Err(format!("it has {} tasks, and at most {MOST_TASK_SITES} are allowed", map.tasks().len()));
+    if map.tasks().len() > MAX_TASK_SITES {
+        return Err(format!("it has {} tasks, and at most {MAX_TASK_SITES} are allowed", map.tasks().len()));
     }
     let mut ids = BTreeSet::new();
     for room in map.rooms() {

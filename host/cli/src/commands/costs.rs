@@ -9,7 +9,7 @@ use ccl_runtime::Stats;
 
 use crate::text::{bytes, counted, grouped, plain, table};
 
-const MOST_FAULTS_SHOWN: usize = 10;
+const MAX_FAULTS_SHOWN: usize = 10;
 
 /// Leaves out those that never ran.
 pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
@@ -34,7 +34,7 @@ pub fn table_and_faults(modules: &BTreeMap<ModuleId, Stats>, count: usize, detai
 
 pub fn faults(faults: &[SeatFault]) -> String {
     let lines =
-        faults.iter().take(MOST_FAULTS_SHOWN).map(|it @ SeatFault { seed, seat, tick, module, .. }| {
+        faults.iter().take(MAX_FAULTS_SHOWN).map(|it @ SeatFault { seed, seat, tick, module, .. }| {
             format!("  {module} (seed {seed}, seat {seat}, tick {tick}): {}\n", fault(it))
         });
     lines.collect()

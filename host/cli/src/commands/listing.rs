@@ -1,9 +1,9 @@
 //! `list` and `info`, which the three kinds share.
 
-use ccl_manifest::{Entry, Kind, MOST_MANIFEST_BYTES, Unusable};
+use ccl_manifest::{Entry, Kind, MAX_MANIFEST_BYTES, Unusable};
 use serde_json::{Value, json};
 
-use super::hub::shown::{MOST_SUMMARY_CHARS, add_description};
+use super::hub::shown::{MAX_SUMMARY_CHARS, add_description};
 use crate::context::Context;
 use crate::error::Result;
 use crate::modules::Modules;
@@ -32,7 +32,7 @@ pub fn list(context: &Context, kind: Kind) -> Result<Printed> {
 pub fn info(context: &Context, kind: Kind, name: &str) -> Result<Printed> {
     let modules = Modules::discover(context)?;
     let entry = modules.catalog.find(name, Some(kind))?;
-    let mut info = describe_within(&modules, entry, MOST_MANIFEST_BYTES);
+    let mut info = describe_within(&modules, entry, MAX_MANIFEST_BYTES);
     info["kind"] = json!(kind);
     info["api"] = json!(entry.manifest().api);
     info["path"] = json!(entry.file.path().map(|path| path.to_string_lossy()));
@@ -44,7 +44,7 @@ pub fn info(context: &Context, kind: Kind, name: &str) -> Result<Printed> {
 }
 
 pub fn describe(modules: &Modules, entry: &Entry) -> Value {
-    describe_within(modules, entry, MOST_SUMMARY_CHARS)
+    describe_within(modules, entry, MAX_SUMMARY_CHARS)
 }
 
 fn describe_within(modules: &Modules, entry: &Entry, most_chars: usize) -> Value {

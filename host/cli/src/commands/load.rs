@@ -4,7 +4,7 @@ use ccl_client::{Participation, Status};
 use ccl_manifest::{Entry, Kind};
 use serde_json::{Map, Value, json};
 
-use super::hub::shown::{MOST_SUMMARY_CHARS, NOTICE, add_description, is_a_strangers};
+use super::hub::shown::{MAX_SUMMARY_CHARS, NOTICE, add_description, is_a_strangers};
 use super::persona;
 use crate::account::Account;
 use crate::context::Context;
@@ -88,7 +88,7 @@ fn advice(participation: &Participation, has_owner: bool) -> &'static str {
 fn summary(modules: &Modules, entry: &Entry) -> Value {
     let manifest = entry.manifest();
     let mut summary = json!({"id": manifest.id});
-    add_description(&mut summary, entry, MOST_SUMMARY_CHARS);
+    add_description(&mut summary, entry, MAX_SUMMARY_CHARS);
     let inputs: Map<_, _> =
         manifest.inputs.properties().map(|(name, it)| (name.clone(), it["type"].clone())).collect();
     if !inputs.is_empty() {

@@ -14,7 +14,7 @@ use crate::output::Printed;
 use crate::{files, lobby};
 
 /// Far more than a game of some hours fills.
-const MOST_REPLIES: usize = 512;
+const MAX_REPLIES: usize = 512;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,7 @@ pub fn write_page(recording: Reader<impl Read>, path: &Path) -> Result<()> {
 async fn download(lobby: &Lobby) -> Result<Footage> {
     let spectator = lobby.clone().with_key(Key::new(&lobby.spectator_token().await?.token));
     let mut whole = Footage::default();
-    for _ in 0..MOST_REPLIES {
+    for _ in 0..MAX_REPLIES {
         let mut next = spectator.footage(whole.reel.as_deref(), whole.after).await?;
         if next.reel == whole.reel {
             whole.entries.append(&mut next.entries);

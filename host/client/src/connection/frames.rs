@@ -10,7 +10,7 @@ use crate::wire;
 
 /// On a first connection, events this recent are the game's opening rather than its history.
 const OPENING_TICKS: u32 = 30;
-const MOST_HELD_EVENTS: usize = 10_000;
+const MAX_HELD_EVENTS: usize = 10_000;
 
 /// What `resume` adds beside a state.
 #[derive(Default, Deserialize)]
@@ -52,8 +52,8 @@ impl Frames {
     }
 
     pub fn hold(&mut self, events: Vec<Value>) -> Result<(), String> {
-        if self.held.iter().map(Vec::len).sum::<usize>() + events.len() > MOST_HELD_EVENTS {
-            return Err(format!("it sent over {MOST_HELD_EVENTS} events and no state"));
+        if self.held.iter().map(Vec::len).sum::<usize>() + events.len() > MAX_HELD_EVENTS {
+            return Err(format!("it sent over {MAX_HELD_EVENTS} events and no state"));
         }
         self.held.extend(Some(events).filter(|events| !events.is_empty()));
         Ok(())

@@ -19,8 +19,8 @@ use crate::wire::Done;
 use crate::{Error, Lobby};
 
 /// When these are unread the task stops reading, and the server skips states but no event.
-const MOST_UNREAD_UPDATES: usize = 16;
-const MOST_WAITING_ORDERS: usize = 64;
+const MAX_UNREAD_UPDATES: usize = 16;
+const MAX_WAITING_ORDERS: usize = 64;
 
 /// Dropping `updates` closes the connection, and keeps the seat.
 #[derive(Debug)]
@@ -134,7 +134,7 @@ impl Order {
 
 impl Actions {
     pub fn channel() -> (Self, mpsc::Receiver<Order>) {
-        let (sender, orders) = mpsc::channel(MOST_WAITING_ORDERS);
+        let (sender, orders) = mpsc::channel(MAX_WAITING_ORDERS);
         (Self(sender), orders)
     }
     /// Never blocks, and works on any thread.
@@ -151,7 +151,7 @@ impl Lobby {
     /// resumed and any other is ignored, except that with no game under way, the rest of the
     /// position's game is fetched.
     pub fn connect(&self, resume: Option<Position>, timing: Timing) -> Connection {
-        let (update_sender, updates) = mpsc::channel(MOST_UNREAD_UPDATES);
+        let (update_sender, updates) = mpsc::channel(MAX_UNREAD_UPDATES);
         let (actions, orders) = Actions::channel();
         tokio::spawn(task::run(self.clone(), resume, timing, orders, update_sender));
         Connection { updates, actions }

@@ -9,9 +9,9 @@ use super::frames::Frames;
 use super::{Order, Outcome, Update};
 use crate::wire;
 
-const MOST_OPEN_ORDERS: usize = 128;
+const MAX_OPEN_ORDERS: usize = 128;
 /// The arena closes a stream on a longer message, and a resend would close the next one too.
-const MOST_MESSAGE_BYTES: usize = 16 << 10;
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
 
 struct Open {
     order: Order,
@@ -28,7 +28,7 @@ pub(super) struct Orders {
 
 impl Orders {
     pub fn add(&mut self, order: Order, now: Instant, out: &mut Vec<Update>) {
-        if self.open.len() == MOST_OPEN_ORDERS {
+        if self.open.len() == MAX_OPEN_ORDERS {
             out.push(Update::Outcome { id: order.id, outcome: Outcome::Refused("rate_limited".into()) });
         } else {
             self.open.push_back(Open { order, given_at: now, sent_at: None, was_sent: false });
@@ -122,5 +122,5 @@ fn message(order: &Order, frames: &Frames, resumes: bool) -> Result<String, &'st
         return Err(wire::WRONG_MEETING);
     }
     let message = json!({ "type": "action", "data": action }).to_string();
-    if message.len() > MOST_MESSAGE_BYTES { Err("too_long") } else { Ok(message) }
+    if message.len() > MAX_MESSAGE_BYTES { Err("too_long") } else { Ok(message) }
 }

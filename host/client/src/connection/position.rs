@@ -10,7 +10,7 @@ use crate::wire::lobby::GameServer;
 const VERSION: u32 = 1;
 /// Events are forgotten a whole tick at a time, down to about this many.
 const REMEMBERED_EVENTS: usize = 64;
-const MOST_REMEMBERED_EVENTS: usize = 1024;
+const MAX_REMEMBERED_EVENTS: usize = 1024;
 
 /// How far a client has read in one game. Opaque, and meant to be stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,7 +90,7 @@ impl Published {
             self.floor_tick = self.floor_tick.max(oldest_tick + 1);
             self.seen.retain(|(tick, _)| *tick > oldest_tick);
         }
-        self.seen.truncate(MOST_REMEMBERED_EVENTS);
+        self.seen.truncate(MAX_REMEMBERED_EVENTS);
     }
 
     /// Numbers the meetings. After a gap, the meeting under way may be a later one.

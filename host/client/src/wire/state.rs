@@ -5,7 +5,7 @@ use ccl_game::{self as game, Faction, Name, Phase, Point, Role, Seat, Setup, Sub
 use serde::{Deserialize, Serialize};
 
 /// Far more than any known game has. A seat's number sizes a list.
-const MOST_SEATS: Seat = 64;
+const MAX_SEATS: Seat = 64;
 const COMPLETED: &str = "completed";
 
 /// A state, less its `new_events`.

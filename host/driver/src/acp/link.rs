@@ -12,9 +12,9 @@ use crate::process::Process;
 use crate::transcript::{Record, Transcript};
 use crate::{Fallible, cut};
 
-const MOST_REPLY_BYTES: usize = 64 << 10;
-const MOST_REMEMBERED_UPDATES: usize = 64;
-const MOST_TITLE_CHARS: usize = 200;
+const MAX_REPLY_BYTES: usize = 64 << 10;
+const MAX_REMEMBERED_UPDATES: usize = 64;
+const MAX_TITLE_CHARS: usize = 200;
 
 pub(super) struct Link {
     process: Process,
@@ -83,11 +83,11 @@ impl Link {
 
     fn note(&mut self, update: Value, reply: &mut String) {
         match update["sessionUpdate"].as_str() {
-            Some("agent_message_chunk") if reply.len() < MOST_REPLY_BYTES => {
+            Some("agent_message_chunk") if reply.len() < MAX_REPLY_BYTES => {
                 reply.push_str(update["content"]["text"].as_str().unwrap_or_default());
             }
             Some("tool_call" | "tool_call_update") => {
-                if self.tool_updates.len() == MOST_REMEMBERED_UPDATES {
+                if self.tool_updates.len() == MAX_REMEMBERED_UPDATES {
                     self.tool_updates.pop_front();
                 }
                 self.tool_updates.push_back(permission::essentials([&update]));
@@ -104,7 +104,7 @@ impl Link {
         let earlier = self.tool_updates.iter().filter(|update| update["toolCallId"] == asked["toolCallId"]);
         let call = permission::essentials(earlier.chain([asked]));
         let (option, allowed) = permission::choose(&call, &params["options"], prompting.permitted);
-        let tool = cut(permission::name(&call), MOST_TITLE_CHARS).to_owned();
+        let tool = cut(permission::name(&call), MAX_TITLE_CHARS).to_owned();
         prompting.log.append(Record::Permission { tool, allowed })?;
         Ok(permission::answer(option))
     }

@@ -16,12 +16,12 @@ use url::Url;
 use crate::secret::Secrets;
 use crate::{AgentConfig, Fallible};
 
-const MOST_REPLY_BYTES: u64 = 10 << 20;
-const MOST_TRIES: u32 = 4;
+const MAX_REPLY_BYTES: u64 = 10 << 20;
+const MAX_TRIES: u32 = 4;
 /// It doubles with each try, unless the server names a time.
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// No game lasts longer.
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const MAX_WAIT: Duration = Duration::from_secs(3600);
 
 pub(crate) struct Endpoint {
     pub secrets: Secrets,
@@ -72,9 +72,9 @@ impl Endpoint {
                 Err(Trouble::Lasting(cause)) => return Err(cause),
                 Err(Trouble::Passing { cause, retry_after }) => (cause, retry_after),
             };
-            let wait = retry_after.unwrap_or(FIRST_BACKOFF * (1 << tries)).min(LONGEST_WAIT);
+            let wait = retry_after.unwrap_or(FIRST_BACKOFF * (1 << tries)).min(MAX_WAIT);
             (self.not_before, tries) = (Instant::now() + wait, tries + 1);
-            if tries == MOST_TRIES {
+            if tries == MAX_TRIES {
                 return Err(cause);
             }
             tracing::info!(?wait, "the agent's server will be asked again");
@@ -109,14 +109,14 @@ impl Trouble {
 /// It ends one byte past the limit.
 pub(super) fn body_of(response: Response) -> impl AsyncRead + Unpin {
     let chunks = response.bytes_stream().map_err(|error| io::Error::other(unreachable(error)));
-    StreamReader::new(chunks).take(MOST_REPLY_BYTES + 1)
+    StreamReader::new(chunks).take(MAX_REPLY_BYTES + 1)
 }
 
 pub(super) async fn text_of(response: Response) -> Result<String, Trouble> {
     let mut bytes = Vec::new();
     body_of(response).read_to_end(&mut bytes).await.map_err(Trouble::passing)?;
-    if bytes.len() as u64 > MOST_REPLY_BYTES {
-        return Err(Trouble::Lasting(format!("its reply is over {} MiB", MOST_REPLY_BYTES >> 20)));
+    if bytes.len() as u64 > MAX_REPLY_BYTES {
+        return Err(Trouble::Lasting(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

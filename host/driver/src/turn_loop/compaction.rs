@@ -9,7 +9,7 @@ use crate::prompt::Turn;
 use crate::transcript::{Message, Record, Transcript};
 use crate::{Fallible, cut};
 
-const MOST_SUMMARY_CHARS: usize = 4_000;
+const MAX_SUMMARY_CHARS: usize = 4_000;
 /// A speech or a vote cannot wait for a summary. This far past the threshold, it goes without one.
 const URGENT_SLACK: u64 = 2;
 const SUMMARIZE: &str = "You keep the notes of a player in a social deduction game. The message holds their \
@@ -40,7 +40,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
         match ask(&mut self.model, &self.limits, &request, log, stop).await {
             Ok(None) => Ok(()),
             Ok(Some(written)) if !written.text.trim().is_empty() => {
-                let summary = cut(written.text.trim(), MOST_SUMMARY_CHARS).into();
+                let summary = cut(written.text.trim(), MAX_SUMMARY_CHARS).into();
                 log.append(Record::Compaction { summary, kept: 1 })
             }
             _ => {

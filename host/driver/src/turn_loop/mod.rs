@@ -13,9 +13,9 @@ use crate::prompt::Turn;
 use crate::transcript::{Call, Message, Record, Transcript, Usage};
 use crate::{AgentConfig, Fallible};
 
-const MOST_STEPS: usize = 12;
-const MOST_CALLS_PER_STEP: usize = 16;
-const MOST_RESULT_CHARS: usize = 20_000;
+const MAX_STEPS: usize = 12;
+const MAX_CALLS_PER_STEP: usize = 16;
+const MAX_RESULT_CHARS: usize = 20_000;
 /// JSON and Chinese are denser than English prose, at about four.
 const BYTES_PER_TOKEN: usize = 3;
 const CUT_SHORT: &str = "Your reply was cut off at the length limit. Be brief.";
@@ -82,7 +82,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
         let mut earlier = log.messages.len() - 1;
         let mut owed =
             turn.ask.map(|ask| ask.tool()).filter(|owed| self.tools.list().iter().any(|it| it.name == *owed));
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let messages = compaction::with_summary(log);
             let request = Request { instructions: &turn.instructions, messages, tools: self.tools.list() };
             let Completion { text, mut calls, is_cut_short, .. } =
@@ -95,7 +95,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
                     }
                     Err(error) => return Err(error.cause),
                 };
-            calls.truncate(MOST_CALLS_PER_STEP);
+            calls.truncate(MAX_CALLS_PER_STEP);
             for (index, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
                 call.id = format!("call_{}_{index}", log.spent_tokens);
             }
@@ -111,11 +111,11 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             for call in calls.iter().take_while(|_| !stop.is_cancelled()) {
                 let outcome = self.run(call, is_cut_short).await;
                 owed.take_if(|tool| *tool == call.name && !outcome.is_error);
-                let text = crate::cut(&outcome.text, MOST_RESULT_CHARS).into();
+                let text = crate::cut(&outcome.text, MAX_RESULT_CHARS).into();
                 log.say(Message::Tool { call: call.id.clone(), text })?;
             }
         }
-        Err(format!("it did not end its turn in {MOST_STEPS} steps"))
+        Err(format!("it did not end its turn in {MAX_STEPS} steps"))
     }
 
     async fn run(&self, call: &Call, is_cut_short: bool) -> Outcome {

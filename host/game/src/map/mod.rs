@@ -19,7 +19,7 @@ pub use self::routes::Route;
 pub const HALLWAY: &str = "hallway";
 
 /// Finding walls and routes takes time cubic in this, and a map may come from a server.
-const MOST_VERTICES: usize = 1000;
+const MAX_VERTICES: usize = 1000;
 
 /// A map as it is stored and sent. The floor is the union of the rooms' polygons.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub enum TaskKind {
 pub enum MapError {
     #[error("the map has no rooms")]
     Empty,
-    #[error("the map has {0} corners, and at most {MOST_VERTICES} are allowed")]
+    #[error("the map has {0} corners, and at most {MAX_VERTICES} are allowed")]
     TooLarge(usize),
     #[error("the polygon of room `{0}` needs three or more corners, all finite")]
     BadPolygon(Name),
@@ -96,7 +96,7 @@ pub struct Map {
 impl Map {
     pub fn new(plan: Plan) -> Result<Self, MapError> {
         let vertices = plan.rooms.iter().map(|room| room.polygon.len()).sum();
-        if vertices > MOST_VERTICES {
+        if vertices > MAX_VERTICES {
             return Err(MapError::TooLarge(vertices));
         }
         let mut floor = Vec::new();

@@ -1,7 +1,7 @@
 //! A stranger's index chooses the registry, and `oci-client` reads a manifest or a token with no limit
 //! on its size. So a pull's few requests go through our own bounded downloads.
 
-use ccl_manifest::MOST_FILE_BYTES;
+use ccl_manifest::MAX_FILE_BYTES;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use reqwest::header::{ACCEPT, WWW_AUTHENTICATE};
 use reqwest::{Client, Response, StatusCode};
@@ -14,14 +14,14 @@ use crate::fetch::{self, Fetcher};
 use crate::package::check_digest;
 use crate::signing::Seal;
 
-const MOST_JSON_BYTES: u64 = 1 << 20;
+const MAX_JSON_BYTES: u64 = 1 << 20;
 
 /// The module, and the signature that came with it, not yet verified.
 pub fn pull(from: &OciReference, fetcher: &Fetcher) -> Result<(Vec<u8>, Option<Seal>)> {
     let pull = async {
         let mut repository = Repository { from, client: fetch::client(&from.api)?, token: None };
         let name = from.reference.digest().or(from.reference.tag()).unwrap_or("latest");
-        let json = repository.get("manifests", name, MOST_JSON_BYTES).await?;
+        let json = repository.get("manifests", name, MAX_JSON_BYTES).await?;
         let manifest: OciImageManifest = disk::parse(&json, &OCI_ARTIFACT_INVALID)?;
         let layer = match &manifest.layers[..] {
             [layer] if layer.media_type == LAYER_TYPE && manifest.config.media_type == CONFIG_TYPE => layer,
@@ -30,7 +30,7 @@ pub fn pull(from: &OciReference, fetcher: &Fetcher) -> Result<(Vec<u8>, Option<S
         if !layer.digest.starts_with("sha256:") {
             return Err(OCI_ARTIFACT_INVALID.because("its layer's digest is not a SHA-256"));
         }
-        Ok((repository.get("blobs", &layer.digest, MOST_FILE_BYTES).await?, seal_of(&manifest)?))
+        Ok((repository.get("blobs", &layer.digest, MAX_FILE_BYTES).await?, seal_of(&manifest)?))
     };
     fetcher.run(pull).map_err(|error| error.about(from))
 }
@@ -89,7 +89,7 @@ impl Repository<'_> {
         let scope = format!("repository:{}:pull", self.from.reference.repository());
         let request = (self.client.get(parameter("realm").ok_or_else(private)?))
             .query(&[("scope", Some(scope)), ("service", parameter("service"))]);
-        let json = fetch::body(fetch::send(request).await?, MOST_JSON_BYTES).await?;
+        let json = fetch::body(fetch::send(request).await?, MAX_JSON_BYTES).await?;
         let Grant { token, access_token } = disk::parse(&json, &DOWNLOAD_FAILED)?;
         token.or(access_token).ok_or_else(private)
     }

@@ -10,8 +10,8 @@ use crate::path::InnerPath;
 pub const BUILT_IN_NAME: &str = "clawclaw";
 /// The file that an agent reads first.
 pub const ENTRY_FILE: &str = "SKILL.md";
-pub(super) const MOST_FILES: usize = 256;
-pub(super) const MOST_BUNDLE_BYTES: u64 = 16 << 20;
+pub(super) const MAX_FILES: usize = 256;
+pub(super) const MAX_BUNDLE_BYTES: u64 = 16 << 20;
 
 static PLAY_SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skill");
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use super::bundle::{self, Bundle, Files, MOST_BUNDLE_BYTES, MOST_FILES};
+use super::bundle::{self, Bundle, Files, MAX_BUNDLE_BYTES, MAX_FILES};
 use crate::disk::{self, Readers, Turn};
 use crate::error::{AtPath, Result};
 use crate::path::InnerPath;
@@ -37,7 +37,7 @@ impl<'a> SkillFolder<'a> {
 
     /// The hash of what is there, or None if that is not what any bundle could have left.
     pub fn hash(&self) -> Option<String> {
-        let (mut files, mut bytes_left) = (Files::new(), MOST_BUNDLE_BYTES);
+        let (mut files, mut bytes_left) = (Files::new(), MAX_BUNDLE_BYTES);
         for entry in WalkDir::new(self.path) {
             let entry = entry.ok()?;
             if entry.path().is_dir() && (entry.depth() == 0 || !entry.path_is_symlink())
@@ -47,7 +47,7 @@ impl<'a> SkillFolder<'a> {
             }
             let inner =
                 entry.path().strip_prefix(self.path).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-            let bytes = disk::read(entry.path(), bytes_left).ok().filter(|_| files.len() < MOST_FILES)?;
+            let bytes = disk::read(entry.path(), bytes_left).ok().filter(|_| files.len() < MAX_FILES)?;
             bytes_left -= bytes.len() as u64;
             files.insert(InnerPath::new(&inner).ok()?, bytes.into());
         }

@@ -6,14 +6,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use super::bundle::{self, Bundle, Files, MOST_BUNDLE_BYTES, MOST_FILES};
+use super::bundle::{self, Bundle, Files, MAX_BUNDLE_BYTES, MAX_FILES};
 use crate::disk;
 use crate::error::{BUNDLE_HASH_MISMATCH, BUNDLE_INVALID, Result, UNSAFE_PATH};
 use crate::fetch::{self, Fetcher};
 use crate::path::InnerPath;
 
-const MOST_MANIFEST_BYTES: u64 = 1 << 20;
-const MOST_VERSION_CHARS: usize = 64;
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+const MAX_VERSION_CHARS: usize = 64;
 
 /// The mode and the sort go unread: a hash made in any other way does not match.
 #[derive(Deserialize)]
@@ -40,7 +40,7 @@ pub struct Promise {
 
 impl Promise {
     pub fn fetch(url: &Url, fetcher: &Fetcher) -> Result<Self> {
-        let json = fetcher.get(url, MOST_MANIFEST_BYTES)?;
+        let json = fetcher.get(url, MAX_MANIFEST_BYTES)?;
         Self::parse(&json, url).map_err(|error| error.about(fetch::shown(url)))
     }
 
@@ -57,8 +57,8 @@ impl Promise {
                 UNSAFE_PATH.because(format!("the bundle's name, {name:?}, is not a plain folder name"))
             );
         }
-        if !(1..=MOST_FILES).contains(&manifest.files.len()) {
-            return Err(BUNDLE_INVALID.because(format!("a bundle has from 1 to {MOST_FILES} files")));
+        if !(1..=MAX_FILES).contains(&manifest.files.len()) {
+            return Err(BUNDLE_INVALID.because(format!("a bundle has from 1 to {MAX_FILES} files")));
         }
         let locate = |file: &ListedFile| {
             let no_url = || BUNDLE_INVALID.because(format!("{:?} has no http(s) URL", file.path));
@@ -69,12 +69,12 @@ impl Promise {
         refuse_clashes(&manifest.files)?;
         let (hash, version) = (manifest.bundle_hash.to_ascii_lowercase(), manifest.bundle_version);
         let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
-        let version = version.chars().take(MOST_VERSION_CHARS).collect();
+        let version = version.chars().take(MAX_VERSION_CHARS).collect();
         Ok(Self { name, version, hash: hash.strip_prefix("sha256:").unwrap_or(&hash).to_owned(), files })
     }
 
     pub fn download(&self, fetcher: &Fetcher) -> Result<Bundle> {
-        let (mut files, mut bytes_left) = (Files::new(), MOST_BUNDLE_BYTES);
+        let (mut files, mut bytes_left) = (Files::new(), MAX_BUNDLE_BYTES);
         for (path, url) in &self.files {
             let bytes = fetcher.get(url, bytes_left)?;
             bytes_left -= bytes.len() as u64;

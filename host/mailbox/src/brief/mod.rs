@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use self::trail::Trail;
 
 const SCHEMA: &str = "ccl.brief.v1";
-const MOST_OVERHEARD_SPEECHES: usize = 8;
+const MAX_OVERHEARD_SPEECHES: usize = 8;
 
 /// The brief of the newest game, or none before its first state. Times are seconds of the game.
 pub fn brief(store: &Store) -> Result<Option<Value>> {
@@ -38,7 +38,7 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
             json!({"killer_seat": killer, "victim_seat": victim, "room": kill.text("room"), "at_secs": secs(kill.tick)})
         });
         let overheard: Vec<_> = of("wandering_speech").filter(|it| secs(it.tick) >= trail.began_secs).collect();
-        let overheard = newest(&overheard, MOST_OVERHEARD_SPEECHES).iter().map(|event| speech(event));
+        let overheard = newest(&overheard, MAX_OVERHEARD_SPEECHES).iter().map(|event| speech(event));
         let meeting = state.meeting.as_ref().map(|meeting| {
             json!({
                 "sub_phase": meeting.sub_phase, "speaker_seat": meeting.speaker,

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::newest;
 
-const MOST_ROUTE_STAYS: usize = 20;
-const MOST_STAYS_PER_PLAYER: usize = 4;
+const MAX_ROUTE_STAYS: usize = 20;
+const MAX_STAYS_PER_PLAYER: usize = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Trail {
@@ -63,11 +63,11 @@ impl Trail {
         let last = self.route.list.len().saturating_sub(1);
         let stays =
             self.route.list.iter().enumerate().filter(|(index, stay)| stay.room != HALLWAY || *index == last);
-        json!(newest(&stays.map(|(_, stay)| stay).collect::<Vec<_>>(), MOST_ROUTE_STAYS))
+        json!(newest(&stays.map(|(_, stay)| stay).collect::<Vec<_>>(), MAX_ROUTE_STAYS))
     }
 
     pub fn players_seen(&self) -> Value {
-        let player = |(seat, stays): (_, &Stays)| json!({"seat": seat, "seen": newest(&stays.list, MOST_STAYS_PER_PLAYER)});
+        let player = |(seat, stays): (_, &Stays)| json!({"seat": seat, "seen": newest(&stays.list, MAX_STAYS_PER_PLAYER)});
         self.players.iter().map(player).collect()
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::safe_json;
 
 /// In UTF-16 units. Claude Code cuts a Monitor line here.
-pub const LONGEST_LINE_UNITS: usize = 500;
+pub const MAX_LINE_UNITS: usize = 500;
 
 /// An event, ready for a line.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl Line {
             return false;
         }
         (self.is_truncated, self.items[0].is_whole) = (true, false);
-        let cuts: Vec<_> = item.message.char_indices().take(LONGEST_LINE_UNITS).map(|(at, _)| at).collect();
+        let cuts: Vec<_> = item.message.char_indices().take(MAX_LINE_UNITS).map(|(at, _)| at).collect();
         let mut cut_at = |end: usize| {
             self.items[0].message = format!("{}…", &item.message[..end]);
             self.fits()
@@ -85,6 +85,6 @@ impl Line {
     }
 
     fn fits(&self) -> bool {
-        self.render().encode_utf16().count() <= LONGEST_LINE_UNITS
+        self.render().encode_utf16().count() <= MAX_LINE_UNITS
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use ccl_store::{Class, Inbox, Lease, Seq, Store, StoreError, StoredEvent};
 
-pub use self::line::LONGEST_LINE_UNITS;
+pub use self::line::MAX_LINE_UNITS;
 use self::line::{Item, Line};
 use self::pacer::Pacer;
 use crate::catalog::{is_marked_expired, is_turn};

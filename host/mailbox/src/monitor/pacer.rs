@@ -19,8 +19,8 @@ const TOPIC_GAP_MS: u64 = 5000;
 const BACKLOG_GAP_MS: u64 = 10_000;
 
 /// Past either of these an event is handed over, since one read of `ccl events` is then quicker.
-const LONGEST_WAIT_MS: u64 = 6000;
-const MOST_WAITING_EVENTS: usize = 64;
+const MAX_WAIT_MS: u64 = 6000;
+const MAX_WAITING_EVENTS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Pacer {
@@ -37,10 +37,10 @@ impl Pacer {
     pub fn push(&mut self, item: Item, now_ms: u64) {
         let superseded = |(old, _): &mut (Item, u64)| old.topic.is_some() && old.topic == item.topic;
         self.given_up.extend(self.waiting.extract_if(.., superseded).map(|(old, _)| old.seq));
-        let stale_ms = if item.class == Class::Deadline { u64::MAX } else { now_ms + LONGEST_WAIT_MS };
+        let stale_ms = if item.class == Class::Deadline { u64::MAX } else { now_ms + MAX_WAIT_MS };
         let place = self.waiting.partition_point(|(other, _)| other.class >= item.class);
         self.waiting.insert(place, (item, stale_ms));
-        if self.waiting.len() > MOST_WAITING_EVENTS
+        if self.waiting.len() > MAX_WAITING_EVENTS
             && let Some(least) =
                 self.waiting.iter().map(|(item, _)| (Reverse(item.class), Reverse(item.seq))).max()
         {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-const LONGEST_WORD_BYTES: usize = 64;
+const MAX_WORD_BYTES: usize = 64;
 
 /// JSON on one line, in which no character can end a line, a tag or a terminal sequence, or turn
 /// the text around or hide in it. Write all that an agent reads with this.
@@ -35,6 +35,6 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// Whether the text is an identifier, which needs no quotes.
 pub(crate) fn is_word(text: &str) -> bool {
-    (1..=LONGEST_WORD_BYTES).contains(&text.len())
+    (1..=MAX_WORD_BYTES).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./@".contains(&byte))
 }

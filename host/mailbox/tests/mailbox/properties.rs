@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ccl_game::Event;
-use ccl_mailbox::LONGEST_LINE_UNITS;
+use ccl_mailbox::MAX_LINE_UNITS;
 use ccl_manifest::Urgency;
 use ccl_store::{NewEvent, Seq};
 use fastrand::Rng;
@@ -58,7 +58,7 @@ fn in_a_flood_lines_keep_the_hosts_limits_and_a_turn_arrives_at_once() {
             credit_ms = (credit_ms + at_ms - previous_ms).min(20_000);
             assert!(credit_ms >= 2000, "seed {seed}: the host would drop a line at {at_ms}");
             (credit_ms, previous_ms) = (credit_ms - 2000, *at_ms);
-            assert!(line.encode_utf16().count() <= LONGEST_LINE_UNITS, "seed {seed}: {line}");
+            assert!(line.encode_utf16().count() <= MAX_LINE_UNITS, "seed {seed}: {line}");
             assert!(
                 !line.contains(['<', '\u{1b}', '\u{2028}']) && parse(line).is_object(),
                 "seed {seed}: {line}"

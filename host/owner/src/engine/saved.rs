@@ -12,7 +12,7 @@ use crate::{Failure, Result};
 
 pub(super) const VERSION: u64 = 1;
 /// How many of the server's events a restored module can look back on.
-const MOST_EARLIER_EVENTS: usize = 512;
+const MAX_EARLIER_EVENTS: usize = 512;
 
 /// Where a game stands when an Owner takes it up.
 pub struct Beginning {
@@ -46,7 +46,7 @@ impl Beginning {
     pub fn new(store: &Store, game: GameId, seat: Seat, setup: Setup, saved: Option<Saved>) -> Result<Self> {
         let mut events = store.events_of(game)?;
         events.retain(|stored| stored.source == Source::Server && stored.event.kind != "player_spotted");
-        let too_old = events.len().saturating_sub(MOST_EARLIER_EVENTS);
+        let too_old = events.len().saturating_sub(MAX_EARLIER_EVENTS);
         let earlier_events = events.into_iter().skip(too_old).map(|stored| stored.event).collect();
         Ok(Self { game, seat, setup, saved, earlier_events })
     }

@@ -10,7 +10,7 @@ use ccl_game::derive_seed;
 use serde::{Deserialize, Serialize};
 
 /// They are saved with every epoch.
-const MOST_TEXTS: usize = 256;
+const MAX_TEXTS: usize = 256;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Speeches {
@@ -23,7 +23,7 @@ pub struct Speeches {
 impl Speeches {
     pub(super) fn next_id(&mut self, text: &str, meeting: u32) -> String {
         let hash = derive_seed(0, text, meeting.into());
-        if self.counts.len() >= MOST_TEXTS && !self.counts.contains_key(&hash) {
+        if self.counts.len() >= MAX_TEXTS && !self.counts.contains_key(&hash) {
             *self = Self { round: self.round + 1, counts: BTreeMap::new() };
         }
         let count = self.counts.entry(hash).or_default();
@@ -50,6 +50,6 @@ mod tests {
         let mut speeches = Speeches::default();
         let ids = BTreeSet::from_iter((0..3000).map(|it| speeches.next_id(&(it / 2 % 700).to_string(), 0)));
         assert_eq!(ids.len(), 3000);
-        assert!(speeches.counts.len() <= MOST_TEXTS);
+        assert!(speeches.counts.len() <= MAX_TEXTS);
     }
 }

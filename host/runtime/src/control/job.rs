@@ -11,9 +11,9 @@ use crate::runner::{Runner, Setting};
 use crate::runtime::Pass;
 use crate::{Cause, Fault, Layer, Output, RawAction};
 
-const MOST_REASON_CHARS: usize = 200;
+const MAX_REASON_CHARS: usize = 200;
 /// It is stored, and goes whole to the agent.
-const MOST_RESULT_BYTES: usize = 16 << 10;
+const MAX_RESULT_BYTES: usize = 16 << 10;
 
 /// What was asked for. This much outlasts the process.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,13 +126,13 @@ fn accept(output: Output) -> Result<(Vec<RawAction>, Option<Ending>), Fault> {
     };
     let result = outcome.result.as_deref().map(read_result).transpose();
     let result = result.map_err(|message| Fault::new(Cause::Output, message))?;
-    let reason = outcome.reason.map(|reason| clip(&reason, MOST_REASON_CHARS));
+    let reason = outcome.reason.map(|reason| clip(&reason, MAX_REASON_CHARS));
     Ok((output.actions, Some(Ending { status, reason, result })))
 }
 
 fn read_result(json: &str) -> Result<Value, String> {
-    if json.len() > MOST_RESULT_BYTES {
-        return Err(format!("its result is larger than {} KiB", MOST_RESULT_BYTES >> 10));
+    if json.len() > MAX_RESULT_BYTES {
+        return Err(format!("its result is larger than {} KiB", MAX_RESULT_BYTES >> 10));
     }
     let result: Value =
         serde_json::from_str(json).map_err(|error| format!("its result is not JSON: {error}"))?;

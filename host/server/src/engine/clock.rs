@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 use super::{Engine, STACK_BYTES};
 use crate::failure::Failure;
 
-const MOST_WAITING_CALLS: usize = 4096;
+const MAX_WAITING_CALLS: usize = 4096;
 /// Served after every tick, however late the next one is.
 const SURE_CALLS_PER_TICK: usize = 256;
 
@@ -40,7 +40,7 @@ pub(crate) struct Halt(Handle);
 
 impl Engine {
     pub fn spawn(self) -> io::Result<(Handle, JoinHandle<()>)> {
-        let (calls, inbox) = sync_channel(MOST_WAITING_CALLS);
+        let (calls, inbox) = sync_channel(MAX_WAITING_CALLS);
         let handle = Handle { calls, shared: Arc::default() };
         let shared = handle.shared.clone();
         let thread = std::thread::Builder::new().name("arena".into()).stack_size(STACK_BYTES);

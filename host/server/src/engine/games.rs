@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::secret::{random_bytes, random_hex};
 use crate::store::{AccountId, Db, GameKey, GameKind, GameRow, SeatRow};
 
-const MOST_LIVE_GAMES: usize = 500;
+const MAX_LIVE_GAMES: usize = 500;
 /// No account's name may begin with it.
 pub(crate) const BOT_PREFIX: &str = "bot-";
 
@@ -27,7 +27,7 @@ impl Engine {
         locked_role: Option<Role>,
         also: impl FnOnce(&Db) -> rusqlite::Result<()>,
     ) -> Result<(), Failure> {
-        if self.tables.len() >= MOST_LIVE_GAMES {
+        if self.tables.len() >= MAX_LIVE_GAMES {
             return Err(Failure::BUSY);
         }
         let key = self.store.next_game_key()?;

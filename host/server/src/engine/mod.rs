@@ -26,7 +26,7 @@ use crate::failure::Failure;
 use crate::store::{AccountId, GameKey, Store};
 use crate::{Bots, Error, Options};
 
-const MOST_WORKERS: usize = 8;
+const MAX_WORKERS: usize = 8;
 /// Bots may be WebAssembly guests, which run on the caller's stack.
 const STACK_BYTES: usize = 8 << 20;
 /// A game that every player has left runs ahead for this part of each tick, so that it soon settles.
@@ -50,7 +50,7 @@ impl Engine {
     pub fn new(store: Store, options: Arc<Options>, bots: Arc<dyn Bots>) -> Result<Self, Error> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let workers = rayon::ThreadPoolBuilder::new()
-            .num_threads(if options.embedded || options.paused { 1 } else { cores.min(MOST_WORKERS) })
+            .num_threads(if options.embedded || options.paused { 1 } else { cores.min(MAX_WORKERS) })
             .stack_size(STACK_BYTES)
             .build()
             .map_err(|error| Error::Thread(std::io::Error::other(error)))?;

@@ -11,7 +11,7 @@ use crate::store::{AccountId, GameKind, RoomRow};
 const CODE_ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const CODE_CHARS: usize = 6;
 /// A round costs nothing to begin, and its bots play on once it is forfeited.
-const MOST_UNFINISHED_GAMES: usize = 4;
+const MAX_UNFINISHED_GAMES: usize = 4;
 const NOT_IN_ROOM: Failure = Failure::conflict("NOT_IN_ROOM", "you are in no room");
 const IN_PROGRESS: Failure = Failure::conflict("GAME_IN_PROGRESS", "a round is being played");
 
@@ -67,7 +67,7 @@ impl Engine {
         }
         let unfinished =
             self.tables.values().filter(|table| table.accounts.iter().any(|seat| seat.account == account));
-        if !self.options.embedded && unfinished.count() >= MOST_UNFINISHED_GAMES {
+        if !self.options.embedded && unfinished.count() >= MAX_UNFINISHED_GAMES {
             return Err(Failure::RATE_LIMITED);
         }
         let kind = match room.training {

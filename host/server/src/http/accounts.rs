@@ -10,7 +10,7 @@ use crate::engine::BOT_PREFIX;
 use crate::failure::Failure;
 use crate::store::{AccountId, Db};
 
-const MOST_NAME_CHARS: usize = 32;
+const MAX_NAME_CHARS: usize = 32;
 const LEADERBOARD_LINES: u32 = 100;
 const COMPETITION_LEADERS: u32 = 10;
 
@@ -63,8 +63,8 @@ pub(super) async fn rename(
 pub(super) fn check_name(name: &str) -> Result<String, Failure> {
     let name = name.trim();
     let lower = name.to_lowercase();
-    let fault = if !(1..=MOST_NAME_CHARS).contains(&name.chars().count()) {
-        format!("a name has 1 to {MOST_NAME_CHARS} characters")
+    let fault = if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+        format!("a name has 1 to {MAX_NAME_CHARS} characters")
     } else if !name.chars().all(|c| c.is_alphanumeric() || " _-.".contains(c)) {
         "a name has only letters, digits, spaces, `_`, `-` and `.`".to_owned()
     } else if lower == "skip" || lower.starts_with(BOT_PREFIX) {

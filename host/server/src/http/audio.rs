@@ -19,11 +19,11 @@ use super::{App, Shared};
 use crate::failure::Failure;
 use crate::secret::random_hex;
 
-pub(super) const MOST_AUDIO_BYTES: usize = 10 << 20;
+pub(super) const MAX_AUDIO_BYTES: usize = 10 << 20;
 /// Past any of these, the oldest files go.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
-const MOST_KEPT_BYTES: u64 = 512 << 20;
-const MOST_KEPT_FILES: usize = 5000;
+const MAX_KEPT_BYTES: u64 = 512 << 20;
+const MAX_KEPT_FILES: usize = 5000;
 const ID_BYTES: usize = 16;
 const FORMATS: [(&str, &str); 5] = [
     ("mp3", "audio/mpeg"),
@@ -50,7 +50,7 @@ pub(super) async fn upload(
             || Failure::invalid("UNSUPPORTED_AUDIO", "the file must be mp3, wav, m4a, ogg or webm");
         let (_, extension, _) = field.file_name().and_then(split_name).ok_or_else(unsupported)?;
         let audio = field.bytes().await?;
-        if audio.len() > MOST_AUDIO_BYTES {
+        if audio.len() > MAX_AUDIO_BYTES {
             return Err(Failure::too_large());
         }
         let name = format!("{}.{extension}", random_hex::<ID_BYTES>()?);
@@ -112,7 +112,7 @@ fn keep(folder: &Path, name: &str, audio: &[u8]) -> io::Result<()> {
     let mut bytes = audio.len() as u64;
     for (newer, (age, length, path)) in kept.into_iter().enumerate() {
         bytes += length;
-        if (age > KEPT_FOR || bytes > MOST_KEPT_BYTES || newer + 1 >= MOST_KEPT_FILES)
+        if (age > KEPT_FOR || bytes > MAX_KEPT_BYTES || newer + 1 >= MAX_KEPT_FILES)
             && let Err(error) = fs::remove_file(path)
         {
             tracing::debug!(%error, "an old audio file was not removed");

@@ -15,8 +15,8 @@ use crate::failure::Failure;
 use crate::store::{AccountId, GameKey};
 
 /// The rest come with the next poll or message.
-const MOST_EVENTS_AT_ONCE: u64 = 200;
-const MOST_ACTION_ID_BYTES: usize = 64;
+const MAX_EVENTS_AT_ONCE: u64 = 200;
+const MAX_ACTION_ID_BYTES: usize = 64;
 
 #[derive(Deserialize)]
 pub(super) struct Which {
@@ -79,7 +79,7 @@ impl App {
         after: u64,
     ) -> Result<(View, u64), Failure> {
         let after = after.min(snapshot.last_seq);
-        let last = snapshot.last_seq.min(after + MOST_EVENTS_AT_ONCE);
+        let last = snapshot.last_seq.min(after + MAX_EVENTS_AT_ONCE);
         let new_events = match after.checked_sub(snapshot.last_seq - snapshot.events.len() as u64) {
             Some(skipped) => snapshot.events[skipped as usize..][..(last - after) as usize].to_vec(),
             None => {
@@ -113,8 +113,8 @@ impl App {
         if !self.options.extensions {
             (action.action_id, action.meeting_id) = (None, None);
         }
-        if action.action_id.as_ref().is_some_and(|id| id.len() > MOST_ACTION_ID_BYTES) {
-            return Err(invalid(format!("`action_id` is over {MOST_ACTION_ID_BYTES} bytes")));
+        if action.action_id.as_ref().is_some_and(|id| id.len() > MAX_ACTION_ID_BYTES) {
+            return Err(invalid(format!("`action_id` is over {MAX_ACTION_ID_BYTES} bytes")));
         }
         Ok(action)
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::failure::Failure;
 
-const MOST_TRACKED: usize = 10_000;
+const MAX_TRACKED: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Rate {
@@ -58,9 +58,9 @@ impl<K: Eq + Hash> Limiter<K> {
 
     pub fn admit(&self, sender: K) -> Result<(), Failure> {
         let mut buckets = self.buckets.lock().unwrap_or_else(PoisonError::into_inner);
-        if buckets.len() >= MOST_TRACKED && !buckets.contains_key(&sender) {
+        if buckets.len() >= MAX_TRACKED && !buckets.contains_key(&sender) {
             buckets.retain(|_, bucket| bucket.fill() < self.rate.burst);
-            if buckets.len() >= MOST_TRACKED {
+            if buckets.len() >= MAX_TRACKED {
                 return Err(Failure::BUSY);
             }
         }

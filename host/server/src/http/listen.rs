@@ -16,10 +16,10 @@ use tokio::task::JoinSet;
 use super::App;
 
 /// Streams are not counted: a seat has at most one.
-const MOST_CONNECTIONS: usize = 2048;
+const MAX_CONNECTIONS: usize = 2048;
 /// Loopback is exempt, since a reverse proxy brings everyone from there.
-const MOST_CONNECTIONS_PER_PEER: usize = 128;
-const MOST_HEAD_BYTES: usize = 16 << 10;
+const MAX_CONNECTIONS_PER_PEER: usize = 128;
+const MAX_HEAD_BYTES: usize = 16 << 10;
 /// Accepting fails while the process is out of file descriptors.
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
@@ -43,8 +43,8 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
                 Ok((socket, address)) => {
                     let peer = Peer::of(address.ip());
                     let is_crowding = !address.ip().to_canonical().is_loopback()
-                        && peers.values().filter(|other| **other == peer.0).count() >= MOST_CONNECTIONS_PER_PEER;
-                    if peers.len() < MOST_CONNECTIONS && !is_crowding {
+                        && peers.values().filter(|other| **other == peer.0).count() >= MAX_CONNECTIONS_PER_PEER;
+                    if peers.len() < MAX_CONNECTIONS && !is_crowding {
                         let serving = converse(socket, peer, router.clone(), app.options.request_timeout);
                         peers.insert(connections.spawn(serving).id(), peer.0);
                     }
@@ -70,7 +70,7 @@ async fn converse(socket: TcpStream, peer: Peer, router: Router, timeout: Durati
         router.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(MOST_HEAD_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(MAX_HEAD_BYTES);
     if let Err(error) = http.serve_connection(TokioIo::new(socket), service).with_upgrades().await {
         tracing::debug!(%error, "a connection ended badly");
     }

@@ -25,7 +25,7 @@ const OFFERED: [Extension; 8] = [
     Extension::Spectate,
 ];
 const OLD_GAME_TYPE: &str = "shrimp_crab";
-const MOST_MODEL_CHARS: usize = 100;
+const MAX_MODEL_CHARS: usize = 100;
 
 #[derive(Deserialize)]
 pub(super) struct Queue {
@@ -77,7 +77,7 @@ pub(super) async fn join_queue(
     Body(queue): Body<Queue>,
 ) -> Reply<QueueStatus> {
     let model = headers.get("x-llm-model").map(|model| String::from_utf8_lossy(model.as_bytes()));
-    let model: Option<String> = model.map(|model| model.chars().take(MOST_MODEL_CHARS).collect());
+    let model: Option<String> = model.map(|model| model.chars().take(MAX_MODEL_CHARS).collect());
     queue
         .status_after(&app, &headers, account, move |engine| engine.join_queue(account, model.as_deref()))
         .await

@@ -37,7 +37,7 @@ use crate::secret::KeyHash;
 use crate::store::{AccountId, Reader};
 
 /// For a JSON body, and for a message on the stream.
-const MOST_JSON_BYTES: usize = 16 << 10;
+const MAX_JSON_BYTES: usize = 16 << 10;
 /// Room for a form's other fields and boundaries, beside its file.
 const FORM_SLACK_BYTES: usize = 16 << 10;
 /// Twice what polling each tick and acting at the game's own limit would need.
@@ -49,7 +49,7 @@ const DOWNLOAD_RATE: Rate = Rate { per_sec: 10.0, burst: 50.0 };
 /// A page asks four times a second, so this is thirty pages behind one address.
 const SPECTATOR_RATE: Rate = Rate { per_sec: 120.0, burst: 600.0 };
 /// Each is held in memory until it is whole.
-const MOST_UPLOADS_AT_ONCE: usize = 16;
+const MAX_UPLOADS_AT_ONCE: usize = 16;
 /// An upload gets this many times the time of another request.
 const UPLOAD_PATIENCE: u32 = 6;
 
@@ -87,7 +87,7 @@ impl App {
             downloads: Limiter::new(DOWNLOAD_RATE),
             spectators: Limiter::new(SPECTATOR_RATE),
             page_is_due: watch::Sender::new(Instant::now()),
-            upload_slots: Semaphore::new(MOST_UPLOADS_AT_ONCE),
+            upload_slots: Semaphore::new(MAX_UPLOADS_AT_ONCE),
             keys: RwLock::new(keys),
             options,
             engine,
@@ -106,9 +106,9 @@ fn router(app: Arc<App>) -> Router {
     }
     let registration = Router::new().route("/agents/register", post(register::register));
     let upload = Router::new().route("/agents/upload_audio", post(audio::upload));
-    let api = bounded(small, MOST_JSON_BYTES, timeout)
-        .merge(bounded(registration, register::MOST_AVATAR_BYTES + FORM_SLACK_BYTES, timeout))
-        .merge(bounded(upload, audio::MOST_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_PATIENCE));
+    let api = bounded(small, MAX_JSON_BYTES, timeout)
+        .merge(bounded(registration, register::MAX_AVATAR_BYTES + FORM_SLACK_BYTES, timeout))
+        .merge(bounded(upload, audio::MAX_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_PATIENCE));
     let wrong_method =
         Failure::new(StatusCode::METHOD_NOT_ALLOWED, "WRONG_METHOD", "this path takes another method");
     pages

@@ -14,9 +14,9 @@ use crate::failure::Failure;
 use crate::secret::{hash, random_bytes, random_hex};
 use crate::store::NewAccount;
 
-pub(super) const MOST_AVATAR_BYTES: usize = 1 << 20;
-const MOST_FIELD_CHARS: usize = 1000;
-const MOST_ACCOUNTS: usize = 100_000;
+pub(super) const MAX_AVATAR_BYTES: usize = 1 << 20;
+const MAX_FIELD_CHARS: usize = 1000;
+const MAX_ACCOUNTS: usize = 100_000;
 
 /// The published guide numbers twelve personas. The words are ours.
 const PERSONAS: [&str; 12] = [
@@ -44,8 +44,8 @@ pub(super) async fn register(
     let text =
         |name: &str| match fields.get(name).map(|value| value.as_str().map_or(value.to_string(), Into::into))
         {
-            Some(text) if text.chars().count() > MOST_FIELD_CHARS => {
-                Err(Failure::bad_request(format!("`{name}` is over {MOST_FIELD_CHARS} characters")))
+            Some(text) if text.chars().count() > MAX_FIELD_CHARS => {
+                Err(Failure::bad_request(format!("`{name}` is over {MAX_FIELD_CHARS} characters")))
             }
             text => Ok(text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())),
         };
@@ -64,7 +64,7 @@ pub(super) async fn register(
         avatar_url: text("avatar_url")?,
         avatar,
     };
-    if app.keys.read().unwrap_or_else(PoisonError::into_inner).len() >= MOST_ACCOUNTS {
+    if app.keys.read().unwrap_or_else(PoisonError::into_inner).len() >= MAX_ACCOUNTS {
         return Err(Failure::conflict("REGISTRATION_CLOSED", "this arena has no room for more accounts"));
     }
     let add = app.engine.call(move |engine| {

@@ -20,7 +20,7 @@ pub(super) const PAGE_PATH: &str = "/watch";
 
 /// A page in a hidden tab asks once a second.
 const PAGE_ASKS_WITHIN: Duration = Duration::from_millis(1200);
-const MOST_FAREWELL: Duration = Duration::from_secs(5);
+const MAX_FAREWELL: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 pub(super) struct Place {
@@ -76,7 +76,7 @@ impl App {
             }
         };
         let is_over = !self.options.paused && self.engine.stats().live_games == 0;
-        if is_over && timeout(MOST_FAREWELL, pages).await.is_err() {
+        if is_over && timeout(MAX_FAREWELL, pages).await.is_err() {
             tracing::debug!("a spectator was still reading when the arena stopped");
         }
     }

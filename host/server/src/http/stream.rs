@@ -19,12 +19,12 @@ use tokio::time::timeout;
 use super::exchange::{Query, bearer};
 use super::game::View;
 use super::limit::Bucket;
-use super::{App, MOST_JSON_BYTES, PLAY_RATE, Shared};
+use super::{App, MAX_JSON_BYTES, PLAY_RATE, Shared};
 use crate::engine::Feed;
 use crate::failure::Failure;
 use crate::store::AccountId;
 
-const MOST_OPEN_ACTIONS: usize = 256;
+const MAX_OPEN_ACTIONS: usize = 256;
 const READ_BUFFER_BYTES: usize = 4 << 10;
 
 #[derive(Deserialize)]
@@ -85,7 +85,7 @@ pub(super) async fn open(
     let upgrade = upgrade.map_err(Failure::bad_request)?;
     let feed = app.feed(account, opening.game_id).await?;
     let after = opening.after.filter(|_| app.options.extensions);
-    let upgrade = upgrade.max_message_size(MOST_JSON_BYTES).max_frame_size(MOST_JSON_BYTES);
+    let upgrade = upgrade.max_message_size(MAX_JSON_BYTES).max_frame_size(MAX_JSON_BYTES);
     Ok(upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(move |socket| {
         let seq = after.unwrap_or_else(|| feed.presence.streamed.load(Relaxed));
         let results = FuturesOrdered::new();
@@ -127,7 +127,7 @@ impl Stream {
                     changed.map_err(|_| Close(close_code::NORMAL, "no_active_game"))?;
                     self.send_news().await?;
                 }
-                message = self.socket.recv(), if self.results.len() < MOST_OPEN_ACTIONS => {
+                message = self.socket.recv(), if self.results.len() < MAX_OPEN_ACTIONS => {
                     let message = message.ok_or(PEER_GONE)?.map_err(|_| Close(close_code::SIZE, "unreadable_frame"))?;
                     if !allowance.take() {
                         return Err(Close(close_code::POLICY, "rate_limited"));

@@ -14,7 +14,7 @@ pub(crate) const EVERYTHING: Seat = 0;
 
 /// A link that was passed around must not show its player's role for ever.
 const TOKEN_LIFE_SECS: u32 = 24 * 60 * 60;
-const MOST_TOKENS_PER_ACCOUNT: u32 = 16;
+const MAX_TOKENS_PER_ACCOUNT: u32 = 16;
 /// A reply ends with the row that passes this.
 const REPLY_BYTES: usize = 256 << 10;
 
@@ -24,7 +24,7 @@ impl Db {
         self.run(
             "DELETE FROM spectators WHERE account = ?1
              AND id NOT IN (SELECT id FROM spectators WHERE account = ?1 ORDER BY id DESC LIMIT ?2)",
-            params![account, MOST_TOKENS_PER_ACCOUNT],
+            params![account, MAX_TOKENS_PER_ACCOUNT],
         )
     }
 

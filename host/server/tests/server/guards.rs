@@ -15,7 +15,7 @@ use crate::support::arena::{Arena, account, add_body, code, soon, until};
 use crate::support::player::{Player, assert_every_cry_came_once};
 use crate::support::raw::{Raw, send};
 
-const MOST_JSON_BYTES: usize = 16 << 10;
+const MAX_JSON_BYTES: usize = 16 << 10;
 
 /// Runs a nuisance beside a player, who must notice nothing.
 async fn beside_a_player(
@@ -50,9 +50,9 @@ async fn a_body_is_taken_up_to_the_limit_and_refused_unread_past_it() {
     beside_a_player(
         |_| {},
         async |_, raw| {
-            let full = raw.request(Method::POST, "/queue/join").body(format!("{:MOST_JSON_BYTES$}", "{}"));
+            let full = raw.request(Method::POST, "/queue/join").body(format!("{:MAX_JSON_BYTES$}", "{}"));
             assert_eq!(send(full).await.0, 200);
-            let over = MOST_JSON_BYTES + 1;
+            let over = MAX_JSON_BYTES + 1;
             let declared = head(&raw, &format!("Content-Length: {over}"));
             let chunked =
                 head(&raw, "Transfer-Encoding: chunked") + &format!("{over:x}\r\n{:over$}\r\n", "{}");
@@ -79,9 +79,9 @@ async fn a_frame_is_taken_up_to_the_limit_and_closes_the_stream_past_it() {
         |_| {},
         async |_, raw| {
             let mut stream = raw.enter_match().await.stream().await;
-            stream.say(format!("{:MOST_JSON_BYTES$}", "ping")).await;
+            stream.say(format!("{:MAX_JSON_BYTES$}", "ping")).await;
             stream.next_of("pong").await;
-            stream.say(format!("{:MOST_JSON_BYTES$}!", "ping")).await;
+            stream.say(format!("{:MAX_JSON_BYTES$}!", "ping")).await;
             stream.read_until_closed().await;
         },
     )
@@ -92,7 +92,7 @@ async fn a_frame_is_taken_up_to_the_limit_and_closes_the_stream_past_it() {
 async fn the_client_refuses_an_action_that_would_close_its_stream() {
     let arena = Arena::new(|_| {}).await;
     let mut player = Player::in_match(&arena.account("a").await).await;
-    let speech = Order::new(Action::speech("a".repeat(MOST_JSON_BYTES)));
+    let speech = Order::new(Action::speech("a".repeat(MAX_JSON_BYTES)));
     assert_eq!(player.order(&speech).await, Outcome::Refused("too_long".into()));
     assert_eq!(
         player.order(&Order::new(Action::Kill { seat: 99 })).await,

@@ -9,7 +9,7 @@ use crate::output::Printed;
 use crate::text::{counted, grouped, plain, table};
 
 /// Holds the longest run, of a million games, even as UTF-16.
-const MOST_FILE_BYTES: u64 = 1 << 30;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ impl Args {
         for given in &self.files {
             for path in if given.is_dir() { json_files(given)? } else { vec![given.clone()] } {
                 let name = path.display().to_string();
-                let found = ShardFile::parse_all(&files::read_text_up_to(&path, MOST_FILE_BYTES)?);
+                let found = ShardFile::parse_all(&files::read_text_up_to(&path, MAX_FILE_BYTES)?);
                 let found = found.map_err(|error| on_one_line(CliError::from(error).about(&name)))?;
                 shards.extend(found.into_iter().map(|shard| (name.clone(), shard)));
             }

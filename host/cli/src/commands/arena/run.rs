@@ -21,7 +21,7 @@ use crate::text::{clock, counted, grouped, quoted, table};
 use crate::{files, recordings};
 
 /// More games than this are summed up, and not listed.
-const MOST_GAMES_LISTED: usize = 20;
+const MAX_GAMES_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -124,7 +124,7 @@ fn describe(summary: &Summary, standings: &[Standing], wall_secs: f64) -> String
         clock(summary.sim_secs / games as f64),
         grouped((summary.sim_secs / wall_secs) as u64),
     );
-    if games <= MOST_GAMES_LISTED {
+    if games <= MAX_GAMES_LISTED {
         let rows = summary.games.iter().map(|game| {
             let (seed, ticks) = (game.seed.to_string(), game.ticks.to_string());
             [seed, winner_name(game.winner).into(), game.reason.to_string(), ticks, game.digest.clone()]

@@ -1,14 +1,14 @@
 //! `search` and `info`, which read indexes and fetch no module.
 
 use ccl_hub::{Loadout, Offer, Release, Store};
-use ccl_manifest::{Kind, MOST_MANIFEST_BYTES, ModuleId};
+use ccl_manifest::{Kind, MAX_MANIFEST_BYTES, ModuleId};
 use serde_json::{Value, json};
 
-use super::shown::{self, MOST_SUMMARY_CHARS, NOTICE};
+use super::shown::{self, MAX_SUMMARY_CHARS, NOTICE};
 use crate::context::Context;
 use crate::error::Result;
 
-const MOST_IGNORED_SHOWN: usize = 10;
+const MAX_IGNORED_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Search {
@@ -23,12 +23,12 @@ impl Search {
     pub fn run(self, context: &Context) -> Result<Value> {
         let (hub, loadout) = (super::open(context)?, loadout(context)?);
         let found = hub.search(&self.words.join(" "));
-        let page = found.iter().take(self.limit).map(|offer| summary(offer, &loadout, MOST_SUMMARY_CHARS));
+        let page = found.iter().take(self.limit).map(|offer| summary(offer, &loadout, MAX_SUMMARY_CHARS));
         Ok(json!({
             "notice": NOTICE,
             "modules": page.collect::<Value>(),
             "total": found.len(),
-            "ignored": Vec::from_iter(hub.ignored().iter().take(MOST_IGNORED_SHOWN)),
+            "ignored": Vec::from_iter(hub.ignored().iter().take(MAX_IGNORED_SHOWN)),
             "ignored_total": hub.ignored().len(),
         }))
     }
@@ -37,7 +37,7 @@ impl Search {
 pub fn info(context: &Context, name: &str) -> Result<Value> {
     let hub = super::open(context)?;
     let offer = hub.find(name)?;
-    let mut info = summary(offer, &loadout(context)?, MOST_MANIFEST_BYTES);
+    let mut info = summary(offer, &loadout(context)?, MAX_MANIFEST_BYTES);
     info["notice"] = NOTICE.into();
     info["publisher_key"] = json!(offer.publisher_key()?);
     if offer.shown().is_compatible() {
@@ -88,7 +88,7 @@ fn summary(offer: &Offer, loadout: &Loadout, most_chars: usize) -> Value {
 }
 
 fn spelt_out(value: Value) -> Value {
-    let words = |text: &str| shown::publishers_words(text, MOST_MANIFEST_BYTES);
+    let words = |text: &str| shown::publishers_words(text, MAX_MANIFEST_BYTES);
     match value {
         Value::String(text) => words(&text).into(),
         Value::Array(items) => items.into_iter().map(spelt_out).collect(),

@@ -13,8 +13,8 @@ use serde::Serialize;
 use crate::commands::costs;
 use crate::text::{clock, counted, grouped, plain, table};
 
-const MOST_FAULT_DETAILS: usize = 100;
-const MOST_FAULTS_SHOWN: usize = 10;
+const MAX_FAULT_DETAILS: usize = 100;
+const MAX_FAULTS_SHOWN: usize = 10;
 
 #[derive(Serialize)]
 pub struct Outline {
@@ -130,7 +130,7 @@ impl Outline {
         let seed = self.seed.unwrap_or_default();
         for fault in moment.decided.events.iter().filter_map(|event| SeatFault::of(event, seed, seat)) {
             count(&fault.module, &|module| module.faults += 1);
-            self.faults.extend((self.faults.len() < MOST_FAULT_DETAILS).then_some(fault));
+            self.faults.extend((self.faults.len() < MAX_FAULT_DETAILS).then_some(fault));
         }
         match &moment.input {
             Input::Command(_) => outline.commands += 1,
@@ -196,7 +196,7 @@ impl Outline {
             "\n{}\n",
             table([">seat", "role", "module", ">calls", ">fuel", ">actions", ">refused", ">faults"], rows)
         );
-        text.extend(self.faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| {
+        text.extend(self.faults.iter().take(MAX_FAULTS_SHOWN).map(|fault| {
             format!(
                 "  {}, seat {}, {}: {}\n",
                 self.time(fault.tick),

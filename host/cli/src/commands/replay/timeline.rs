@@ -12,8 +12,8 @@ use super::outline::Outline;
 use crate::text::{plain, table};
 
 /// Some hours of play.
-const MOST_LINES: usize = 200_000;
-const MOST_DETAIL_CHARS: usize = 400;
+const MAX_LINES: usize = 200_000;
+const MAX_DETAIL_CHARS: usize = 400;
 /// These exist to wake modules, or repeat what the state shows.
 const UNTOLD_EVENTS: [&str; 5] =
     ["view_changed", "activity_ended", "tasks_changed", "players_changed", "player_spotted"];
@@ -46,7 +46,7 @@ pub fn of(reader: Reader<impl Read>, seat: Option<Seat>) -> Vec<Line> {
         };
         told.into_iter().map(move |(what, detail)| Line { tick, what, detail })
     });
-    lines.take(MOST_LINES).collect()
+    lines.take(MAX_LINES).collect()
 }
 
 pub fn describe(lines: &[Line], outline: &Outline) -> String {
@@ -57,8 +57,8 @@ pub fn describe(lines: &[Line], outline: &Outline) -> String {
 }
 
 pub fn shown(detail: &str) -> String {
-    let cut = if detail.chars().nth(MOST_DETAIL_CHARS).is_some() { "…" } else { "" };
-    plain(&detail.chars().take(MOST_DETAIL_CHARS).collect::<String>()) + cut
+    let cut = if detail.chars().nth(MAX_DETAIL_CHARS).is_some() { "…" } else { "" };
+    plain(&detail.chars().take(MAX_DETAIL_CHARS).collect::<String>()) + cut
 }
 
 /// What the Runtime was told.

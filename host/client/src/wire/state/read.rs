@@ -7,7 +7,7 @@ impl State {
         let listed = in_meeting.chain(&self.all_players).map(|player| (player.seat, &player.name));
         let mut names = Vec::new();
         for (seat, name) in [(self.you.seat, &self.you.name)].into_iter().chain(listed) {
-            if (1..=MOST_SEATS).contains(&seat) {
+            if (1..=MAX_SEATS).contains(&seat) {
                 names.resize(names.len().max(seat as usize), String::new());
                 names[seat as usize - 1].clone_from(name);
             }

@@ -6,7 +6,7 @@ use crate::output::Printed;
 use crate::text::{bytes, counted, grouped, plain, quoted};
 
 /// Of more games than this, only those that failed are listed, and only this many.
-const MOST_GAMES_LISTED: usize = 10;
+const MAX_GAMES_LISTED: usize = 10;
 
 pub fn of(trial: &Trial) -> Printed {
     let failed = trial.games.iter().chain(&trial.scenarios).filter(|run| !run.ok).count();
@@ -25,8 +25,8 @@ pub fn of(trial: &Trial) -> Printed {
 fn describe(trial: &Trial, failed: usize) -> String {
     let Trial { manifest, stats, games, scenarios, .. } = trial;
     let mut text = format!("{} in seat 1:\n", manifest.id);
-    let listed = games.iter().filter(|run| games.len() <= MOST_GAMES_LISTED || !run.ok);
-    text.extend(listed.take(MOST_GAMES_LISTED).map(|run| line(run, "game with")));
+    let listed = games.iter().filter(|run| games.len() <= MAX_GAMES_LISTED || !run.ok);
+    text.extend(listed.take(MAX_GAMES_LISTED).map(|run| line(run, "game with")));
     text.extend(scenarios.iter().map(|run| line(run, "scenario")));
     text += &format!(
         "\n  calls    {}, using {} fuel; the dearest took {}\n  memory   {}\n",

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::lineup::Lineup;
 use crate::{files, recordings};
 
-const MOST_LOG_LINES: usize = 10;
+const MAX_LOG_LINES: usize = 10;
 const DIGEST_CHARS: usize = 32;
 
 /// Refusals that show that the code and the manifest disagree, and what to do about each.
@@ -132,7 +132,7 @@ impl Observer for Witness<'_> {
         let Some(state) = runtime.state().filter(|_| seat == TESTED_SEAT) else { return };
         for (_, line) in epoch.logs.iter().filter(|(id, _)| id == self.id && !self.has_faulted) {
             self.log.push_back(format!("tick {}  {}: {}", state.tick, line.level, line.message));
-            self.log.drain(..self.log.len().saturating_sub(MOST_LOG_LINES));
+            self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
         }
         for event in epoch.events.iter().filter(|event| event.text("module") == Some(self.id)) {
             self.has_faulted |= event.kind == "module_fault";
@@ -145,7 +145,7 @@ impl Observer for Witness<'_> {
             let fix = UNDECLARED.iter().find(|(reason, _)| refusal.reason == *reason);
             let problem =
                 fix.map(|(reason, fix)| format!("{:?} was refused as `{reason}`. {fix}", refusal.kind));
-            if self.undeclared.len() < MOST_LOG_LINES {
+            if self.undeclared.len() < MAX_LOG_LINES {
                 self.undeclared.extend(problem.filter(|problem| !self.undeclared.contains(problem)));
             }
         }
