@@ -1,8 +1,29 @@
 //! Reads English and Chinese speech as typed claims.
+//!
+//! A text passes once through each stage: `atoms`, `tokens`, `numbers`, `people`, `clauses` and `parser`.
+//! From any one place a stage looks only a bounded way ahead or behind, and the claims are bounded too,
+//! so reading takes time in proportion to the text.
 
+mod atoms;
 mod claim;
+mod clauses;
+mod few;
+mod findings;
+mod lexicon;
+mod names;
+mod numbers;
+mod parser;
+mod people;
+mod phrases;
+mod rooms;
+mod tokens;
+mod word;
 
 pub use claim::{Claim, ClaimKind};
+pub use findings::MAX_CLAIMS;
+use names::Names;
+use rooms::Rooms;
+use word::Seat;
 
 /// What a speech may name.
 #[derive(Clone, Copy, Debug)]
@@ -17,53 +38,25 @@ pub struct Table<'a> {
 #[derive(Clone, Debug)]
 pub struct Reader {
     seats: u32,
+    names: Names,
+    rooms: Rooms,
 }
-
-const CUES: [(ClaimKind, &[&str]); 7] = [
-    (ClaimKind::VotesFor, &["vote", "投"]),
-    (ClaimKind::Killed, &["kill", "杀"]),
-    (ClaimKind::NearBody, &["body", "corpse", "尸体"]),
-    (ClaimKind::Lying, &["lie", "lying", "谎"]),
-    (ClaimKind::Suspect, &["sus", "疑"]),
-    (ClaimKind::Innocent, &["innocent", "好人"]),
-    (ClaimKind::With, &["with me", "和我"]),
-];
 
 impl Reader {
     pub fn new(table: &Table<'_>) -> Self {
-        Self { seats: u32::try_from(table.names.len()).unwrap_or(u32::MAX) }
+        let seats = Seat::try_from(table.names.len()).unwrap_or(Seat::MAX).into();
+        Self { seats, names: Names::new(table.names), rooms: Rooms::new(table.rooms) }
     }
 
-    /// The claims that `speaker` makes in `text`, in the order in which they are made.
+    /// The claims that `speaker` makes in `text`, each once, in the order in which they are first made.
+    ///
+    /// If the speaker is not at the table, what they say of themselves gives no claim.
     pub fn read(&self, text: &str, speaker: u32) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        let mut start = 0;
-        for clause in text.split_inclusive(['.', ',', '!', '?', '。', '，', '！', '？']) {
-            let span = start..start + clause.len();
-            start = span.end;
-            claims.extend(
-                self.read_clause(&clause.to_lowercase(), speaker).map(|claim| Claim { span, ..claim }),
-            );
-        }
-        claims
-    }
-
-    fn read_clause(&self, clause: &str, speaker: u32) -> Option<Claim> {
-        let has = |cues: &[&str]| cues.iter().any(|cue| clause.contains(cue));
-        if has(&["not", "n't", "if ", "?", "？", "不", "没", "如果"]) {
-            return None;
-        }
-        let numbers = clause.split(|letter: char| !letter.is_ascii_digit());
-        let mut seats =
-            numbers.filter_map(|word| word.parse().ok()).filter(|seat| (1..=self.seats).contains(seat));
-        let &(kind, _) = CUES.iter().find(|(_, cues)| has(cues))?;
-        let mut claim = Claim::new(kind, seats.next()?);
-        claim.witnessed = has(&["i saw", "我看到"]);
-        claim.other = match kind {
-            ClaimKind::With => Some(speaker),
-            ClaimKind::Killed | ClaimKind::NearBody => seats.next(),
-            _ => None,
-        };
-        Some(claim)
+        let speaker = Seat::try_from(speaker).ok().filter(|_| (1..=self.seats).contains(&speaker));
+        let tokens = tokens::tokenize(text, &self.names, &self.rooms);
+        let tokens = numbers::read_seats(text, &tokens, self.seats);
+        let tokens = people::group(&tokens);
+        let clauses = clauses::split(&tokens);
+        parser::parse(&clauses, speaker).into_claims(&self.rooms)
     }
 }

@@ -1,0 +1,103 @@
+//! Collects the claims of one speech, and merges those that say the same.
+
+use std::ops::Range;
+
+use crate::claim::{Claim, ClaimKind};
+use crate::rooms::Rooms;
+use crate::word::{Role, RoomIndex, Seat};
+
+/// The most claims that one speech gives. Later ones are not read.
+pub const MAX_CLAIMS: usize = 128;
+
+/// A claim in the reader's own small types.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub kind: ClaimKind,
+    pub about: Seat,
+    pub other: Option<Seat>,
+    pub room: Option<RoomIndex>,
+    pub role: Option<Role>,
+    pub witnessed: bool,
+    pub topic: Option<ClaimKind>,
+    pub source: Option<Seat>,
+    pub span: Range<usize>,
+}
+
+impl Finding {
+    pub const fn new(kind: ClaimKind, about: Seat) -> Self {
+        Self {
+            kind,
+            about,
+            other: None,
+            room: None,
+            role: None,
+            witnessed: false,
+            topic: None,
+            source: None,
+            span: 0..0,
+        }
+    }
+
+    /// Whether the two differ only in details that one of them leaves out.
+    fn agrees_with(&self, later: &Self) -> bool {
+        fn agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+            one.is_none() || other.is_none() || one == other
+        }
+        (self.kind, self.about) == (later.kind, later.about)
+            && agree(self.other, later.other)
+            && agree(self.room, later.room)
+            && agree(self.role, later.role)
+            && agree(self.topic, later.topic)
+            && agree(self.source, later.source)
+    }
+
+    /// Whether it says all that the other does.
+    fn implies(&self, other: &Self) -> bool {
+        use ClaimKind::*;
+        let is_same_seat = self.about == other.about;
+        match (self.kind, other.kind) {
+            (Killed, Suspect) => is_same_seat,
+            (Killed | NearBody, InRoom) => is_same_seat && self.room == other.room,
+            (With, InRoom) => (is_same_seat || self.other == Some(other.about)) && self.room == other.room,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Findings(Vec<Finding>);
+
+impl Findings {
+    pub fn add(&mut self, new: Finding) {
+        if let Some(known) = self.0.iter_mut().find(|known| known.agrees_with(&new)) {
+            known.other = known.other.or(new.other);
+            known.room = known.room.or(new.room);
+            known.topic = known.topic.or(new.topic);
+            known.source = known.source.or(new.source);
+            known.witnessed |= new.witnessed;
+        } else if self.0.len() < MAX_CLAIMS {
+            self.0.push(new);
+        }
+    }
+
+    /// The last claim, if it tells of a kill or a body, to which a later clause may add details.
+    pub fn last_crime(&mut self) -> Option<&mut Finding> {
+        self.0.last_mut().filter(|last| matches!(last.kind, ClaimKind::Killed | ClaimKind::NearBody))
+    }
+
+    pub fn into_claims(self, rooms: &Rooms) -> Vec<Claim> {
+        let is_new = |finding: &&Finding| !self.0.iter().any(|stronger| stronger.implies(finding));
+        let claim = |finding: &Finding| Claim {
+            kind: finding.kind,
+            about: finding.about.into(),
+            other: finding.other.map(u32::from),
+            room: finding.room.map(|room| rooms.id(room).to_owned()),
+            role: finding.role.map(|role| role.id().to_owned()),
+            witnessed: finding.witnessed,
+            topic: finding.topic,
+            source: finding.source.map(u32::from),
+            span: finding.span.clone(),
+        };
+        self.0.iter().filter(is_new).map(claim).collect()
+    }
+}
