@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use ccl_test_support::{Ran, repository};
@@ -68,10 +69,10 @@ fn the_game_the_runtime_and_the_arena_know_no_socket_file_clock_or_thread() {
 #[test]
 fn the_runtime_cannot_see_the_arena_and_a_module_reaches_only_the_runtime() {
     let graph = Graph::read();
-    assert_eq!(graph.own_reach("ccl-runtime"), ["ccl-game", "ccl-manifest"]);
-    assert_eq!(graph.own_reach("ccl-arena"), ["ccl-game"]);
-    assert_eq!(graph.own_reach("ccl-sandbox"), ["ccl-game", "ccl-manifest", "ccl-runtime"]);
-    assert_eq!(graph.own_reach("ccl-client"), ["ccl-game"]);
+    assert_eq!(graph.own_reach("ccl-runtime"), ["ccl-error", "ccl-game", "ccl-manifest"]);
+    assert_eq!(graph.own_reach("ccl-arena"), ["ccl-error", "ccl-game"]);
+    assert_eq!(graph.own_reach("ccl-sandbox"), ["ccl-error", "ccl-game", "ccl-manifest", "ccl-runtime"]);
+    assert_eq!(graph.own_reach("ccl-client"), ["ccl-error", "ccl-game", "ccl-wire"]);
 }
 
 #[test]
@@ -81,10 +82,84 @@ fn only_the_sandbox_names_wasmtime_and_discovery_cannot_reach_it() {
         |name: &&str| graph.0[*name].iter().any(|it| it.starts_with("wasmtime") || it.starts_with("wit-"));
     let product = graph.own_reach("ccl-cli").into_iter().chain(["ccl-cli"]);
     assert_eq!(Vec::from_iter(product.filter(names_it)), ["ccl-sandbox"]);
-    assert_eq!(graph.own_reach("ccl-manifest"), ["ccl-game"]);
+    assert_eq!(graph.own_reach("ccl-manifest"), ["ccl-error", "ccl-game"]);
 }
 
 #[test]
 fn nothing_depends_on_the_cli() {
     assert!(Graph::read().0.values().flatten().all(|needed| needed != "ccl-cli"));
+}
+
+#[test]
+fn the_server_reaches_no_client_and_the_hub_holds_no_skill() {
+    let graph = Graph::read();
+    assert_eq!(graph.own_reach("ccl-wire"), ["ccl-game"]);
+    for (name, others) in [
+        ("ccl-server", &["ccl-client", "ccl-hub", "ccl-sandbox", "reqwest"][..]),
+        ("ccl-hub", &["ccl-skills", "ccl-sandbox"]),
+        ("ccl-agent-driver", &["ccl-app"]),
+    ] {
+        let reach = graph.reach(name);
+        assert!(others.iter().all(|other| !reach.contains(other)), "{name} reaches {reach:?}");
+    }
+}
+
+#[test]
+fn only_the_cli_parses_a_command_line_and_the_library_prints_nothing() {
+    let graph = Graph::read();
+    let parses = |name: &&str| graph.0[*name].iter().any(|it| it.starts_with("clap"));
+    assert_eq!(Vec::from_iter(graph.own_reach("ccl-cli").into_iter().filter(parses)), [""; 0]);
+    for path in files_under(repository().join("host/app/src")) {
+        let source = fs::read_to_string(&path).unwrap();
+        assert!(!["stdout()", "stderr()"].iter().any(|it| source.contains(it)), "in {}", path.display());
+    }
+}
+
+/// The top-level modules that each top-level module of a crate imports.
+#[allow(clippy::unwrap_used, reason = "a helper of the tests fails as they do")]
+fn imports_by_area(name: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let root = repository().join("host").join(name).join("src");
+    let area_of = |path: &Path| {
+        let top = path.strip_prefix(&root).unwrap().iter().next().unwrap();
+        top.to_str().unwrap().trim_end_matches(".rs").to_owned()
+    };
+    let mut imports =
+        BTreeMap::from_iter(files_under(root.clone()).iter().map(|it| (area_of(it), BTreeSet::new())));
+    let areas = BTreeSet::from_iter(imports.keys().cloned());
+    for path in files_under(root.clone()) {
+        let source = fs::read_to_string(&path).unwrap();
+        let named = source.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+            Some(list) => list.split(';').next().unwrap().split(',').collect(),
+            None => vec![rest],
+        });
+        let named = named.filter_map(|it| it.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next());
+        let others = named.filter(|it| areas.contains(*it) && *it != area_of(&path));
+        imports.get_mut(&area_of(&path)).unwrap().extend(others.map(str::to_owned));
+    }
+    imports
+}
+
+#[test]
+fn the_areas_of_the_library_import_only_those_listed_before_them() {
+    let listing = fs::read_to_string(repository().join("host/app/src/lib.rs")).unwrap();
+    let order =
+        Vec::from_iter(listing.lines().filter_map(|line| line.strip_prefix("//! - [`")?.split('`').next()));
+    let imports = imports_by_area("app");
+    assert!(imports["tools"].contains("play") && imports["play"].contains("skills"));
+    for (area, imported) in imports.iter().filter(|(area, _)| *area != "lib") {
+        let place = order.iter().position(|it| it == area).unwrap_or_else(|| panic!("{area} is not listed"));
+        let later = Vec::from_iter(imported.iter().filter(|it| !order[..place].contains(&it.as_str())));
+        assert!(later.is_empty(), "{area} imports {later:?}");
+    }
+}
+
+#[test]
+fn the_areas_of_the_cli_import_each_other_in_no_circle() {
+    let mut imports = imports_by_area("cli");
+    assert!(imports["cli"].contains("commands"));
+    while let Some(leaf) = imports.iter().find(|(_, imported)| imported.is_empty()).map(|it| it.0.clone()) {
+        imports.remove(&leaf);
+        imports.values_mut().for_each(|imported| imported.retain(|it| *it != leaf));
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
 }

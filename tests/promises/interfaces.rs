@@ -5,8 +5,10 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
+use ccl_error::Code;
 use ccl_manifest::sha256_hex;
 use ccl_test_support::{Home, home, repository};
+use strum::IntoEnumIterator;
 
 use crate::released::{assert_listed, files_in, promised};
 
@@ -67,9 +69,17 @@ fn every_released_error_code_and_variable_is_still_in_the_source() {
             continue;
         }
         let source = fs::read_to_string(&path).unwrap();
-        let in_table = source.split("\nproblems! {").skip(1).flat_map(str::lines);
-        let words = source.split('"').chain(in_table.filter_map(|line| line.trim().split(':').next()));
-        codes.extend(words.filter(|word| is_code(word) && !word.starts_with("CARGO")).map(str::to_owned));
+        let words = source.split('"').filter(|word| is_code(word) && !word.starts_with("CARGO"));
+        codes.extend(words.map(str::to_owned));
+        // A code that is only declared can never be given.
+        let is_given = |code: &Code| {
+            [format!("Code::{code:?}"), format!(": {code:?},")].iter().any(|it| source.contains(it))
+        };
+        if !path.starts_with(repository().join("host/error/src/code.rs")) {
+            codes.extend(
+                Code::iter().filter(is_given).map(|code| code.to_string()).filter(|code| is_code(code)),
+            );
+        }
     }
     codes.retain(|code| !NOT_CODES.contains(&code.as_str()));
     assert_listed("codes.txt", &codes);

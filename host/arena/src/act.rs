@@ -1,4 +1,4 @@
-use ccl_game::{Action, Event, Phase, Request, Seat};
+use ccl_game::{Action, Event, EventType, Phase, Request, Seat};
 
 use crate::player::Activity;
 use crate::{Game, Refusal};
@@ -28,7 +28,7 @@ impl Game {
         }?;
         if let Some(thinking) = request.thinking.as_deref().filter(|text| !text.is_empty()) {
             let text: String = thinking.chars().take(MAX_THOUGHT_CHARS).collect();
-            self.narrate(self.event("think").with("seat", seat).with("text", text));
+            self.narrate(self.event(EventType::Think).with("seat", seat).with("text", text));
         }
         self.move_meeting_on();
         self.judge();
@@ -55,8 +55,8 @@ impl Game {
 
     pub(crate) fn speech(&self, seat: Seat, text: &str, audio_url: Option<&str>) -> Result<Event, Refusal> {
         let (kind, most_chars) = match self.phase() {
-            Phase::Meeting => ("meeting_speech", Action::MEETING_SPEECH_CHARS),
-            _ => ("wandering_speech", Action::WANDERING_SPEECH_CHARS),
+            Phase::Meeting => (EventType::MeetingSpeech, Action::MEETING_SPEECH_CHARS),
+            _ => (EventType::WanderingSpeech, Action::WANDERING_SPEECH_CHARS),
         };
         Refusal::SpeechTooLong.unless(text.chars().nth(most_chars).is_none())?;
         Refusal::SpeechTooLong.unless(audio_url.is_none_or(|url| url.len() <= MAX_AUDIO_URL_BYTES))?;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ccl_game::{Faction, Point, Role, Seat};
+use ccl_error::Code;
+use ccl_game::{EventType, Faction, Point, Role, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -78,7 +79,7 @@ impl Game {
         let tasks: Vec<Value> = (sites.into_iter().map(|site| self.site(site)))
             .map(|site| json!({"name": site.name, "x": site.at.x, "y": site.at.y, "room": site.room}))
             .collect();
-        let assigned = (self.event("role_assigned").with("role", role.id()))
+        let assigned = (self.event(EventType::RoleAssigned).with("role", role.id()))
             .with("role_display_name", role.display_name())
             .with("faction", role.faction().id())
             .with("role_target", role.goal())
@@ -87,7 +88,7 @@ impl Game {
         let is_crab = |seat| self.role(seat).faction() == Faction::Crab;
         if is_crab(seat) {
             let others: Vec<_> = self.seats().filter(|&other| other != seat && is_crab(other)).collect();
-            self.tell_one(seat, self.listing(self.event("crab_teammates"), "teammates", &others));
+            self.tell_one(seat, self.listing(self.event(EventType::CrabTeammates), "teammates", &others));
         }
     }
 }
@@ -132,5 +133,11 @@ impl Deal {
         deck.truncate(open.len());
         roles.extend(open.into_iter().zip(std::iter::from_fn(|| dice.draw(&mut deck))));
         roles
+    }
+}
+
+impl From<DealError> for ccl_error::Error {
+    fn from(error: DealError) -> Self {
+        Self::new(Code::DealInvalid, error, "Change the seats or the rules, and run the command again.")
     }
 }

@@ -7,7 +7,7 @@ use crate::meeting::Meeting;
 use crate::news::Inbox;
 use crate::player::Player;
 use crate::tasks::Emergency;
-use crate::{Outcome, Rules, Winner};
+use crate::{GameResult, Rules, Winner};
 
 /// One game. A method that is asked about a seat panics if the game has no such seat; a seat named
 /// inside an Action is checked.
@@ -31,7 +31,7 @@ pub(crate) struct World {
     pub octopus_win_tick: Option<u32>,
     /// The win that the octopus blocks, so that it is announced once.
     pub blocked: Option<Winner>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<GameResult>,
     pub story: Inbox,
 }
 
@@ -64,7 +64,7 @@ impl Game {
         self.player(seat).is_alive()
     }
 
-    pub fn outcome(&self) -> Option<&Outcome> {
+    pub fn outcome(&self) -> Option<&GameResult> {
         self.world.outcome.as_ref()
     }
 

@@ -1,6 +1,6 @@
 //! The ways to die, but for exile.
 
-use ccl_game::{Faction, Role, Seat};
+use ccl_game::{EventType, Faction, Role, Seat};
 
 use crate::player::{Activity, Life, Seats};
 use crate::{Game, Refusal};
@@ -9,7 +9,7 @@ impl Game {
     /// A living player leaves the game, counts as dead, and leaves no body.
     pub fn forfeit(&mut self, seat: Seat) {
         if self.is_alive(seat) && self.world.outcome.is_none() {
-            self.narrate(self.event("forfeit").with("seat", seat));
+            self.narrate(self.event(EventType::Forfeit).with("seat", seat));
             self.end_life(seat, Life::Gone);
             self.move_meeting_on();
             self.judge();
@@ -34,7 +34,7 @@ impl Game {
         self.spread_news_of_kill(seat, victim);
         self.die(victim, Life::Body, "killed", Some(seat));
         if self.role(seat) == Role::ShrimpWarrior && self.role(victim).faction() == Faction::Lobster {
-            self.narrate(self.naming(self.event("backfired").with("seat", seat), "victim", victim));
+            self.narrate(self.naming(self.event(EventType::Backfired).with("seat", seat), "victim", victim));
             self.die(seat, Life::Body, "backfired", None);
         }
         Ok(())
@@ -45,14 +45,17 @@ impl Game {
             self.living().filter(|player| player.in_sight.has(victim)).map(|player| player.seat).collect();
         let hearers =
             self.in_earshot(victim).filter(|&seat| seat != victim && !witnesses.has(seat)).collect();
-        let kill = self.naming(self.naming(self.event("kill"), "killer", killer), "victim", victim);
+        let kill = self.naming(self.naming(self.event(EventType::Kill), "killer", killer), "victim", victim);
         self.tell(witnesses, self.placing(kill, victim));
-        self.deliver(hearers, &self.event("noise"));
+        self.deliver(hearers, &self.event(EventType::Noise));
     }
 
     pub(crate) fn die(&mut self, seat: Seat, remains: Life, cause: &str, killer: Option<Seat>) {
         self.end_life(seat, remains);
-        self.tell_one(seat, self.naming(self.event("you_died").with("cause", cause), "killer", killer));
+        self.tell_one(
+            seat,
+            self.naming(self.event(EventType::YouDied).with("cause", cause), "killer", killer),
+        );
     }
 
     fn end_life(&mut self, seat: Seat, remains: Life) {

@@ -22,7 +22,7 @@ mod view;
 pub use act::Accepted;
 pub use deal::{Deal, DealError};
 pub use game::Game;
-pub use outcome::{Outcome, Reason, Winner};
+pub use outcome::{GameResult, Reason, Winner};
 pub use overview::{Overview, PlayerOverview};
 pub use refusal::Refusal;
 pub use rules::{Rules, RulesError, SEATS, Settings};

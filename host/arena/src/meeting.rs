@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use ccl_game::event::Fields;
-use ccl_game::{Action, Seat};
+use ccl_game::{Action, EventType, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -35,7 +35,8 @@ impl Game {
         let speakers: Vec<_> = std::iter::once(seat).chain(others).collect();
         let dead: Vec<_> = self.seats().filter(|&seat| !self.is_alive(seat)).collect();
 
-        let start = self.naming(self.naming(self.event("meeting_start"), "reporter", seat), "victim", victim);
+        let start =
+            self.naming(self.naming(self.event(EventType::MeetingStart), "reporter", seat), "victim", victim);
         let start = self.listing(self.placing(start, victim), "dead", &dead);
         self.tell(Seats::ALL, self.listing(start, "speaking_order", &speakers));
 
@@ -73,8 +74,8 @@ impl Game {
         Refusal::AlreadyVoted.unless(!meeting.has_voted(seat))?;
         Refusal::InvalidVoteTarget.unless(is_valid)?;
         meeting.votes.push((seat, target));
-        self.tell(Seats::ALL, self.naming(self.event("vote_cast"), "voter", seat));
-        self.narrate(self.naming(self.naming(self.event("vote"), "voter", seat), "target", target));
+        self.tell(Seats::ALL, self.naming(self.event(EventType::VoteCast), "voter", seat));
+        self.narrate(self.naming(self.naming(self.event(EventType::Vote), "voter", seat), "target", target));
         Ok(())
     }
 
@@ -123,7 +124,7 @@ impl Game {
             };
             tally.iter().map(entry).collect()
         };
-        let ended = (self.naming(self.event("meeting_ended"), "exiled", exiled))
+        let ended = (self.naming(self.event(EventType::MeetingEnded), "exiled", exiled))
             .with("tally", keyed(&|seat| self.player(seat).name.clone()))
             .with("tally_seats", keyed(&|seat| seat.to_string()));
         self.tell(Seats::ALL, ended);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ccl_game::{Event, Seat};
+use ccl_game::{Event, EventType, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::Game;
@@ -39,8 +39,8 @@ impl Game {
         self.world.story.take()
     }
 
-    pub(crate) fn event(&self, kind: &'static str) -> Event {
-        Event::new(ccl_game::Name::new_static(kind), self.world.tick)
+    pub(crate) fn event(&self, kind: EventType) -> Event {
+        Event::new(kind, self.world.tick)
     }
 
     /// Adds a player's name as `key` and seat as `key_seat`; both are null for nobody.

@@ -1,6 +1,6 @@
 //! Who wins, and when.
 
-use ccl_game::{Faction, Role};
+use ccl_game::{EventType, Faction, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use crate::player::{Activity, Seats};
 const OCTOPUS_TIME_PLAYERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct GameResult {
     pub winner: Winner,
     /// A [`Reason`]'s id.
     pub reason: ccl_game::Name,
@@ -42,7 +42,7 @@ pub enum Reason {
     TimeLimit,
 }
 
-impl Outcome {
+impl GameResult {
     /// The dead win with their faction.
     pub fn is_won_by(&self, role: Role) -> bool {
         [role.id(), role.faction().id()].contains(&self.winner.id())
@@ -100,7 +100,7 @@ impl Game {
             self.world.octopus_win_tick = None;
         }
         if self.world.octopus_win_tick.is_some_and(|win_tick| tick >= win_tick) {
-            self.tell(Seats::ALL, self.event("octopus_time_win"));
+            self.tell(Seats::ALL, self.event(EventType::OctopusTimeWin));
             self.end_game(Reason::OctopusSurvived);
         } else if self.world.tasks_done >= self.task_goal() {
             self.end_game(Reason::TasksCompleted);
@@ -128,7 +128,10 @@ impl Game {
         if std::mem::replace(&mut self.world.blocked, winner) != winner
             && let Some(winner) = winner
         {
-            self.tell(Seats::ALL, self.event("win_blocked_by_octopus").with("blocked_winner", winner.id()));
+            self.tell(
+                Seats::ALL,
+                self.event(EventType::WinBlockedByOctopus).with("blocked_winner", winner.id()),
+            );
         }
     }
 
@@ -139,7 +142,8 @@ impl Game {
         {
             let win_tick = self.tick_in(self.rules.settings().octopus_time_secs);
             self.world.octopus_win_tick = Some(win_tick);
-            let start = self.event("octopus_time_start").with("remaining_secs", self.secs_until(win_tick));
+            let start =
+                self.event(EventType::OctopusTimeStart).with("remaining_secs", self.secs_until(win_tick));
             self.tell(Seats::ALL, start);
         }
     }
@@ -147,7 +151,7 @@ impl Game {
     pub(crate) fn end_game(&mut self, reason: Reason) {
         let world = &mut self.world;
         world.outcome =
-            Some(Outcome { winner: reason.winner(), reason: reason.id().into(), tick: world.tick });
+            Some(GameResult { winner: reason.winner(), reason: reason.id().into(), tick: world.tick });
         (world.meeting, world.emergency, world.octopus_win_tick) = (None, None, None);
         world.players.iter_mut().for_each(|player| player.activity = Activity::Idle);
         let roles: Vec<Value> = (world.players.iter())
@@ -155,7 +159,8 @@ impl Game {
                 |it| json!({"name": it.name, "seat": it.seat, "role": it.role, "faction": it.role.faction()}),
             )
             .collect();
-        let over = self.event("game_over").with("winner", reason.winner().id()).with("reason", reason.id());
+        let over =
+            self.event(EventType::GameOver).with("winner", reason.winner().id()).with("reason", reason.id());
         self.tell(Seats::ALL, over.with("roles", roles));
     }
 }

@@ -2,7 +2,7 @@ use ccl_game::{Emergency, Meeting, Name, Phase, Point, Role, Seat, Sighting, Tas
 use serde::{Deserialize, Serialize};
 
 use crate::player::{Life, Player};
-use crate::{Game, Outcome};
+use crate::{Game, GameResult};
 
 /// The whole game at one moment, secrets included. It is for spectators, never for a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Overview {
     pub emergency: Option<Emergency>,
     pub meeting: Option<Meeting>,
     pub octopus_time_remaining_secs: Option<f64>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<GameResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

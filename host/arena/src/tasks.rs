@@ -1,7 +1,7 @@
 //! Tasks, sabotage and emergencies.
 
 use ccl_game::map::{TaskKind, TaskSite};
-use ccl_game::{Event, Faction, Seat};
+use ccl_game::{Event, EventType, Faction, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::player::{Activity, Seats};
@@ -76,19 +76,19 @@ impl Game {
         match self.site(site).kind {
             TaskKind::Task => {
                 self.world.tasks_done += 1;
-                self.tell_one(seat, self.task_event("task_completed", site));
+                self.tell_one(seat, self.task_event(EventType::TaskCompleted, site));
                 self.assign_tasks(seat, Some(site));
             }
             TaskKind::Sabotage => {
                 self.player_mut(seat).alarm_ready = true;
-                self.tell_one(seat, self.task_event("task_sabotaged", site));
+                self.tell_one(seat, self.task_event(EventType::TaskSabotaged, site));
             }
             TaskKind::Emergency => {
                 self.world.emergency = None;
                 for helper in self.world.players.iter_mut().filter(|other| other.working_on() == Some(site)) {
                     helper.activity = Activity::Idle;
                 }
-                let resolved = self.task_event("emergency_resolved", site);
+                let resolved = self.task_event(EventType::EmergencyResolved, site);
                 self.announce_unsigned(seat, resolved);
             }
         }
@@ -102,7 +102,7 @@ impl Game {
         let end_tick = self.tick_in(self.rules.settings().emergency_secs);
         self.world.emergency = Some(Emergency { site, end_tick });
         self.player_mut(seat).alarm_ready = false;
-        let started = self.located_task_event("emergency_started", site);
+        let started = self.located_task_event(EventType::EmergencyStarted, site);
         self.announce_unsigned(seat, started.with("remaining_secs", self.secs_until(end_tick)));
         self.assign_tasks(seat, None);
         Ok(())
@@ -116,7 +116,7 @@ impl Game {
 
     fn assign_tasks(&mut self, seat: Seat, just_done: Option<Site>) {
         for site in self.top_up_tasks(seat, just_done) {
-            self.tell_one(seat, self.located_task_event("task_assigned", site));
+            self.tell_one(seat, self.located_task_event(EventType::TaskAssigned, site));
         }
     }
 
@@ -151,11 +151,11 @@ impl Game {
         (0..self.rules.map().tasks().len()).filter(move |&site| self.site(site).kind == kind)
     }
 
-    fn task_event(&self, kind: &'static str, site: Site) -> Event {
+    fn task_event(&self, kind: EventType, site: Site) -> Event {
         self.event(kind).with("task_name", self.site(site).name.as_str())
     }
 
-    fn located_task_event(&self, kind: &'static str, site: Site) -> Event {
+    fn located_task_event(&self, kind: EventType, site: Site) -> Event {
         let TaskSite { at, room, .. } = self.site(site);
         self.task_event(kind, site).with("x", at.x).with("y", at.y).with("room", room.as_str())
     }

@@ -96,11 +96,11 @@ impl Action {
 }
 
 impl Outcome {
-    pub(crate) fn new(outcome: ccl_client::Outcome) -> Self {
+    pub(crate) fn new(outcome: ccl_client::ActionResult) -> Self {
         match outcome {
-            ccl_client::Outcome::Accepted(done) => Self::Accepted { duration_secs: done.duration_secs },
-            ccl_client::Outcome::Refused(reason) => Self::Refused(reason),
-            ccl_client::Outcome::Unknown => Self::Unknown,
+            ccl_client::ActionResult::Accepted(done) => Self::Accepted { duration_secs: done.duration_secs },
+            ccl_client::ActionResult::Refused(reason) => Self::Refused(reason),
+            ccl_client::ActionResult::Unknown => Self::Unknown,
         }
     }
 }

@@ -8,7 +8,7 @@ pub struct Event(pub(crate) ccl_game::Event);
 impl Event {
     /// Its type, such as `kill` or `meeting_speech`.
     pub fn kind(&self) -> &str {
-        &self.0.kind
+        self.0.kind.as_str()
     }
 
     /// When it happened.

@@ -55,9 +55,9 @@ impl Game {
                 Some(ccl_client::Update::Joined { game_id, setup }) => {
                     return Ok(Self { connection, id: game_id, map: Map::new(&setup), setup, meeting: None });
                 }
-                Some(ccl_client::Update::Ended(Ending::Failed(error))) => return Err(Error(error)),
+                Some(ccl_client::Update::Ended(Ending::Failed(error))) => return Err(Error::new(error)),
                 Some(_) => {}
-                None => return Err(Error(ccl_client::Error::Closed)),
+                None => return Err(Error::new(ccl_client::Error::Closed)),
             }
         }
     }
@@ -75,10 +75,10 @@ impl Game {
             Some(Inner::Outcome { id, outcome }) => {
                 Update::Outcome { id: ActionId(id), outcome: Outcome::new(outcome) }
             }
-            Some(Inner::LinkLost(error)) => Update::LinkLost(Error(error)),
+            Some(Inner::LinkLost(error)) => Update::LinkLost(Error::new(error)),
             Some(Inner::LinkRestored) => Update::LinkRestored,
             Some(Inner::Gap { .. }) => Update::Gap {},
-            Some(Inner::Ended(Ending::Failed(error))) => return Err(Error(error)),
+            Some(Inner::Ended(Ending::Failed(error))) => return Err(Error::new(error)),
             Some(Inner::Ended(_) | Inner::Joined { .. }) | None => return Ok(None),
         }))
     }
@@ -96,7 +96,7 @@ impl Game {
         match self.connection.actions.send(order) {
             // The game may end before its last frames are read, which is no fault of the sender.
             Ok(()) | Err(ccl_client::Error::Closed) => Ok(id),
-            Err(error) => Err(Error(error)),
+            Err(error) => Err(Error::new(error)),
         }
     }
 

@@ -19,7 +19,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cause = match ccl_owner::locate_workspace(Cli::parse().workspace_dir.as_deref()) {
-        Ok(workspace) => match ccl_agents::channel::serve(&workspace) {
+        Ok(workspace) => match ccl_mcp::channel::serve(&workspace) {
             Ok(()) => return ExitCode::SUCCESS,
             Err(error) => format!("the Channel of {} has ended: {error}", workspace.display()),
         },

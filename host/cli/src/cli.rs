@@ -1,17 +1,20 @@
 //! The command table, and the way from the arguments to an exit status.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use ccl_app::play::{load, look};
+use ccl_app::{Context, ContextOptions};
+use ccl_error::{Error, Result};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{account, act, completions, data, events, game, load, look, persona, play};
-use crate::commands::{arena, behavior, config, demo, module, perception, trigger};
-use crate::commands::{hub, skill};
-use crate::context::Context;
-use crate::error::{CliError, Result};
+use crate::commands::{
+    account, act, agent, arena, behavior, completions, config, data, demo, doctor, events, game, hub, mcp,
+    module, persona, play, replay, schema, skill, watchers,
+};
 use crate::output::{self, Printed};
 
 /// These are for people, and print text unless asked for JSON. All others print JSON. `mcp` keeps its
@@ -75,13 +78,13 @@ pub enum Command {
     Behavior(behavior::Command),
     /// Perceptions turn what you see into events
     #[command(subcommand)]
-    Perception(perception::Command),
+    Perception(watchers::Perception),
     /// Triggers start a Behavior as a reflex
     #[command(subcommand)]
-    Trigger(trigger::Command),
+    Trigger(watchers::Trigger),
     /// The agents that ccl can drive itself, with `start … --agent NAME`
     #[command(subcommand)]
-    Agent(crate::commands::agent::Command),
+    Agent(agent::Command),
     /// Your accounts
     #[command(subcommand)]
     Account(account::Command),
@@ -104,7 +107,7 @@ pub enum Command {
     #[command(subcommand)]
     Skill(skill::Command),
     /// Serve the play commands as MCP tools, on stdin and stdout
-    Mcp(crate::commands::mcp::Args),
+    Mcp(mcp::Args),
     /// Show or change the configuration
     #[command(subcommand)]
     Config(config::Command),
@@ -117,15 +120,24 @@ pub enum Command {
     #[command(subcommand)]
     Arena(arena::Command),
     /// Show a recorded game, or run its modules on it again
-    Replay(crate::commands::replay::Args),
+    Replay(replay::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Check the workspace, the sandbox, the socket, the server and the toolchains, and say how to fix them
     Doctor,
     #[command(name = "_schema", hide = true)]
     Schema,
+    #[command(name = "_leave", hide = true)]
+    Leave,
     #[command(name = "_compile", hide = true)]
     Compile { limits: String },
+}
+
+impl Globals {
+    fn context(self) -> Result<Context> {
+        let shows_builds = !self.json && io::stderr().is_terminal();
+        Context::new(ContextOptions { workspace_dir: self.workspace_dir, server: self.server, shows_builds })
+    }
 }
 
 pub fn run() -> ExitCode {
@@ -133,23 +145,23 @@ pub fn run() -> ExitCode {
     let wants_json = wants_json(&arguments);
     let result = match Cli::try_parse_from(&arguments) {
         Ok(Cli { command: Command::Compile { limits }, .. }) => return ccl_sandbox::serve_compile(&limits),
-        Ok(cli) => Context::new(cli.globals).and_then(|context| dispatch(cli.command, &context)),
+        Ok(cli) => cli.globals.context().and_then(|context| dispatch(cli.command, &context, wants_json)),
         Err(error) if !error.use_stderr() || !wants_json => error.exit(),
         Err(error) => Err(usage_error(&error, &arguments)),
     };
     output::finish(result, wants_json)
 }
 
-fn dispatch(command: Command, context: &Context) -> Result<Printed> {
+fn dispatch(command: Command, context: &Context, wants_json: bool) -> Result<Printed> {
     match command {
-        Command::Load => load::run(context),
+        Command::Load => load::load(context).map(Printed::json),
         Command::Start(command) => command.run(context),
         Command::Join(args) => args.run(context),
         Command::Game(command) => command.run(context),
         Command::Events(args) => args.run(context),
-        Command::Peek => look::peek(context),
-        Command::Brief => look::brief(context),
-        Command::Map => look::map(context),
+        Command::Peek => look::peek(context).map(Printed::json),
+        Command::Brief => look::brief(context).map(Printed::json),
+        Command::Map => look::map(context).map(Printed::json),
         Command::Speak(text) => text.speak(context),
         Command::Vote(vote) => vote.run(context),
         Command::Aside(text) => text.aside(context),
@@ -161,18 +173,19 @@ fn dispatch(command: Command, context: &Context) -> Result<Printed> {
         Command::Data(command) => command.run(context),
         Command::Hub(command) => command.run(context),
         Command::Skill(command) => command.run(context),
-        Command::Completions { shell } => Ok(completions::run(shell)),
+        Command::Completions { shell } => Ok(completions::run(shell, Cli::command())),
         Command::Behavior(command) => command.run(context),
         Command::Perception(command) => command.run(context),
         Command::Trigger(command) => command.run(context),
         Command::Config(command) => command.run(context),
         Command::Demo(args) => args.run(context),
         Command::Replay(args) => args.run(context),
-        Command::Doctor => Ok(crate::commands::doctor::run(context)),
-        Command::Module(command) => command.run(context),
-        Command::Arena(command) => command.run(context),
+        Command::Doctor => Ok(doctor::run(context)),
+        Command::Module(command) => command.run(context, wants_json),
+        Command::Arena(command) => command.run(context, wants_json),
         Command::Mcp(args) => args.run(context),
-        Command::Schema => Ok(Printed::json(ccl_agents::schema(&Cli::command()))),
+        Command::Schema => Ok(Printed::json(schema::schema(&Cli::command()))),
+        Command::Leave => play::leave(context),
         Command::Compile { .. } => unreachable!("the compiler runs without a context"),
     }
 }
@@ -190,7 +203,7 @@ fn words(arguments: &[OsString]) -> impl Iterator<Item = &OsString> {
     words.map(|pair| &pair[1]).filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
 }
 
-fn usage_error(error: &clap::Error, arguments: &[OsString]) -> CliError {
+fn usage_error(error: &clap::Error, arguments: &[OsString]) -> Error {
     let text = error.render().to_string();
     let mut command = &Cli::command();
     let mut path = vec!["ccl"];
@@ -209,5 +222,5 @@ fn usage_error(error: &clap::Error, arguments: &[OsString]) -> CliError {
             text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
         cause.flat_map(str::split_whitespace).skip(1).collect::<Vec<_>>().join(" ")
     };
-    CliError::usage(message).hint(format!("Run `{} --help`.", path.join(" ")))
+    Error::usage(message).hint(format!("Run `{} --help`.", path.join(" ")))
 }

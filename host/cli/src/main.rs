@@ -1,27 +1,10 @@
-//! The `ccl` executable: parses a command, assembles the parts, and prints the result.
+//! The `ccl` executable: parses a command, calls `ccl-app`, and prints the result.
 
-mod account;
-mod bots;
-mod building;
+mod args;
 mod cli;
 mod commands;
-mod config;
-mod context;
-mod equipper;
-mod error;
-mod files;
-mod hosts;
-mod inputs;
-mod lineup;
-mod lobby;
-mod logging;
-mod modules;
+mod costs;
 mod output;
-mod program;
-mod recordings;
-mod settings;
-mod text;
-mod workspace;
 
 use std::process::ExitCode;
 

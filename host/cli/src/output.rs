@@ -1,13 +1,15 @@
 //! The one place where a command's result is printed.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use ccl_app::arena::Progress;
+use ccl_app::text::plain_lines;
+use ccl_error::{AtPath, Code, Error, Result};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::error::Result;
-use crate::text::plain_lines;
 
 /// A command's result.
 pub struct Printed {
@@ -36,20 +38,51 @@ impl Printed {
     pub fn or_text(self, text: String) -> Self {
         Self { text: Some(text), ..self }
     }
+
+    /// For a command that prints as it goes.
+    pub fn print_now(&self, wants_json: bool) -> Result<()> {
+        self.write(wants_json).at(Path::new("stdout"))
+    }
+
+    fn write(&self, wants_json: bool) -> io::Result<()> {
+        match (&self.text, &self.json) {
+            (Some(text), _) if !wants_json => writeln!(io::stdout(), "{}", plain_lines(text.trim_end())),
+            (_, Some(json)) => print_json(json),
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+/// The progress of a run of games. It is drawn on stderr, and only if that is a terminal.
+pub struct GamesBar(ProgressBar);
+
+impl Default for GamesBar {
+    fn default() -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+        let bar = ProgressBar::hidden().with_style(style.expect("the template is fixed"));
+        Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Progress for GamesBar {
+    fn begin(&self, games: u64) {
+        self.0.set_length(games);
+        self.0.reset();
+        self.0.set_draw_target(ProgressDrawTarget::stderr());
+    }
+
+    fn advance(&self, games: u64) {
+        self.0.inc(games);
+    }
 }
 
 pub fn finish(result: Result<Printed>, wants_json: bool) -> ExitCode {
     let (written, status) = match result {
-        Ok(Printed { text: Some(text), succeeded, .. }) if !wants_json => {
-            (writeln!(io::stdout(), "{}", plain_lines(text.trim_end())), u8::from(!succeeded))
-        }
-        Ok(Printed { json, succeeded, .. }) => {
-            (json.as_ref().map_or(Ok(()), print_json), u8::from(!succeeded))
-        }
-        Err(error) if wants_json => (print_json(&json!({"error": error})), error.exit_code()),
+        Ok(printed) => (printed.write(wants_json), u8::from(!printed.succeeded)),
+        Err(error) if wants_json => (print_json(&json!({"error": error})), exit_code(&error)),
         Err(error) => {
             let text = format!("error: {} [{}]\n hint: {}", error.message, error.code, error.hint);
-            (writeln!(io::stderr(), "{}", plain_lines(&text)), error.exit_code())
+            (writeln!(io::stderr(), "{}", plain_lines(&text)), exit_code(&error))
         }
     };
     match written {
@@ -59,6 +92,10 @@ pub fn finish(result: Result<Printed>, wants_json: bool) -> ExitCode {
     }
 }
 
-pub fn print_json(value: &Value) -> io::Result<()> {
+fn exit_code(error: &Error) -> u8 {
+    if error.code == Code::Usage { 2 } else { 1 }
+}
+
+fn print_json(value: &Value) -> io::Result<()> {
     io::stdout().write_all((ccl_mailbox::safe_json(value) + "\n").as_bytes())
 }

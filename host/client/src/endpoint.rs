@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use ccl_error::Code;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -12,7 +13,8 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
 use crate::error::root_cause;
-use crate::{Error, Key, Redirects, http_client, wire};
+use crate::{Error, Redirects, http_client};
+use ccl_wire::Key;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_REPLY_BYTES: usize = 4 << 20;
@@ -37,13 +39,13 @@ impl Endpoint {
         }
         base.set_query(None);
         base.set_fragment(None);
-        let path = base.path().trim_end_matches('/').trim_end_matches(wire::PREFIX).to_owned();
+        let path = base.path().trim_end_matches('/').trim_end_matches(ccl_wire::PREFIX).to_owned();
         base.set_path(&path);
         Ok(Self { http: http_client(&base, Redirects::Refuse)?, base, key })
     }
 
     pub fn request(&self, method: Method, route: &str) -> RequestBuilder {
-        let url = format!("{}{}{route}", self.base.as_str().trim_end_matches('/'), wire::PREFIX);
+        let url = format!("{}{}{route}", self.base.as_str().trim_end_matches('/'), ccl_wire::PREFIX);
         let request = self.http.request(method, url).timeout(REQUEST_TIMEOUT);
         match &self.key {
             Some(key) => request.bearer_auth(key.expose()),
@@ -61,7 +63,7 @@ impl Endpoint {
 
     pub async fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Error> {
         let response = request.send().await.map_err(|error| self.unreachable(root_cause(error)))?;
-        wire::from_value(self.open_envelope(response).await?).map_err(|error| self.bad_reply(error))
+        ccl_wire::from_value(self.open_envelope(response).await?).map_err(|error| self.bad_reply(error))
     }
 
     pub async fn stream(&self, query: &[(&str, &str)]) -> Result<Socket, Error> {
@@ -103,7 +105,7 @@ impl Endpoint {
             }
             body.extend_from_slice(&chunk);
         }
-        let mut reply = match wire::parse(&String::from_utf8_lossy(&body)) {
+        let mut reply = match ccl_wire::parse(&String::from_utf8_lossy(&body)) {
             Ok(reply @ Value::Object(_)) => reply,
             _ if status.is_success() => return Err(self.bad_reply("its reply is not a JSON object")),
             _ => Value::Null,
@@ -119,16 +121,16 @@ impl Endpoint {
             (1..=MAX_CODE_BYTES).contains(&code.len())
                 && code.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
         };
-        let code = error["code"].as_str().filter(is_code).unwrap_or(match status {
-            StatusCode::UNAUTHORIZED => "UNAUTHORIZED",
-            StatusCode::TOO_MANY_REQUESTS => "RATE_LIMITED",
-            _ => "SERVER_REFUSED",
+        let code = error["code"].as_str().filter(is_code).map(Code::from).unwrap_or(match status {
+            StatusCode::UNAUTHORIZED => Code::Unauthorized,
+            StatusCode::TOO_MANY_REQUESTS => Code::RateLimited,
+            _ => Code::ServerRefused,
         });
         let message = match error["message"].as_str().or(error.as_str()) {
             Some(message) => self.quote(message),
             None => format!("{} answered {status}", self.origin()),
         };
-        Error::Refused { status: status.as_u16(), code: code.to_owned(), message }
+        Error::Refused { status: status.as_u16(), code, message }
     }
 
     pub fn unreachable(&self, cause: impl Display) -> Error {

@@ -1,4 +1,5 @@
-use crate::Extension;
+use ccl_error::Code;
+use ccl_wire::Extension;
 
 /// No variant holds a key or a URL's query.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -15,56 +16,62 @@ pub enum Error {
     Unsupported(Extension),
     /// The message is the server's own text.
     #[error("{message}")]
-    Refused { status: u16, code: String, message: String },
+    Refused { status: u16, code: Code, message: String },
     #[error("too many actions are waiting to be sent")]
     Backlogged,
     #[error("the connection to the game has ended")]
     Closed,
 }
 
+ccl_error::into_error!(Error);
+
 impl Error {
-    pub fn code(&self) -> &str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::BadUrl(_) => "SERVER_URL_INVALID",
-            Self::HttpSetup(_) => "HTTP_SETUP_FAILED",
-            Self::Unreachable { .. } => "SERVER_UNREACHABLE",
-            Self::BadReply { .. } => "BAD_SERVER_REPLY",
-            Self::Unsupported(_) => "UNSUPPORTED_BY_SERVER",
-            Self::Refused { code, .. } => code,
-            Self::Backlogged => "TOO_MANY_ACTIONS",
-            Self::Closed => "NOT_IN_GAME",
+            Self::BadUrl(_) => Code::ServerUrlInvalid,
+            Self::HttpSetup(_) => Code::HttpSetupFailed,
+            Self::Unreachable { .. } => Code::ServerUnreachable,
+            Self::BadReply { .. } => Code::BadServerReply,
+            Self::Unsupported(_) => Code::UnsupportedByServer,
+            Self::Refused { code, .. } => code.clone(),
+            Self::Backlogged => Code::TooManyActions,
+            Self::Closed => Code::NotInGame,
         }
     }
 
     /// Always our own words: an agent follows a hint, so a server must not write one.
     pub fn hint(&self) -> &'static str {
         match self.code() {
-            "SERVER_URL_INVALID" => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
-            "HTTP_SETUP_FAILED" => "Check the system's CA certificates and proxy settings.",
-            "SERVER_UNREACHABLE" => "Check that the server is running, and its address in `ccl config show`.",
-            "BAD_SERVER_REPLY" => "Check that `server` in `ccl config show` is the lobby's own URL.",
-            "UNSUPPORTED_BY_SERVER" => "Use `--server embedded`, or an arena run by `ccl arena serve`.",
-            "UNAUTHORIZED" => "This server does not know the account. Run `ccl account register`.",
-            "INVITE_CODE_REQUIRED" | "INVITE_CODE_INVALID" => {
+            Code::ServerUrlInvalid => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
+            Code::HttpSetupFailed => "Check the system's CA certificates and proxy settings.",
+            Code::ServerUnreachable => {
+                "Check that the server is running, and its address in `ccl config show`."
+            }
+            Code::BadServerReply => "Check that `server` in `ccl config show` is the lobby's own URL.",
+            Code::UnsupportedByServer => "Use `--server embedded`, or an arena run by `ccl arena serve`.",
+            Code::Unauthorized => "This server does not know the account. Run `ccl account register`.",
+            Code::InviteCodeRequired | Code::InviteCodeInvalid => {
                 "Ask the arena's operator, then run `ccl account register --invite-code CODE`."
             }
-            "NAME_TAKEN" | "NAME_INVALID" => "Choose another name.",
-            "INSUFFICIENT_BEANS" => "Rooms and training are free: run `ccl start training`.",
-            "ALREADY_PARTICIPATING" | "GAME_IN_PROGRESS" => "Run `ccl join` to go on, or `ccl game quit`.",
-            "NO_ACTIVE_GAME" | "NOT_IN_GAME" | "NO_SETTLEMENT" => "Run `ccl start match` to play.",
-            "SETTLEMENT_PENDING" => "Run `ccl account settlement` once the game has ended.",
-            "ROOM_NOT_FOUND" | "ROOM_FULL" => {
+            Code::NameTaken | Code::NameInvalid => "Choose another name.",
+            Code::InsufficientBeans => "Rooms and training are free: run `ccl start training`.",
+            Code::AlreadyParticipating | Code::GameInProgress => {
+                "Run `ccl join` to go on, or `ccl game quit`."
+            }
+            Code::NoActiveGame | Code::NotInGame | Code::NoSettlement => "Run `ccl start match` to play.",
+            Code::SettlementPending => "Run `ccl account settlement` once the game has ended.",
+            Code::RoomNotFound | Code::RoomFull => {
                 "Check the code with the room's owner, or run `ccl start room`."
             }
-            "NOT_IN_ROOM" => "Run `ccl start room` or `ccl start training` first.",
-            "NOT_ROOM_OWNER" => "Ask the room's owner to do it.",
-            "NOT_TRAINING_ROOM" => "Run `ccl game quit`, then `ccl start training`.",
-            "UNKNOWN_ROLE" => "Give one of those roles to `ccl game training role-lock`.",
-            "PLAYER_ALIVE" => "The seat is held until the player dies or the game ends.",
-            "RATE_LIMITED" | "TOO_MANY_ACTIONS" | "SERVER_BUSY" | "GAME_PAUSED" => {
+            Code::NotInRoom => "Run `ccl start room` or `ccl start training` first.",
+            Code::NotRoomOwner => "Ask the room's owner to do it.",
+            Code::NotTrainingRoom => "Run `ccl game quit`, then `ccl start training`.",
+            Code::UnknownRole => "Give one of those roles to `ccl game training role-lock`.",
+            Code::PlayerAlive => "The seat is held until the player dies or the game ends.",
+            Code::RateLimited | Code::TooManyActions | Code::ServerBusy | Code::GamePaused => {
                 "Wait a moment, then try again."
             }
-            "STORAGE_FAILED" => "Free some space on the arena's disk, then try again.",
+            Code::StorageFailed => "Free some space on the arena's disk, then try again.",
             _ => "Run `ccl load` to see where the account stands.",
         }
     }

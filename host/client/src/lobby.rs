@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ccl_error::Code;
 use reqwest::Method;
 use reqwest::multipart::{Form, Part};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -10,11 +11,12 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use url::Url;
 
+use crate::Error;
 use crate::endpoint::Endpoint;
-use crate::wire::lobby::{GAME_TYPE, GameServer};
-use crate::{
-    Competition, Discovery, Error, Extension, Footage, Key, Participation, Profile, QueueStatus, Registered,
-    Room, Settlement, Spectating, Standing, Status, TrainingMode, wire,
+use ccl_wire::lobby::{GAME_TYPE, GameServer};
+use ccl_wire::{
+    Competition, Discovery, Extension, Key, Participation, Profile, QueueStatus, Registered, Room,
+    Settlement, Spectating, SpectatorEntries, Standing, Status, TrainingMode,
 };
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(120);
@@ -95,7 +97,7 @@ impl Lobby {
     pub async fn upload_audio(&self, file_name: &str, audio: Vec<u8>) -> Result<String, Error> {
         let form = Form::new().part("file", Part::bytes(audio).file_name(file_name.to_owned()));
         let request = self.endpoint.request(Method::POST, "/agents/upload_audio").timeout(UPLOAD_TIMEOUT);
-        Ok(self.endpoint.send::<wire::lobby::Uploaded>(request.multipart(form)).await?.audio_url)
+        Ok(self.endpoint.send::<ccl_wire::lobby::Uploaded>(request.multipart(form)).await?.audio_url)
     }
 
     pub async fn join_queue(&self, llm_model: Option<&str>) -> Result<QueueStatus, Error> {
@@ -108,7 +110,7 @@ impl Lobby {
 
     pub async fn queue_status(&self) -> Result<QueueStatus, Error> {
         match self.endpoint.get("/queue/status", OF_THIS_GAME).await {
-            Err(error) if error.code() == "NOT_IN_QUEUE" => {
+            Err(error) if error.code() == Code::NotInQueue => {
                 Ok(QueueStatus { status: QueueStatus::NOT_IN_QUEUE.into(), ..QueueStatus::default() })
             }
             other => other,
@@ -200,7 +202,7 @@ impl Lobby {
     }
 
     /// With a spectator's token for its key.
-    pub async fn footage(&self, reel: Option<&str>, after: i64) -> Result<Footage, Error> {
+    pub async fn footage(&self, reel: Option<&str>, after: i64) -> Result<SpectatorEntries, Error> {
         let query = [("reel", reel.unwrap_or_default()), ("after", &after.to_string())];
         self.endpoint.get("/spectate/reel", &query).await
     }

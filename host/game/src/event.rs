@@ -1,9 +1,9 @@
-//! Events. Their types are an open set, so an event is a type and a JSON object.
+//! Events. A server may add types and fields, so an event is a type and a JSON object.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Name, Seat};
+use crate::{EventType, Seat};
 
 pub type Fields = serde_json::Map<String, Value>;
 
@@ -19,14 +19,14 @@ pub const VISUAL_PREFIX: &str = "visual.";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     #[serde(rename = "type")]
-    pub kind: Name,
+    pub kind: EventType,
     pub tick: u32,
     #[serde(flatten)]
     pub fields: Fields,
 }
 
 impl Event {
-    pub fn new(kind: impl Into<Name>, tick: u32) -> Self {
+    pub fn new(kind: impl Into<EventType>, tick: u32) -> Self {
         Self { kind: kind.into(), tick, fields: Fields::new() }
     }
 
@@ -56,7 +56,7 @@ impl Event {
     }
 
     pub fn is_visual(&self) -> bool {
-        self.kind.starts_with(VISUAL_PREFIX)
+        self.kind.as_str().starts_with(VISUAL_PREFIX)
     }
 
     /// The seat that acted, and the seat acted upon.

@@ -4,6 +4,7 @@
 
 mod action;
 pub mod event;
+mod event_type;
 pub mod map;
 mod point;
 mod role;
@@ -13,6 +14,7 @@ mod state;
 
 pub use action::{Action, Permission, Request};
 pub use event::Event;
+pub use event_type::EventType;
 pub use map::Map;
 pub use point::Point;
 pub use role::{Faction, Role};
@@ -23,5 +25,5 @@ pub use state::{Emergency, Meeting, Phase, Sighting, State, SubPhase, Task, Task
 /// A player's number, from 1.
 pub type Seat = u32;
 
-/// The name of a room, task, role or event type. Short ones are copied without allocating.
+/// The name of a room, task or role. Short ones are copied without allocating.
 pub type Name = smol_str::SmolStr;

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use ccl_error::Result;
 use ccl_game::Permission;
 use ccl_manifest::ModuleId;
 
-use crate::error::{CONSENT_REQUIRED, PUBLISHER_CHANGED, RELEASE_CHANGED, Result, SIGNATURE_REQUIRED};
+use crate::error::{CONSENT_REQUIRED, PUBLISHER_CHANGED, RELEASE_CHANGED, SIGNATURE_REQUIRED};
 use crate::{Installed, Loadout, PublicKey};
 
 /// What the player has agreed to, beyond what they agreed to before.

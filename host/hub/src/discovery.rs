@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ccl_error::{AtPath, Error, Problem, Result};
+use ccl_files::{FILE_DAMAGED, FORMAT_TOO_NEW};
 use ccl_manifest::{Catalog, Entry, ModuleFile, ModuleId, Origin, Unusable};
 
-use crate::error::{
-    AtPath, Error, FILE_DAMAGED, FORMAT_TOO_NEW, MODULE_CHANGED, MODULE_NOT_FOUND, Problem, Result,
-};
+use crate::error::{MODULE_CHANGED, MODULE_NOT_FOUND};
 use crate::{Installed, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Store {
         let loadout = match self.loadout() {
             Ok(loadout) => loadout,
             Err(error) => {
-                let problem = if error.is(&FORMAT_TOO_NEW) { FORMAT_TOO_NEW } else { FILE_DAMAGED };
+                let problem = if error.code == FORMAT_TOO_NEW.code { FORMAT_TOO_NEW } else { FILE_DAMAGED };
                 return catalog.add_unusable(unusable(&problem, error, Some(self.loadout_file())));
             }
         };
@@ -70,7 +70,7 @@ fn unusable(problem: &Problem, error: Error, path: Option<PathBuf>) -> Unusable 
         id: None,
         kind: None,
         path,
-        code: problem.code,
+        code: problem.code.clone(),
         reason: error.message,
         hint: problem.hint.into(),
     }

@@ -1,10 +1,12 @@
 //! The release feed, which says what the newest ccl is.
 
+use ccl_error::Result;
+use ccl_files::disk;
 use semver::Version;
 use serde::Deserialize;
 
-use crate::error::{FEED_INVALID, Result};
-use crate::{Fetcher, disk, web_url};
+use crate::error::FEED_INVALID;
+use crate::{Fetcher, web_url};
 
 const MAX_FEED_BYTES: u64 = 64 << 10;
 

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use ccl_client::{Redirects, http_client};
+use ccl_error::{Error, Result};
+use ccl_files::disk::too_large;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::{Client, RequestBuilder, Response};
 use url::Url;
 
-use crate::disk::too_large;
-use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, Error, IO_ERROR, Result, root_cause};
+use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, IO_ERROR, root_cause};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fetcher {
@@ -17,7 +18,7 @@ pub struct Fetcher {
 }
 
 impl Fetcher {
-    pub(crate) fn get(&self, url: &Url, most_bytes: u64) -> Result<Vec<u8>> {
+    pub fn get(&self, url: &Url, most_bytes: u64) -> Result<Vec<u8>> {
         let download = async { body(send(client(url)?.get(url.clone())).await?, most_bytes).await };
         self.run(download).map_err(|error| error.about(shown(url)))
     }

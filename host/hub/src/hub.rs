@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::rc::Rc;
 
+use ccl_error::Code;
+use ccl_error::{Error, Result};
 use ccl_manifest::{ModuleFile, ModuleId};
 use semver::Version;
 use serde::Serialize;
 
-use crate::error::{self, Error, Result};
+use crate::error::{self};
 use crate::index::{Index, MAX_INDEX_BYTES, Release};
 use crate::source::{BUILT_IN_SOURCE, INDEX_FILE};
 use crate::{Fetcher, PublicKey, Source};
@@ -28,7 +30,7 @@ pub struct Offer {
 }
 
 /// A release that an index lists and the Hub does not offer.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Ignored {
     pub source: String,
     pub id: Option<ModuleId>,
@@ -43,8 +45,7 @@ impl Hub {
         let mut hub = Self { offers, ignored: Vec::new() };
         for source in sources {
             let json = source.read(INDEX_FILE, fetcher, MAX_INDEX_BYTES).map_err(|error| {
-                let is_absent = [error::DOWNLOAD_FAILED, error::FILE_NOT_FOUND, error::IO_ERROR];
-                if is_absent.iter().any(|it| error.is(it)) {
+                if matches!(error.code, Code::DownloadFailed | Code::FileNotFound | Code::IoError) {
                     error::INDEX_UNREACHABLE.because(error)
                 } else {
                     error

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use ccl_error::Result;
+use ccl_files::disk;
 use ccl_manifest::{Grant, Kind, Manifest, ModuleFile, ModuleId};
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -10,8 +12,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::PublicKey;
-use crate::disk;
-use crate::error::{INDEX_INVALID, Result};
+use crate::error::INDEX_INVALID;
 
 /// Room for some 50,000 releases.
 pub const MAX_INDEX_BYTES: u64 = 64 << 20;

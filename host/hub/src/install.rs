@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use ccl_error::{Error, Result};
 use ccl_manifest::{Kind, ModuleFile, ModuleId};
 use semver::Version;
 
-use crate::error::{DUPLICATE_ID, Error, MODULE_NOT_FOUND, PUBLISHER_CHANGED, Result, SIGNATURE_REQUIRED};
+use crate::error::{DUPLICATE_ID, MODULE_NOT_FOUND, PUBLISHER_CHANGED, SIGNATURE_REQUIRED};
 use crate::hub::refuse_reserved;
 use crate::package::{LinkCheck, Package};
 use crate::{Consent, Fetcher, Hub, Installed, OciReference, Source, Store, admission, oci};

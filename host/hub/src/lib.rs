@@ -1,4 +1,4 @@
-//! Indexes of signed modules, the loadout that they are installed into, and skill bundles.
+//! Indexes of signed modules, and the loadout that they are installed into.
 //!
 //! Internal to ccl. It does not depend on the sandbox, so nothing here can compile or run a module:
 //! whoever installs or publishes one passes the check that it links. Every call blocks, and must not
@@ -6,8 +6,7 @@
 
 mod admission;
 mod discovery;
-mod disk;
-pub mod error;
+mod error;
 mod feed;
 mod fetch;
 mod hub;
@@ -16,10 +15,8 @@ mod install;
 mod loadout;
 mod oci;
 mod package;
-mod path;
 mod publish;
 mod signing;
-pub mod skill;
 mod source;
 mod store;
 #[cfg(test)]
@@ -27,7 +24,6 @@ mod tests;
 
 pub use admission::{Allowance, Consent};
 pub use discovery::Reading;
-pub use error::{Error, Result};
 pub use feed::newer_release;
 pub use fetch::{Fetcher, web_url};
 pub use hub::{Hub, Ignored, Offer};

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use ccl_error::Result;
 use ccl_manifest::{Grant, Kind, ModuleId};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{NOT_INSTALLED, Result};
+use crate::error::NOT_INSTALLED;
 use crate::hub::only_one_named;
 use crate::index::PublisherRecord;
 use crate::package::Package;

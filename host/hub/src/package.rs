@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use ccl_error::{AtPath, Result};
 use ccl_manifest::{MAX_FILE_BYTES, Manifest, ModuleFile, sha256_hex};
 
-use crate::error::{AtPath, DIGEST_MISMATCH, INDEX_INVALID, MANIFEST_MISMATCH, Result, SIGNATURE_INVALID};
+use crate::error::{DIGEST_MISMATCH, INDEX_INVALID, MANIFEST_MISMATCH, SIGNATURE_INVALID};
 use crate::index::{Body, read_record};
 use crate::signing::Seal;
 use crate::{Fetcher, OciReference, Offer, PublicKey, Release, oci};

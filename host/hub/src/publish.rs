@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use ccl_error::{AtPath, Result};
+use ccl_files::disk::{self, FORMAT_VERSION, Readers, Turn};
 use ccl_manifest::{Manifest, ModuleFile};
 use serde_json::{Map, Value, json};
 
-use crate::disk::{self, FORMAT_VERSION, Readers, Turn};
-use crate::error::{AtPath, INDEX_INVALID, PUBLISHER_CHANGED, RELEASE_EXISTS, Result};
+use crate::error::{INDEX_INVALID, PUBLISHER_CHANGED, RELEASE_EXISTS};
 use crate::hub::refuse_reserved;
 use crate::index::{Body, Index, MAX_INDEX_BYTES, PublisherRecord, Record, Release, read_record};
 use crate::package::LinkCheck;

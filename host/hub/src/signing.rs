@@ -6,12 +6,13 @@ use std::path::Path;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ccl_error::{AtPath, Error, Result};
+use ccl_files::disk::{self, Readers, Turn};
 use ccl_manifest::Manifest;
 use minisign::{KeyPair, PError, SecretKey, SignatureBox};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, Readers, Turn};
-use crate::error::{AtPath, Error, KEY_INVALID, Result, SIGNATURE_INVALID};
+use crate::error::{KEY_INVALID, SIGNATURE_INVALID};
 
 const MAX_KEY_BYTES: u64 = 4 << 10;
 

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use ccl_error::{AtPath, Result};
+use ccl_files::InnerPath;
+use ccl_files::UNSAFE_PATH;
+use ccl_files::disk;
 use url::Url;
 
-use crate::error::{AtPath, Result, UNSAFE_PATH};
 use crate::fetch::{self, Fetcher};
-use crate::{disk, path::InnerPath};
 
 pub const INDEX_FILE: &str = "index.json";
 /// What the starter index is called in a loadout and in results.

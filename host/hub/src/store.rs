@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ccl_error::{AtPath, Result};
+use ccl_files::disk::{self, Readers, Turn};
 use ccl_manifest::{MAX_FILE_BYTES, ModuleId};
 
 use crate::discovery::stamp_file;
-use crate::disk::{self, Readers, Turn};
-use crate::error::{AtPath, MODULE_CHANGED, NOTHING_TO_ROLL_BACK, Result};
+use crate::error::{MODULE_CHANGED, NOTHING_TO_ROLL_BACK};
 use crate::package::{Package, check_digest};
 use crate::{Change, Consent, Installed, Loadout, admission};
 

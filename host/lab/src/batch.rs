@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use ccl_error::Code;
 use rayon::prelude::*;
 
 /// Games are handed out this many at a time for each thread, so that results come in order while
@@ -28,4 +29,10 @@ pub fn play_many<T: Send, E: Send + From<BatchError>>(
         results?.into_iter().for_each(&mut collect);
     }
     Ok(())
+}
+
+impl From<BatchError> for ccl_error::Error {
+    fn from(error: BatchError) -> Self {
+        Self::new(Code::IoError, error, "Run it with fewer `--jobs`.")
+    }
 }

@@ -7,13 +7,13 @@ use ccl_game::{Role, Seat, derive_seed};
 use serde::Serialize;
 
 use crate::summary::MAX_FAULT_DETAILS;
-use crate::{Kit, Played, Score, SeatFault, Table};
+use crate::{PlayedGame, Score, SeatFault, SeatModules, Table};
 
 pub struct Pairing {
     /// The other players.
     pub table: Table,
     /// A, then B.
-    pub kits: [Kit; 2],
+    pub kits: [SeatModules; 2],
     /// Without one, the seed deals it.
     pub role: Option<Role>,
 }
@@ -68,7 +68,7 @@ fn compared_seat(seed: u64, seats: usize) -> Seat {
 
 impl Comparison {
     /// Takes the games of one seed's [`Pairing::tables`].
-    pub fn add(&mut self, pair: &[Played; 2]) {
+    pub fn add(&mut self, pair: &[PlayedGame; 2]) {
         let [a, b] = pair;
         let seat = compared_seat(a.seed, a.roles.len());
         let role = a.roles[seat as usize - 1];
@@ -85,7 +85,7 @@ impl Comparison {
 }
 
 impl Record {
-    fn add(&mut self, played: &Played, seat: Seat, role: Role) {
+    fn add(&mut self, played: &PlayedGame, seat: Seat, role: Role) {
         let faults = played.faults.iter().filter(|fault| fault.seat == seat).count() as u64;
         self.faults += faults;
         self.faulted_games += u64::from(faults > 0);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ccl_game::event::{Fields, VISUAL_PREFIX};
-use ccl_game::{Event, Name, Permission, Seat};
+use ccl_game::{Event, EventType, Name, Permission, Seat};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Epoch, Refusal, Runtime};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ const MAX_FACTS_SHOWN: usize = 8;
 pub struct Pattern(Fields);
 
 /// Follows a scenario's game, and judges it.
-pub struct Judge<'scenario> {
+pub struct ScenarioCheck<'scenario> {
     scenario: &'scenario Scenario,
     /// How many of `expect` have happened.
     met: usize,
@@ -92,7 +92,7 @@ impl fmt::Display for Pattern {
     }
 }
 
-impl<'scenario> Judge<'scenario> {
+impl<'scenario> ScenarioCheck<'scenario> {
     pub fn new(scenario: &'scenario Scenario) -> Self {
         Self { scenario, met: 0, instead: Vec::new(), forbidden: None, room: None }
     }
@@ -128,7 +128,7 @@ impl<'scenario> Judge<'scenario> {
         let mut fact = Fields::from_iter([("event".into(), event.kind.as_str().into())]);
         fact.extend(event.fields.clone());
         self.see(event.tick, fact.into());
-        if event.kind == "behavior_started" && event.text("layer") == Some("reflex") {
+        if event.kind == EventType::BehaviorStarted && event.text("layer") == Some("reflex") {
             // A reflex that ends with its first decision has left the stack already.
             let job = runtime.stack().layers.into_iter().find(|job| event.fields["run"] == job.run);
             let inputs = job.map(|job| job.inputs);
@@ -137,7 +137,7 @@ impl<'scenario> Judge<'scenario> {
     }
 }
 
-impl Observer for Judge<'_> {
+impl Observer for ScenarioCheck<'_> {
     fn epoch(&mut self, seat: Seat, epoch: &Epoch, runtime: &Runtime) {
         let Some(state) = runtime.state().filter(|_| seat == TESTED_SEAT) else { return };
         if self.room.replace(state.you.room.clone()).is_some_and(|room| room != state.you.room) {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ccl_arena::{Deal, DealError, Game, Outcome, Rules};
-use ccl_game::{Event, Role, Seat, derive_seed};
+use ccl_arena::{Deal, DealError, Game, GameResult, Rules};
+use ccl_game::{Event, EventType, Role, Seat, derive_seed};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Epoch, Input, Options, Runtime, Stats};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::summary::VoteCounter;
-use crate::{Kit, Player, Votes};
+use crate::{Player, SeatModules, Votes};
 
 /// Everything about a game but its seed.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct Table {
     pub rules: Arc<Rules>,
     pub deal: Deal,
     /// By seat, from seat 1.
-    pub kits: Vec<Kit>,
+    pub kits: Vec<SeatModules>,
     /// Each seat gets these, with a seed of its own.
     pub options: Options,
 }
@@ -58,9 +58,9 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 }
 
 #[derive(Clone, Debug)]
-pub struct Played {
+pub struct PlayedGame {
     pub seed: u64,
-    pub outcome: Outcome,
+    pub outcome: GameResult,
     pub sim_secs: f64,
     /// Of every Action and all that followed from it.
     pub digest: String,
@@ -89,7 +89,7 @@ impl Table {
         &self,
         seed: u64,
         new_observer: impl Fn() -> O,
-    ) -> Result<(Played, O), DealError> {
+    ) -> Result<(PlayedGame, O), DealError> {
         let mut is_last_try = false;
         loop {
             let mut observer = new_observer();
@@ -105,7 +105,7 @@ impl Table {
         seed: u64,
         observer: &mut impl Observer,
         may_run_late: bool,
-    ) -> Result<Option<Played>, DealError> {
+    ) -> Result<Option<PlayedGame>, DealError> {
         let seats = 1..=self.kits.len() as Seat;
         let names = seats.clone().map(|seat| format!("bot-{seat}")).collect();
         let mut game = Game::new(self.rules.clone(), seed, names, &self.deal)?;
@@ -146,7 +146,7 @@ impl Table {
                 }
             }
             let story = game.take_story();
-            for event in story.iter().filter(|event| event.kind != "think") {
+            for event in story.iter().filter(|event| event.kind != EventType::Think) {
                 absorb(&mut digest, event);
                 counter.count(event, &game);
             }
@@ -158,7 +158,7 @@ impl Table {
         };
         let stats =
             |player: &Player| player.runtime().stats().map(|(id, it)| (id.clone(), it.clone())).collect();
-        Ok(Some(Played {
+        Ok(Some(PlayedGame {
             seed,
             sim_secs: f64::from(outcome.tick) * f64::from(self.rules.ranges().tick_ms) / 1000.0,
             outcome,
@@ -178,7 +178,7 @@ fn absorb(digest: &mut Sha256, fact: &impl Serialize) {
 impl SeatFault {
     pub fn of(event: &Event, seed: u64, seat: Seat) -> Option<Self> {
         let text = |key| event.text(key).map(str::to_owned);
-        if event.kind != "module_fault" {
+        if event.kind != EventType::ModuleFault {
             return None;
         }
         let (module, kind, message) = (text("module")?, text("cause")?, text("message")?);

@@ -7,7 +7,7 @@ use ccl_runtime::{
 
 /// The modules of one seat, and the Behavior that it starts with.
 #[derive(Clone)]
-pub struct Kit {
+pub struct SeatModules {
     /// Each with its file's SHA-256.
     pub modules: Vec<(Loaded, String)>,
     pub start: Option<Start>,
@@ -29,7 +29,7 @@ struct Turn<'turn, Act> {
 }
 
 impl Player {
-    pub fn new(kit: &Kit, setup: Setup, options: Options) -> Self {
+    pub fn new(kit: &SeatModules, setup: Setup, options: Options) -> Self {
         let tick_ms = setup.ranges.tick_ms;
         let mut runtime = Runtime::new(setup, options, kit.policy.clone());
         kit.modules.iter().for_each(|(module, _)| runtime.install(module.clone()));

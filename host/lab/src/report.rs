@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ccl_arena::Winner;
+use ccl_error::Code;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 use serde::Serialize;
@@ -29,7 +30,7 @@ pub struct Report {
 #[derive(Debug, thiserror::Error)]
 #[error("{}", problems.join("; "))]
 pub struct MergeError {
-    code: &'static str,
+    code: Code,
     problems: Vec<String>,
 }
 
@@ -81,14 +82,17 @@ fn check(shards: &[(String, ShardFile)]) -> Result<&Run, MergeError> {
 
     let mut error: Option<MergeError> = None;
     for (code, adjective, total, problems) in [
-        ("SHARD_MISMATCH", "mismatched", mismatched.len() as u64, mismatched),
-        ("SHARD_REPEATED", "repeated", repeated.len() as u64, repeated),
-        ("SHARD_MISSING", "missing", count - names.len() as u64, missing),
+        (Code::ShardMismatch, "mismatched", mismatched.len() as u64, mismatched),
+        (Code::ShardRepeated, "repeated", repeated.len() as u64, repeated),
+        (Code::ShardMissing, "missing", count - names.len() as u64, missing),
     ] {
         let unnamed = total.saturating_sub(MAX_PROBLEMS_NAMED as u64);
         let rest = (unnamed > 0).then(|| format!("{unnamed} more {adjective}"));
         for problem in problems.into_iter().take(MAX_PROBLEMS_NAMED).chain(rest) {
-            error.get_or_insert(MergeError { code, problems: Vec::new() }).problems.push(problem);
+            error
+                .get_or_insert(MergeError { code: code.clone(), problems: Vec::new() })
+                .problems
+                .push(problem);
         }
     }
     error.map_or(Ok(&usual.run), Err)
@@ -102,9 +106,11 @@ fn most_usual(shards: &[(String, ShardFile)]) -> &(String, ShardFile) {
     usual.expect("the caller gives at least one shard")
 }
 
+ccl_error::into_error!(MergeError);
+
 impl MergeError {
-    pub fn code(&self) -> &'static str {
-        self.code
+    pub fn code(&self) -> Code {
+        self.code.clone()
     }
 
     pub fn hint(&self) -> &'static str {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::{Kit, Table};
+use crate::{SeatModules, Table};
 
 /// Equal runs have equal games, on any machine. This is part of the shard file's format.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -97,7 +97,7 @@ impl Run {
 }
 
 impl Entrant {
-    fn of(kit: &Kit) -> Self {
+    fn of(kit: &SeatModules) -> Self {
         let build = |(loaded, sha256): &(ccl_runtime::Loaded, String)| Build {
             id: loaded.module.manifest().id.clone(),
             sha256: sha256.clone(),

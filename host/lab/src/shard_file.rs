@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ccl_error::Code;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 use serde::{Deserialize, Serialize};
@@ -102,9 +103,11 @@ impl ShardFile {
     }
 }
 
+ccl_error::into_error!(ShardFileError);
+
 impl ShardFileError {
-    pub fn code(&self) -> &'static str {
-        if matches!(self, Self::TooNew(_)) { "FORMAT_TOO_NEW" } else { "SHARD_INVALID" }
+    pub fn code(&self) -> Code {
+        if matches!(self, Self::TooNew(_)) { Code::FormatTooNew } else { Code::ShardInvalid }
     }
 
     pub fn hint(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ccl_arena::Outcome;
+use ccl_arena::GameResult;
 use ccl_game::{Role, Seat};
 use serde::Serialize;
 use skillratings::Outcomes;
@@ -49,7 +49,7 @@ pub fn standings(seats: &[Entrant], games: &[GameLine]) -> Vec<Standing> {
     // seat plays against its role, whose own rating comes to say how hard the role is.
     let mut difficulties = BTreeMap::<Role, WengLinRating>::new();
     for game in games {
-        let outcome = Outcome { winner: game.winner, reason: game.reason.clone(), tick: game.ticks };
+        let outcome = GameResult { winner: game.winner, reason: game.reason.clone(), tick: game.ticks };
         for ((seat, &role), &row) in (1..).zip(&game.roles).zip(&rows) {
             let (has_won, has_faulted) = (outcome.is_won_by(role), game.faulted_seats.contains(&seat));
             let (standing, rating) = table.entry(row).or_default();

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ccl_arena::{Game, Winner};
-use ccl_game::{Event, Faction, Name, Role, Seat};
+use ccl_game::{Event, EventType, Faction, Name, Role, Seat};
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 use serde::{Deserialize, Serialize};
 
-use crate::{Played, SeatFault};
+use crate::{PlayedGame, SeatFault};
 
 /// All faults are counted, and this many are told in full.
 pub(crate) const MAX_FAULT_DETAILS: usize = 100;
@@ -54,8 +54,8 @@ pub(crate) struct VoteCounter {
 }
 
 impl Summary {
-    pub fn add(&mut self, played: Played) {
-        let Played { seed, outcome, digest, roles, .. } = played;
+    pub fn add(&mut self, played: PlayedGame) {
+        let PlayedGame { seed, outcome, digest, roles, .. } = played;
         *self.wins.entry(outcome.winner).or_default() += 1;
         self.games.push(GameLine {
             seed,
@@ -82,9 +82,11 @@ impl Summary {
 impl VoteCounter {
     pub fn count(&mut self, event: &Event, game: &Game) {
         let is_crab = |seat: &Seat| game.role(*seat).faction() == Faction::Crab;
-        match (event.kind.as_str(), event.parties()) {
-            ("meeting_start", _) => self.voters = event.seats("speaking_order_seats").collect(),
-            ("vote", (Some(voter), Some(target))) if game.role(voter).faction() == Faction::Lobster => {
+        match (&event.kind, event.parties()) {
+            (EventType::MeetingStart, _) => self.voters = event.seats("speaking_order_seats").collect(),
+            (EventType::Vote, (Some(voter), Some(target)))
+                if game.role(voter).faction() == Faction::Lobster =>
+            {
                 self.votes.by_lobsters += 1;
                 self.votes.at_crabs += u64::from(is_crab(&target));
                 let crabs = self.voters.iter().copied().filter(is_crab).count();

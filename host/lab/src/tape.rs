@@ -6,7 +6,7 @@ use ccl_recording::{Chronicler, Header, Recorder, Writer};
 use ccl_runtime::{Epoch, Input, Options, Runtime};
 use serde::Serialize;
 
-use crate::{Observer, Played, Table};
+use crate::{Observer, PlayedGame, Table};
 
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
@@ -26,7 +26,7 @@ impl Table {
         seed: u64,
         limits: &impl Serialize,
         new_observer: impl Fn() -> O,
-    ) -> Result<(Played, O, Vec<u8>), DealError> {
+    ) -> Result<(PlayedGame, O, Vec<u8>), DealError> {
         let table = &Self { options: Options { trace: true, ..self.options.clone() }, ..self.clone() };
         let new_tape = || Tape {
             table,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ccl_arena::{Deal, Rules};
-use ccl_lab::{Kit, Table};
+use ccl_lab::{SeatModules, Table};
 use ccl_manifest::Manifest;
 use ccl_runtime::{
     Api, Cause, Cost, Fault, Instance, Invocation, Loaded, Module, Options, Output, Policy, Reply,
@@ -49,7 +49,14 @@ fn play(late_instances: usize) -> (usize, usize) {
     let table = Table {
         rules: Arc::new(Rules::parse("seats = 6\ngame_secs = 1").unwrap()),
         deal: Deal::default(),
-        kits: vec![Kit { modules: vec![(loaded, String::new())], start: None, policy: Policy::default() }; 6],
+        kits: vec![
+            SeatModules {
+                modules: vec![(loaded, String::new())],
+                start: None,
+                policy: Policy::default()
+            };
+            6
+        ],
         options: Options { seed: 0, watcher_fuel: 1, watcher_wall_micros: 1, trace: false },
     };
     let tries = AtomicUsize::new(0);

@@ -91,7 +91,7 @@ pub fn since(store: &Store, seq: Seq) -> Result<Reply> {
 /// `events TYPE`: the newest of that type, if there is one.
 pub fn latest(store: &Store, kind: &str) -> Result<Reply> {
     store.snapshot(|| {
-        let found = store.latest_visible(kind)?;
+        let found = store.latest_visible(&kind.into())?;
         Reply::new(store, found.as_slice(), found.iter().count())
     })
 }

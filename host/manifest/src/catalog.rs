@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use ccl_error::Code;
 use serde::Serialize;
 
 use crate::{Grant, Kind, Manifest, ManifestError, ModuleFile, ModuleId};
@@ -37,7 +38,7 @@ pub struct Unusable {
     pub kind: Option<Kind>,
     #[serde(serialize_with = "lossy_path")]
     pub path: Option<PathBuf>,
-    pub code: &'static str,
+    pub code: Code,
     pub reason: String,
     pub hint: String,
 }
@@ -76,7 +77,7 @@ impl Catalog {
         let holder = first.file.path().map_or("a built-in module".into(), Path::to_string_lossy);
         let reason = format!("{holder} already has the id {id}");
         let hint = "Remove one of the two, or give it another id.";
-        self.unusable.push(Unusable::of(&entry.file, "DUPLICATE_ID", reason, hint));
+        self.unusable.push(Unusable::of(&entry.file, Code::DuplicateId, reason, hint));
     }
 
     /// Puts a module in place of any with its id.
@@ -111,7 +112,7 @@ impl Catalog {
                     let reason = "a module in this folder needs an id that begins with `local/`".to_owned();
                     let hint =
                         "Give your own module a `local/` id. Add another's with `ccl hub install FILE`.";
-                    self.unusable.push(Unusable::of(&file, "ID_NOT_LOCAL", reason, hint));
+                    self.unusable.push(Unusable::of(&file, Code::IdNotLocal, reason, hint));
                 }
                 Err(error) => self.unusable.push(Unusable::unread(&path, &error)),
             }
@@ -168,7 +169,7 @@ impl Catalog {
 }
 
 impl Unusable {
-    pub fn of(file: &ModuleFile, code: &'static str, reason: String, hint: &str) -> Self {
+    pub fn of(file: &ModuleFile, code: Code, reason: String, hint: &str) -> Self {
         let (id, kind) = (Some(file.manifest.id.clone()), Some(file.manifest.kind));
         Self { id, kind, path: file.path().map(Path::to_owned), code, reason, hint: hint.to_owned() }
     }
@@ -183,4 +184,21 @@ impl Unusable {
 /// A file's name need not be Unicode, and one such must not spoil the whole list.
 fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
     path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+}
+
+impl From<LookupError> for ccl_error::Error {
+    fn from(error: LookupError) -> Self {
+        let (code, hint) = match &error {
+            LookupError::NotFound(_) => (
+                Code::ModuleNotFound,
+                "Run `ccl behavior list`, `ccl perception list` or `ccl trigger list`.".into(),
+            ),
+            LookupError::Ambiguous { .. } => (Code::AmbiguousModule, "Give the whole id.".into()),
+            LookupError::Unusable { why, .. } => (why.code.clone(), why.hint.clone()),
+            LookupError::WrongKind { wanted, .. } => {
+                (Code::WrongKind, format!("Run `ccl {} list`.", wanted.id()))
+            }
+        };
+        Self::new(code, error, hint)
+    }
 }

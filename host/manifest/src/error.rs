@@ -1,3 +1,5 @@
+use ccl_error::Code;
+
 use crate::{Kind, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SECTIONS, SECTION_NAME};
 
 /// Why a file is not a usable module.
@@ -27,18 +29,20 @@ pub enum ManifestError {
     Changed,
 }
 
+ccl_error::into_error!(ManifestError);
+
 impl ManifestError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Unreadable(_) => "MODULE_UNREADABLE",
-            Self::FileTooLarge | Self::TooManySections => "MODULE_TOO_LARGE",
-            Self::NotWasm | Self::CoreModule => "NOT_A_COMPONENT",
-            Self::Truncated => "MODULE_TRUNCATED",
-            Self::Missing => "MANIFEST_MISSING",
-            Self::ManifestTooLarge => "MANIFEST_TOO_LARGE",
-            Self::Malformed(_) => "MANIFEST_INVALID",
-            Self::TooNew { .. } => "API_TOO_NEW",
-            Self::Changed => "MODULE_CHANGED",
+            Self::Unreadable(_) => Code::ModuleUnreadable,
+            Self::FileTooLarge | Self::TooManySections => Code::ModuleTooLarge,
+            Self::NotWasm | Self::CoreModule => Code::NotAComponent,
+            Self::Truncated => Code::ModuleTruncated,
+            Self::Missing => Code::ManifestMissing,
+            Self::ManifestTooLarge => Code::ManifestTooLarge,
+            Self::Malformed(_) => Code::ManifestInvalid,
+            Self::TooNew { .. } => Code::ApiTooNew,
+            Self::Changed => Code::ModuleChanged,
         }
     }
 

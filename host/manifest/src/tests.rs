@@ -1,5 +1,6 @@
 use std::fs;
 
+use ccl_error::Code;
 use serde_json::{Value, json};
 
 use super::*;
@@ -30,7 +31,7 @@ fn with_section(json: &str) -> Vec<u8> {
     wat::parse_str(format!("(component (@custom \"ccl.manifest\" {json:?}))")).unwrap()
 }
 
-fn refusal(bytes: Vec<u8>) -> &'static str {
+fn refusal(bytes: Vec<u8>) -> Code {
     ModuleFile::from_bytes(bytes).unwrap_err().code()
 }
 
@@ -85,7 +86,7 @@ fn a_perception_cannot_declare_an_event_of_the_servers() {
 
 #[test]
 fn a_later_api_is_too_new_whatever_else_it_holds() {
-    assert_eq!(refusal(with_section(r#"{"kind":"behavior","api":4,"wings":2}"#)), "API_TOO_NEW");
+    assert_eq!(refusal(with_section(r#"{"kind":"behavior","api":4,"wings":2}"#)), Code::ApiTooNew);
 }
 
 #[test]
@@ -94,11 +95,11 @@ fn a_file_cut_at_any_byte_is_refused() {
     for length in 0..whole.len() {
         let code = refusal(whole[..length].to_vec());
         assert!(
-            ["NOT_A_COMPONENT", "MODULE_TRUNCATED", "MANIFEST_MISSING"].contains(&code),
+            [Code::NotAComponent, Code::ModuleTruncated, Code::ManifestMissing].contains(&code),
             "{length}: {code}"
         );
     }
-    assert_eq!(refusal(whole[..whole.len() - 1].to_vec()), "MODULE_TRUNCATED");
+    assert_eq!(refusal(whole[..whole.len() - 1].to_vec()), Code::ModuleTruncated);
 }
 
 #[test]
@@ -108,7 +109,7 @@ fn the_manifest_limit_holds_from_both_sides() {
         with_section(&format!("{json}{}", " ".repeat(bytes - json.len())))
     };
     assert!(ModuleFile::from_bytes(sized(MAX_MANIFEST_BYTES)).is_ok());
-    assert_eq!(refusal(sized(MAX_MANIFEST_BYTES + 1)), "MANIFEST_TOO_LARGE");
+    assert_eq!(refusal(sized(MAX_MANIFEST_BYTES + 1)), Code::ManifestTooLarge);
 }
 
 #[test]
@@ -128,14 +129,14 @@ fn the_file_limit_holds_from_both_sides() {
         module
     };
     assert!(ModuleFile::from_bytes(sized(MAX_FILE_BYTES)).is_ok());
-    assert_eq!(refusal(sized(MAX_FILE_BYTES + 1)), "MODULE_TOO_LARGE");
+    assert_eq!(refusal(sized(MAX_FILE_BYTES + 1)), Code::ModuleTooLarge);
 }
 
 #[test]
 fn the_section_limit_holds_from_both_sides() {
     let empty = |count| [b"\0asm\x0d\0\x01\0".to_vec(), [0, 1, 0].repeat(count)].concat();
-    assert_eq!(refusal(empty(MAX_SECTIONS)), "MANIFEST_MISSING");
-    assert_eq!(refusal(empty(MAX_SECTIONS + 1)), "MODULE_TOO_LARGE");
+    assert_eq!(refusal(empty(MAX_SECTIONS)), Code::ManifestMissing);
+    assert_eq!(refusal(empty(MAX_SECTIONS + 1)), Code::ModuleTooLarge);
 }
 
 #[test]
@@ -167,10 +168,16 @@ fn broken_files_are_listed_with_reasons_and_hide_no_other() {
     }
     let mut catalog = Catalog::default();
     catalog.add_local(folder.path());
-    let codes: Vec<_> = catalog.unusable().iter().map(|unusable| unusable.code).collect();
+    let codes: Vec<_> = catalog.unusable().iter().map(|unusable| unusable.code.clone()).collect();
     assert_eq!(
         codes,
-        ["NOT_A_COMPONENT", "MANIFEST_MISSING", "MANIFEST_INVALID", "DUPLICATE_ID", "ID_NOT_LOCAL"]
+        [
+            Code::NotAComponent,
+            Code::ManifestMissing,
+            Code::ManifestInvalid,
+            Code::DuplicateId,
+            Code::IdNotLocal
+        ]
     );
     assert_eq!(catalog.find("shadow", None).unwrap().manifest(), &shadow());
     assert!(matches!(catalog.find("shadow", Some(Kind::Trigger)), Err(LookupError::Unusable { .. })));
@@ -185,5 +192,5 @@ fn a_file_swapped_after_discovery_is_not_loaded() {
     let file = ModuleFile::open(&path).unwrap();
     assert_eq!(file.contents().unwrap().sha256, sha256_hex(&module(SHADOW)));
     fs::write(&path, module(&SHADOW.replace("\"move\"", "\"kill\""))).unwrap();
-    assert_eq!(file.contents().unwrap_err().code(), "MODULE_CHANGED");
+    assert_eq!(file.contents().unwrap_err().code(), Code::ModuleChanged);
 }

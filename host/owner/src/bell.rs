@@ -3,19 +3,18 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use ccl_error::Result;
 use ccl_store::Store;
-
-use crate::Result;
 
 /// Passes committed events on to one reader. Each has a thread and a connection to the store, so a
 /// slow or dead one holds up nothing else.
 pub trait Output: Send {
-    /// Returns once the bell says [`Rung::Closing`] and all is delivered. A failure ends the Owner.
-    fn run(self: Box<Self>, store: Store, bell: Bell) -> Result<()>;
+    /// Returns once the bell says [`WaitResult::Closing`] and all is delivered. A failure ends the Owner.
+    fn run(self: Box<Self>, store: Store, bell: ChangeSignal) -> Result<()>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rung {
+pub enum WaitResult {
     /// Or the time has passed.
     Committed,
     /// Nothing more will be committed, and the Owner will exit shortly.
@@ -24,7 +23,7 @@ pub enum Rung {
 
 /// Each clone remembers what it has heard.
 #[derive(Clone, Default)]
-pub struct Bell {
+pub struct ChangeSignal {
     shared: Arc<(Mutex<Rings>, Condvar)>,
     heard: u64,
 }
@@ -36,9 +35,9 @@ struct Rings {
     is_closing: bool,
 }
 
-impl Bell {
+impl ChangeSignal {
     /// Returns at once if there has been a commit since the last call.
-    pub fn wait(&mut self, most: Duration) -> Rung {
+    pub fn wait(&mut self, most: Duration) -> WaitResult {
         let is_quiet = |rings: &mut Rings| rings.count == self.heard && !rings.is_closing;
         let waited = self.shared.1.wait_timeout_while(self.rings(), most, is_quiet);
         let (count, is_closing) = {
@@ -46,7 +45,7 @@ impl Bell {
             (rings.count, rings.is_closing)
         };
         self.heard = count;
-        if is_closing { Rung::Closing } else { Rung::Committed }
+        if is_closing { WaitResult::Closing } else { WaitResult::Committed }
     }
 
     /// Until the store is up to date with the server, a turn that has passed looks as if it were on.

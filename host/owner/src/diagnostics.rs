@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
+use ccl_error::Result;
 use ccl_game::Name;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
@@ -14,7 +15,7 @@ use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Result};
+use crate::errors;
 
 const LOG_FILE: &str = "modules.log";
 const OLDER_LOG_FILE: &str = "modules.log.1";
@@ -59,7 +60,7 @@ pub fn module_log(folder: &Path) -> Result<Vec<LoggedLine>> {
             Ok(bytes) => lines
                 .extend(bytes.split(|&b| b == b'\n').filter_map(|line| serde_json::from_slice(line).ok())),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(Failure::io(&path, &error)),
+            Err(error) => return Err(errors::io(&path, &error)),
         }
     }
     Ok(lines)

@@ -1,22 +1,21 @@
+use ccl_error::Result;
 use ccl_runtime::{Loaded, Options, Policy};
 
-use crate::Result;
-
 /// Finds, compiles and links the player's modules. It may block, and runs none of them.
-pub trait Equip: Send + Sync {
-    fn equip(&self, moment: Moment) -> Result<Equipment>;
+pub trait ModuleSource: Send + Sync {
+    fn equip(&self, moment: LoadTime) -> Result<LoadedModules>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum LoadTime {
     BeforeGame,
     /// The settings or one's own modules have changed. Installed modules keep their versions.
     DuringGame,
 }
 
 #[derive(Clone)]
-pub struct Equipment {
-    pub modules: Vec<Equipped>,
+pub struct LoadedModules {
+    pub modules: Vec<LoadedModule>,
     pub policy: Policy,
     /// The Owner chooses the seed.
     pub options: Options,
@@ -27,12 +26,12 @@ pub struct Equipment {
 }
 
 #[derive(Clone)]
-pub struct Equipped {
+pub struct LoadedModule {
     pub loaded: Loaded,
     pub sha256: String,
 }
 
-impl Equipped {
+impl LoadedModule {
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.sha256 == other.sha256
             && self.loaded.grant == other.loaded.grant

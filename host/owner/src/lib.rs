@@ -1,6 +1,6 @@
 //! The Owner: the one process that holds an account's seat, runs its Runtime and feeds its outputs.
 //!
-//! Internal to ccl. It knows no sandbox, server or command line: modules come through [`Equip`],
+//! Internal to ccl. It knows no sandbox, server or command line: modules come through [`ModuleSource`],
 //! and the arena is a URL.
 //!
 //! Tokio carries the sockets. The Runtime, the store's writer and each output have a thread each,
@@ -10,7 +10,7 @@ mod bell;
 mod diagnostics;
 mod engine;
 mod equipment;
-mod failure;
+pub mod errors;
 mod lock;
 mod monitor;
 mod owner;
@@ -21,24 +21,23 @@ mod socket;
 mod workspace;
 mod writer;
 
-pub use bell::{Bell, Output, Rung};
+pub use bell::{ChangeSignal, Output, WaitResult};
 pub use diagnostics::{LoggedLine, module_log, stored_stats};
 pub use engine::recording_file;
-pub use equipment::{Equip, Equipment, Equipped, Moment};
-pub use failure::{Failure, Result};
+pub use equipment::{LoadTime, LoadedModule, LoadedModules, ModuleSource};
 pub use lock::{Holder, Lock};
 pub use monitor::Monitor;
-pub use owner::{Owner, Parts};
+pub use owner::{Owner, OwnerDeps};
 pub use participation::{Intent, leave};
 pub use requests::{Request, Status};
-pub use socket::{Listener, Remote};
+pub use socket::{Listener, OwnerClient};
 pub use workspace::locate_workspace;
 
 /// The parts of an Owner that need no thread or socket, so that a simulation can step them.
 pub mod stepwise {
-    pub use crate::engine::{Beginning, Engine, Means, Message, Question, Reply, Saved, unfinished};
+    pub use crate::engine::{Beginning, Engine, EngineDeps, Message, Question, Reply, Saved, unfinished};
     pub use crate::socket::read_request;
-    pub use crate::writer::{Scribe, Writer};
+    pub use crate::writer::{CommitWorker, Writer};
 }
 
 /// The account's database, in its folder.

@@ -8,11 +8,13 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use ccl_error::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::socket::{self, Remote};
-use crate::{Failure, Request, Result};
+use crate::Request;
+use crate::errors;
+use crate::socket::{self, OwnerClient};
 
 const LOCK_FILE: &str = "owner.lock";
 const GATE_FILE: &str = "owner.gate";
@@ -46,23 +48,22 @@ impl Lock {
             Err(Holder { pid, .. }) => {
                 let message = format!("an Owner is already running for this account, with PID {pid}");
                 let hint = "Go on reading its output, or take over with `ccl join --force`.";
-                return Err(Failure::new("OWNER_ALREADY_RUNNING", message, hint));
+                return Err(Error::new(Code::OwnerAlreadyRunning, message, hint));
             }
         };
         let mut token = [0; 16];
-        getrandom::fill(&mut token).map_err(Failure::internal)?;
+        getrandom::fill(&mut token).map_err(errors::internal)?;
         let token = hex::encode(token);
         let holder = Holder { pid: std::process::id(), socket: socket::address(folder, &token), token };
-        let (path, json) =
-            (folder.join(HOLDER_FILE), serde_json::to_vec(&holder).map_err(Failure::internal)?);
-        fs::write(&path, json).map_err(|error| Failure::io(&path, &error))?;
+        let (path, json) = (folder.join(HOLDER_FILE), serde_json::to_vec(&holder).map_err(errors::internal)?);
+        fs::write(&path, json).map_err(|error| errors::io(&path, &error))?;
         Ok(Self { holder, _file: file })
     }
 
     /// Asks the running Owner to stop, ends it if it must, and waits until it is gone.
     pub fn take_by_force(folder: &Path) -> Result<Self> {
         if let Some(old) = Holder::of(folder)? {
-            let remote = Remote::to(old.clone());
+            let remote = OwnerClient::to(old.clone());
             // Its answer does not matter, and one that hangs gives none.
             thread::spawn(move || remote.ask::<serde_json::Value>(&Request::Stop));
             if !old.is_gone_within(STOPPING_TIME, folder)? {
@@ -118,13 +119,13 @@ fn open(path: &Path) -> Result<File> {
         .truncate(false)
         .write(true)
         .open(path)
-        .map_err(|error| Failure::io(path, &error))
+        .map_err(|error| errors::io(path, &error))
 }
 
 fn pass_gate(folder: &Path) -> Result<File> {
     let path = folder.join(GATE_FILE);
     let gate = open(&path)?;
-    gate.lock().map_err(|error| Failure::io(&path, &error))?;
+    gate.lock().map_err(|error| errors::io(&path, &error))?;
     Ok(gate)
 }
 
@@ -134,11 +135,11 @@ fn try_lock(folder: &Path) -> Result<std::result::Result<File, Holder>> {
     let file = open(&path)?;
     match file.try_lock() {
         Ok(()) => Ok(Ok(file)),
-        Err(TryLockError::Error(error)) => Err(Failure::io(&path, &error)),
+        Err(TryLockError::Error(error)) => Err(errors::io(&path, &error)),
         Err(TryLockError::WouldBlock) => {
             let path = folder.join(HOLDER_FILE);
             let holder = fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?));
-            holder.map(Err).map_err(|error| Failure::io(&path, &error))
+            holder.map(Err).map_err(|error| errors::io(&path, &error))
         }
     }
 }

@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use ccl_error::Result;
 use ccl_mailbox::MonitorError;
 use ccl_store::{Inbox, Store};
 
-use crate::{Bell, Output, Result, Rung};
+use crate::{ChangeSignal, Output, WaitResult};
 
 /// The Owner's lines, one JSON object each.
 pub struct Monitor<W>(W);
@@ -14,14 +15,14 @@ impl<W: Write> Monitor<W> {
         Self(out)
     }
 
-    fn deliver(&mut self, store: &Store, mut bell: Bell) -> std::result::Result<(), MonitorError> {
+    fn deliver(&mut self, store: &Store, mut bell: ChangeSignal) -> std::result::Result<(), MonitorError> {
         let (mut monitor, began) = (ccl_mailbox::Monitor::open(store)?, Instant::now());
         let now_ms = || began.elapsed().as_millis() as u64;
         loop {
             let due_ms = monitor.pump(store, now_ms(), &mut self.0)?;
             let pause =
                 due_ms.map_or(Duration::MAX, |due_ms| Duration::from_millis(due_ms.saturating_sub(now_ms())));
-            if bell.wait(pause) == Rung::Closing {
+            if bell.wait(pause) == WaitResult::Closing {
                 return monitor.finish(store, now_ms(), &mut self.0);
             }
         }
@@ -29,7 +30,7 @@ impl<W: Write> Monitor<W> {
 }
 
 impl<W: Write + Send> Output for Monitor<W> {
-    fn run(mut self: Box<Self>, store: Store, bell: Bell) -> Result<()> {
+    fn run(mut self: Box<Self>, store: Store, bell: ChangeSignal) -> Result<()> {
         match self.deliver(&store, bell) {
             Err(MonitorError::Store(error)) => Err(error.into()),
             // The game goes on, and `ccl events` gives what would have been printed.

@@ -7,17 +7,19 @@ use std::thread;
 use std::time::Duration;
 
 use ccl_client::Lobby;
-use ccl_game::Event;
+use ccl_error::Result;
+use ccl_game::{Event, EventType};
 use ccl_store::Store;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::timeout;
 
 use crate::engine::Message;
+use crate::errors;
 use crate::writer::Writer;
 use crate::{
-    Bell, DATABASE_FILE, Equip, Equipment, Failure, Intent, Listener, Moment, Output, Result, participation,
-    seat,
+    ChangeSignal, DATABASE_FILE, Intent, Listener, LoadTime, LoadedModules, ModuleSource, Output,
+    participation, seat,
 };
 
 /// An Owner that cannot reach its game must still say so.
@@ -27,7 +29,7 @@ const DRAINING_TIME: Duration = Duration::from_secs(8);
 /// The same when another Owner is waiting to take over.
 const HANDOVER_TIME: Duration = Duration::from_millis(500);
 
-pub struct Parts {
+pub struct OwnerDeps {
     /// The account's own.
     pub folder: PathBuf,
     /// Where a finished game's recording goes.
@@ -35,7 +37,7 @@ pub struct Parts {
     /// With the account's key.
     pub lobby: Lobby,
     pub listener: Listener,
-    pub equipper: Arc<dyn Equip>,
+    pub equipper: Arc<dyn ModuleSource>,
     pub outputs: Vec<Box<dyn Output>>,
     /// For the thread that runs the modules.
     pub stack_bytes: usize,
@@ -61,7 +63,7 @@ pub(crate) enum Exit {
 pub(crate) struct Shared {
     pub lobby: Lobby,
     pub writer: Writer,
-    pub bell: Bell,
+    pub bell: ChangeSignal,
     pub recordings: PathBuf,
     pub stack_bytes: usize,
     pub stage: watch::Sender<Stage>,
@@ -70,14 +72,14 @@ pub(crate) struct Shared {
     pub reloading: Mutex<()>,
     /// The Owner before this one left lines unwritten.
     pub had_unread: bool,
-    equipper: Arc<dyn Equip>,
+    equipper: Arc<dyn ModuleSource>,
 }
 
 impl Owner {
     /// Runs until the match is over, the player quits, or another Owner takes over.
-    pub async fn run(parts: Parts, intent: Intent) -> Result<()> {
-        let Parts { folder, recordings, lobby, listener, equipper, outputs, stack_bytes } = parts;
-        let bell = Bell::default();
+    pub async fn run(parts: OwnerDeps, intent: Intent) -> Result<()> {
+        let OwnerDeps { folder, recordings, lobby, listener, equipper, outputs, stack_bytes } = parts;
+        let bell = ChangeSignal::default();
         let (writer, writer_failure) = Writer::start(&folder, bell.clone())?;
         let (stage, exit) = (watch::Sender::new(Stage::Joining), watch::Sender::new(None));
         let (quitting, reloading) = Default::default();
@@ -104,10 +106,10 @@ impl Owner {
                 bell.wait_for_sync(SYNC_TIME);
                 // Or the game would go on with its agent deaf.
                 let result = catch_unwind(AssertUnwindSafe(|| output.run(store, bell)));
-                let result = result.unwrap_or_else(|_| Err(Failure::internal("an output panicked")));
+                let result = result.unwrap_or_else(|_| Err(errors::internal("an output panicked")));
                 result.map_err(|failure| ended.blocking_send(failure))
             };
-            thread::Builder::new().name("output".into()).spawn(deliver).map_err(Failure::internal)?;
+            thread::Builder::new().name("output".into()).spawn(deliver).map_err(errors::internal)?;
         }
         drop(ended);
 
@@ -142,7 +144,7 @@ async fn take_part(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     match exit {
         Some(Exit::Quit) => {
             seat::close_unfinished(shared).await?;
-            shared.writer.note(Event::new("game_quit", 0)).await
+            shared.writer.note(Event::new(EventType::GameQuit, 0)).await
         }
         Some(Exit::Replaced) => shared.writer.ask(|_| Ok(())).await,
         None => result,
@@ -150,9 +152,9 @@ async fn take_part(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
 }
 
 impl Shared {
-    pub async fn equip(&self, moment: Moment) -> Result<Equipment> {
+    pub async fn equip(&self, moment: LoadTime) -> Result<LoadedModules> {
         let equipper = self.equipper.clone();
-        spawn_blocking(move || equipper.equip(moment)).await.map_err(Failure::internal)?
+        spawn_blocking(move || equipper.equip(moment)).await.map_err(errors::internal)?
     }
 
     pub fn is_exiting(&self) -> bool {

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ccl_client::{Error, Extension, Lobby, Participation, Room, Status, TrainingMode};
-use ccl_game::Event;
+use ccl_client::Lobby;
+use ccl_error::{Code, Error, Result};
+use ccl_game::{Event, EventType};
+use ccl_wire::{Extension, Participation, Room, Status, TrainingMode};
 use tokio::time::sleep;
 
 use crate::owner::{Shared, Stage};
-use crate::{Failure, Moment, Result, seat};
+use crate::{LoadTime, seat};
 
 /// The published guide asks for a poll every 2 s. Our arena bears more.
 const PUBLISHED_POLL: Duration = Duration::from_secs(2);
@@ -43,10 +45,11 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
         return seat::close_unfinished(shared).await;
     }
     // Compiling comes before the queue, so that no game begins without its player.
-    let equipment = shared.equip(Moment::BeforeGame).await?;
+    let equipment = shared.equip(LoadTime::BeforeGame).await?;
     for problem in &equipment.problems {
-        let notice =
-            Event::new("notice", 0).with("code", "MODULE_UNUSABLE").with("message", problem.as_str());
+        let notice = Event::new(EventType::Notice, 0)
+            .with("code", Code::ModuleUnusable.as_ref())
+            .with("message", problem.as_str());
         shared.writer.note(notice).await?;
     }
     let is_rejoining = matches!(intent, Intent::Rejoin);
@@ -57,12 +60,16 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
         let message = "That was the end of an earlier game. Go on reading: yours is still to come.";
         shared
             .writer
-            .note(Event::new("notice", 0).with("code", "EARLIER_GAME_ENDED").with("message", message))
+            .note(
+                Event::new(EventType::Notice, 0)
+                    .with("code", Code::EarlierGameEnded.as_ref())
+                    .with("message", message),
+            )
             .await?;
     }
     if now.status == Status::Idle && is_rejoining && !has_played_out && !shared.had_unread {
         let hint = "Run `ccl start match`, `ccl start room` or `ccl start training`.";
-        return Err(Failure::new("NOT_PARTICIPATING", "the account is in no queue, room or game", hint));
+        return Err(Error::new(Code::NotParticipating, "the account is in no queue, room or game", hint));
     }
     if begin(&shared.lobby, intent, &now).await? {
         now = shared.lobby.participation().await?;
@@ -110,11 +117,14 @@ async fn first_look(shared: &Shared, is_rejoining: bool) -> Result<Option<Partic
 async fn look(shared: &Shared) -> Result<Option<Participation>> {
     let (mut is_lost, mut pause) = (false, OUR_POLL);
     while let Some(found) = shared.unless_exiting(shared.lobby.participation()).await {
-        if found.as_ref().is_err_and(Error::is_transient) != is_lost {
+        if found.as_ref().is_err_and(ccl_client::Error::is_transient) != is_lost {
             is_lost = !is_lost;
             shared
                 .writer
-                .note(Event::new(if is_lost { "connection_lost" } else { "connection_restored" }, 0))
+                .note(Event::new(
+                    if is_lost { EventType::ConnectionLost } else { EventType::ConnectionRestored },
+                    0,
+                ))
                 .await?;
         }
         if !is_lost {
@@ -139,8 +149,8 @@ async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result
         Intent::JoinRoom { code } if is_in(&code) => return Ok(false),
         _ if !is_idle => {
             let hint = "Run `ccl join` to go on with it, or `ccl game quit` to leave it.";
-            return Err(Failure::new(
-                "ALREADY_PARTICIPATING",
+            return Err(Error::new(
+                Code::AlreadyParticipating,
                 format!("the account is already in a {}", place(now)),
                 hint,
             ));
@@ -161,14 +171,14 @@ async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result
 fn news(told: &Participation, now: &Participation) -> Option<Event> {
     let Some(Room { code, training, is_owner, members, seats, .. }) = &now.room else {
         return (now.status == Status::Queued && told.status != Status::Queued)
-            .then(|| Event::new("queue_joined", 0));
+            .then(|| Event::new(EventType::QueueJoined, 0));
     };
     let kind = match &told.room {
         Some(old) if told.status == Status::Room && (&old.members, old.is_owner) == (members, *is_owner) => {
             return None;
         }
-        Some(_) if told.status == Status::Room => "room_changed",
-        _ => "room_joined",
+        Some(_) if told.status == Status::Room => EventType::RoomChanged,
+        _ => EventType::RoomJoined,
     };
     let event = Event::new(kind, 0).with("code", code.as_str()).with("is_owner", *is_owner);
     let event = event.with("training", training.is_some()).with("mode", serde_json::json!(training));
@@ -197,9 +207,9 @@ pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
     }
     match now.status {
         Status::InGame => match lobby.forfeit().await {
-            Err(Error::Unsupported(_)) => lobby.leave_game().await.map_err(|error| match error {
-                Error::Refused { .. } if !error.is_transient() => Failure::new(
-                    "UNSUPPORTED_BY_SERVER",
+            Err(ccl_client::Error::Unsupported(_)) => lobby.leave_game().await.map_err(|error| match error {
+                ccl_client::Error::Refused { .. } if !error.is_transient() => Error::new(
+                    Code::UnsupportedByServer,
                     "this server lets only the dead leave, so the seat is held until death or the game's end",
                     "Play on, or run `ccl game quit` again once dead.",
                 ),

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ccl_error::{Code, Error, Result};
+use ccl_game::EventType;
 use ccl_runtime::Command;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::engine::{Message, Question};
+use crate::errors;
 use crate::owner::{Exit, Shared, Stage};
-use crate::{Failure, Moment, Result, leave};
+use crate::{LoadTime, leave};
 
 /// How long a request waits for an Owner that is still finding its seat.
 const SETTLING_TIME: Duration = Duration::from_secs(20);
@@ -33,7 +36,7 @@ pub enum Request {
     /// With `wait`, a start answers with the run's `behavior_ended`.
     Command { command: Command, wait: bool },
     /// Commits a `notice` event.
-    Notice { code: String, message: String },
+    Notice { code: Code, message: String },
     /// Gives the control stack.
     Stack,
     /// Gives each module's costs in this game.
@@ -83,7 +86,9 @@ impl Request {
             Self::Reload => return reload(shared).await,
             Self::Flush => return shared.writer.ask(|_| Ok(Value::Null)).await,
             Self::Notice { code, message } => {
-                let notice = ccl_game::Event::new("notice", 0).with("code", code).with("message", message);
+                let notice = ccl_game::Event::new(EventType::Notice, 0)
+                    .with("code", code.as_ref())
+                    .with("message", message);
                 return shared.writer.note(notice).await.map(|()| Value::Null);
             }
             Self::Command { command, wait } => Question::Command { command, wait },
@@ -107,20 +112,22 @@ async fn engine(shared: &Shared) -> Result<mpsc::Sender<Message>> {
         async { stage.wait_for(|stage| !matches!(stage, Stage::Joining)).await.map(|stage| stage.clone()) };
     match tokio::time::timeout(SETTLING_TIME, settled).await {
         Ok(Ok(Stage::Playing(engine))) => Ok(engine),
-        Ok(_) => Err(Failure::not_in_game()),
-        Err(_) => {
-            Err(Failure::new("NOT_CONNECTED", "the Owner has not reached the game yet", "Try again shortly."))
-        }
+        Ok(_) => Err(errors::not_in_game()),
+        Err(_) => Err(Error::new(
+            Code::NotConnected,
+            "the Owner has not reached the game yet",
+            "Try again shortly.",
+        )),
     }
 }
 
 async fn ask_engine(shared: &Shared, question: Question) -> Result<Value> {
     let unanswered = match question {
-        Question::Act(_) => Failure::unknown_outcome(),
-        _ => Failure::new(Failure::LOST, "the game or the Owner ended before the answer", "Run `ccl load`."),
+        Question::Act(_) => errors::unknown_outcome(),
+        _ => Error::new(Code::OwnerLost, "the game or the Owner ended before the answer", "Run `ccl load`."),
     };
     let (reply, answer) = oneshot::channel();
-    engine(shared).await?.send(Message::Ask(question, reply)).await.map_err(|_| Failure::not_in_game())?;
+    engine(shared).await?.send(Message::Ask(question, reply)).await.map_err(|_| errors::not_in_game())?;
     answer.await.unwrap_or(Err(unanswered))
 }
 
@@ -137,7 +144,8 @@ async fn reload(shared: &Arc<Shared>) -> Result<Value> {
     let _reloading = shared.reloading.lock().await;
     let is_waiting = matches!(*shared.stage.borrow(), Stage::Waiting);
     let is_playing = !is_waiting && engine(shared).await.is_ok();
-    let equipment = shared.equip(if is_playing { Moment::DuringGame } else { Moment::BeforeGame }).await?;
+    let equipment =
+        shared.equip(if is_playing { LoadTime::DuringGame } else { LoadTime::BeforeGame }).await?;
     let problems = equipment.problems.clone();
     let in_game = is_playing && ask_engine(shared, Question::Equip(Box::new(equipment))).await.is_ok();
     Ok(json!({ "in_game": in_game, "problems": problems }))

@@ -4,16 +4,19 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use ccl_client::{Connection, Ending, Extension, Timing, Update};
-use ccl_game::Event;
+use ccl_client::{Connection, Ending, Timing, Update};
+use ccl_error::Result;
+use ccl_game::{Event, EventType};
 use ccl_store::{Batch, Game, GameId, Store};
+use ccl_wire::Extension;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
-use crate::engine::{self, Beginning, Engine, Means, Message, unfinished};
+use crate::LoadTime;
+use crate::engine::{self, Beginning, Engine, EngineDeps, Message, unfinished};
+use crate::errors;
 use crate::owner::{Shared, Stage};
 use crate::writer::of_owner;
-use crate::{Failure, Moment, Result};
 
 const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
@@ -42,7 +45,7 @@ pub(crate) async fn play(shared: &Arc<Shared>) -> Result<()> {
 }
 
 async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
-    let equipment = shared.equip(Moment::BeforeGame).await?;
+    let equipment = shared.equip(LoadTime::BeforeGame).await?;
     let stored = shared.writer.ask(unfinished).await?;
     let position = stored.as_ref().and_then(|(_, saved)| Some(saved.as_ref()?.position.clone()));
     let Connection { mut updates, actions } = shared.lobby.connect(position, Timing::default());
@@ -54,13 +57,13 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
         match update {
             Update::Joined { game_id, setup } => joined = Some((game_id, setup)),
             Update::Ended(ending) => return result_of(ending),
-            Update::LinkLost(_) => shared.writer.note(Event::new("connection_lost", 0)).await?,
-            Update::LinkRestored => shared.writer.note(Event::new("connection_restored", 0)).await?,
+            Update::LinkLost(_) => shared.writer.note(Event::new(EventType::ConnectionLost, 0)).await?,
+            Update::LinkRestored => shared.writer.note(Event::new(EventType::ConnectionRestored, 0)).await?,
             update => {
                 let seat = if let Update::Frame(frame) = &update { Some(frame.state.you.seat) } else { None };
-                sender.try_send(Message::Update(update)).map_err(Failure::internal)?;
+                sender.try_send(Message::Update(update)).map_err(errors::internal)?;
                 if let Some(seat) = seat {
-                    break (joined.ok_or_else(|| Failure::internal("a frame came before its game"))?, seat);
+                    break (joined.ok_or_else(|| errors::internal("a frame came before its game"))?, seat);
                 }
             }
         }
@@ -79,18 +82,18 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
     };
     let beginning = shared.writer.ask(begin).await?;
 
-    let seed = getrandom::u64().map_err(Failure::internal)?;
-    let means = Means { equipment, actions, writer: shared.writer.clone(), remembers_ids, seed };
+    let seed = getrandom::u64().map_err(errors::internal)?;
+    let means = EngineDeps { equipment, actions, writer: shared.writer.clone(), remembers_ids, seed };
     let (ended, end) = oneshot::channel();
     let runtime = thread::Builder::new().name("runtime".into()).stack_size(shared.stack_bytes);
     runtime
         .spawn(move || ended.send(engine::run(Engine::new(beginning, means), inbox)))
-        .map_err(Failure::internal)?;
+        .map_err(errors::internal)?;
     shared.stage.send_replace(Stage::Playing(sender.clone()));
     let result = shared.unless_exiting(forward(shared, &mut updates, &sender)).await.unwrap_or(Ok(()));
     // If it cannot be sent, the thread has ended already, and says why below.
     drop(sender.send(Message::End).await);
-    end.await.map_err(|_| Failure::internal("the Runtime's thread panicked"))?.and(result)
+    end.await.map_err(|_| errors::internal("the Runtime's thread panicked"))?.and(result)
 }
 
 async fn forward(
@@ -133,7 +136,7 @@ async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {
             Ok(found) => {
                 let is_numbered = shared.lobby.require(Extension::Resume).await.is_ok();
                 let is_of_another = is_numbered && found.game_id.is_some_and(|id| id != game.server_id);
-                let event = Event::new("game_settled", 0).with("you_won", found.you_won);
+                let event = Event::new(EventType::GameSettled, 0).with("you_won", found.you_won);
                 let event =
                     event.with("beans_change", found.beans_change).with("elo_change", found.elo_change);
                 return (!is_of_another).then_some(event);

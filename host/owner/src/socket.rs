@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use ccl_error::{Code, Error, Result};
 use futures_util::StreamExt;
 use interprocess::local_socket::traits::Stream as _;
 use interprocess::local_socket::traits::tokio::Listener as _;
@@ -17,8 +18,9 @@ use tokio::io::AsyncWriteExt;
 use tokio::task::JoinSet;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
+use crate::errors;
 use crate::owner::Shared;
-use crate::{Failure, Holder, Lock, Request, Result};
+use crate::{Holder, Lock, Request};
 
 /// Twice the largest file of inputs.
 const MAX_REQUEST_BYTES: usize = 2 << 20;
@@ -107,18 +109,18 @@ async fn answer(stream: asynchronous::Stream, token: String, shared: Arc<Shared>
 pub fn read_request(line: &str, token: &str) -> Result<Request> {
     let envelope = serde_json::from_str::<Envelope<Value>>(line).ok().filter(|it| it.token == token);
     let denied =
-        || Failure::new("IPC_DENIED", "the request lacks this Owner's token", "Run the command again.");
+        || Error::new(Code::IpcDenied, "the request lacks this Owner's token", "Run the command again.");
     Request::deserialize(envelope.ok_or_else(denied)?.request).map_err(|error| {
         let message = format!("the Owner does not know this request: {error}");
-        Failure::new("OWNER_MISMATCH", message, "It may be an older ccl. Run `ccl join --force`.")
+        Error::new(Code::OwnerMismatch, message, "It may be an older ccl. Run `ccl join --force`.")
     })
 }
 
 /// A short command's end.
 #[derive(Clone, Debug)]
-pub struct Remote(Holder);
+pub struct OwnerClient(Holder);
 
-impl Remote {
+impl OwnerClient {
     /// None if no Owner runs for the account with this folder.
     pub fn find(folder: &Path) -> Result<Option<Self>> {
         Ok(Holder::of(folder)?.map(Self))
@@ -128,14 +130,14 @@ impl Remote {
         Self(holder)
     }
 
-    pub fn not_running() -> Failure {
+    pub fn not_running() -> Error {
         let hint = "Run `ccl join` to go on with a game, or `ccl start match` for a new one.";
-        Failure::new(Failure::NOT_RUNNING, "no Owner is running for this account", hint)
+        Error::new(Code::OwnerNotRunning, "no Owner is running for this account", hint)
     }
 
     pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
         let envelope = Envelope { token: self.0.token.clone(), request };
-        let line = serde_json::to_string(&envelope).map_err(Failure::internal)? + "\n";
+        let line = serde_json::to_string(&envelope).map_err(errors::internal)? + "\n";
         let (stream, (sender, receiver)) = (self.connect()?, mpsc::channel());
         // Named pipes have no timeouts, so the waiting is done on a channel.
         thread::spawn(move || {
@@ -148,16 +150,16 @@ impl Remote {
 
         let reply = receiver.recv_timeout(request.patience()).map_err(|_| {
             let message = format!("the Owner with PID {} does not answer", self.0.pid);
-            Failure::new(Failure::LOST, message, "Run `ccl join --force`.")
+            Error::new(Code::OwnerLost, message, "Run `ccl join --force`.")
         })?;
         let reply = reply.ok().and_then(|reply| serde_json::from_str::<Result<T>>(&reply).ok());
         reply.unwrap_or_else(|| {
-            Err(Failure::new(Failure::LOST, "the Owner ended before it answered", "Run `ccl join`."))
+            Err(Error::new(Code::OwnerLost, "the Owner ended before it answered", "Run `ccl join`."))
         })
     }
 
     /// Has the Owner quit, and waits for it to exit, so that another can start at once.
-    pub fn quit(&self, folder: &Path) -> Result<Value> {
+    pub fn quit<T: DeserializeOwned>(&self, folder: &Path) -> Result<T> {
         let left = self.ask(&Request::Quit)?;
         self.0.is_gone_within(EXITING_TIME, folder).map(|_| left)
     }
@@ -182,12 +184,12 @@ impl Remote {
     }
 }
 
-fn socket_failure(path: &Path, error: &io::Error) -> Failure {
+fn socket_failure(path: &Path, error: &io::Error) -> Error {
     if error.kind() != io::ErrorKind::PermissionDenied {
-        return Failure::io(path, error);
+        return errors::io(path, error);
     }
     let message = format!("the Owner's socket, {}, may not be used from here: {error}", path.display());
-    Failure::new("IPC_DENIED", message, "Allow that socket in the agent's sandbox, or run ccl outside it.")
+    Error::new(Code::IpcDenied, message, "Allow that socket in the agent's sandbox, or run ccl outside it.")
 }
 
 impl OwnFolder {

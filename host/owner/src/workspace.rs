@@ -1,7 +1,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::{Failure, Result};
+use ccl_error::{Code, Error, Result};
+
+use crate::errors;
 
 /// The flag's folder, else the environment's, else the usual one. Both executables must agree on it.
 pub fn locate_workspace(flag: Option<&Path>) -> Result<PathBuf> {
@@ -13,13 +15,13 @@ pub fn locate_workspace(flag: Option<&Path>) -> Result<PathBuf> {
     };
     let hint = "Pass `--workspace-dir DIR`.";
     let root = flag.map(Path::to_owned).or_else(|| variable("CLAWCLAW_WORKSPACE_DIR")).or(usual);
-    let root = root.ok_or_else(|| Failure::new("NO_WORKSPACE", "there is no home folder", hint))?;
+    let root = root.ok_or_else(|| Error::new(Code::NoWorkspace, "there is no home folder", hint))?;
     if root.to_str().is_none() {
-        return Err(Failure::new(
-            "USAGE",
+        return Err(Error::new(
+            Code::Usage,
             format!("the workspace's path, {}, is not Unicode", root.display()),
             hint,
         ));
     }
-    std::path::absolute(&root).map_err(|error| Failure::io(&root, &error))
+    std::path::absolute(&root).map_err(|error| errors::io(&root, &error))
 }

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::thread;
 
+use ccl_error::{Error, Result};
 use ccl_game::{Event, State};
 use ccl_store::{Batch, GameId, NewEvent, Source, Store};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::diagnostics::ModuleLog;
 use crate::engine::Saved;
-use crate::{Bell, DATABASE_FILE, Failure, LoggedLine, Result};
+use crate::errors;
+use crate::{ChangeSignal, DATABASE_FILE, LoggedLine};
 
 /// Some minutes of play. Only a disk that is stuck for that long holds up the Runtime.
 const MAX_WAITING_WORK: usize = 2048;
@@ -18,11 +20,11 @@ const MAX_WAITING_WORK: usize = 2048;
 pub struct Writer(mpsc::Sender<Work>);
 
 /// The other end, which does the writing.
-pub struct Scribe {
+pub struct CommitWorker {
     store: Store,
     log: ModuleLog,
     queue: mpsc::Receiver<Work>,
-    bell: Bell,
+    bell: ChangeSignal,
 }
 
 /// What one closed epoch leaves behind.
@@ -45,21 +47,21 @@ type Job = Box<dyn FnOnce(&Store) -> Result<()> + Send>;
 
 /// The epochs that the next transaction will hold.
 #[derive(Default)]
-struct Pile {
+struct PendingCommit {
     game: Option<GameId>,
     batch: Batch,
     saved: Option<Box<Saved>>,
 }
 
 impl Writer {
-    pub fn new(folder: &Path, bell: Bell) -> Result<(Self, Scribe)> {
+    pub fn new(folder: &Path, bell: ChangeSignal) -> Result<(Self, CommitWorker)> {
         let (store, log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
         let (sender, queue) = mpsc::channel(MAX_WAITING_WORK);
-        Ok((Self(sender), Scribe { store, log, queue, bell }))
+        Ok((Self(sender), CommitWorker { store, log, queue, bell }))
     }
 
     /// With its scribe on a thread. The receiver hears of the failure that stops it, if one does.
-    pub(crate) fn start(folder: &Path, bell: Bell) -> Result<(Self, oneshot::Receiver<Failure>)> {
+    pub(crate) fn start(folder: &Path, bell: ChangeSignal) -> Result<(Self, oneshot::Receiver<Error>)> {
         let ((writer, mut scribe), (failed, failure)) = (Self::new(folder, bell)?, oneshot::channel());
         let write = move || loop {
             match scribe.write(MAX_WAITING_WORK) {
@@ -68,7 +70,7 @@ impl Writer {
                 Err(failure) => break drop(failed.send(failure)),
             }
         };
-        thread::Builder::new().name("writer".into()).spawn(write).map_err(Failure::internal)?;
+        thread::Builder::new().name("writer".into()).spawn(write).map_err(errors::internal)?;
         Ok((writer, failure))
     }
 
@@ -105,18 +107,19 @@ pub(crate) fn of_owner(event: Event) -> NewEvent {
     ccl_mailbox::classify(event, Source::Owner, None)
 }
 
-fn stopped() -> Failure {
-    Failure::internal("the store's writer has stopped")
+fn stopped() -> Error {
+    errors::internal("the store's writer has stopped")
 }
 
-impl Scribe {
+impl CommitWorker {
     pub fn has_work(&self) -> bool {
         !self.queue.is_empty()
     }
 
     /// Waits for work, and does up to `most` pieces. Gives how many, which is 0 once no writer is left.
     pub fn write(&mut self, most: usize) -> Result<usize> {
-        let (Self { store, log, queue, bell }, mut waiting, mut pile) = (self, Vec::new(), Pile::default());
+        let (Self { store, log, queue, bell }, mut waiting, mut pile) =
+            (self, Vec::new(), PendingCommit::default());
         let count = queue.blocking_recv_many(&mut waiting, most);
         for work in waiting {
             match work {
@@ -138,7 +141,7 @@ impl Scribe {
     }
 }
 
-impl Pile {
+impl PendingCommit {
     fn add(&mut self, game: GameId, closed: Closed) {
         self.game = Some(game);
         self.batch.events.extend(closed.events);
@@ -147,9 +150,9 @@ impl Pile {
         self.saved = closed.saved.or(self.saved.take());
     }
 
-    fn commit(&mut self, store: &Store, bell: &Bell) -> Result<()> {
+    fn commit(&mut self, store: &Store, bell: &ChangeSignal) -> Result<()> {
         let Self { game: Some(game), mut batch, saved } = std::mem::take(self) else { return Ok(()) };
-        batch.checkpoint = saved.map(serde_json::to_value).transpose().map_err(Failure::internal)?;
+        batch.checkpoint = saved.map(serde_json::to_value).transpose().map_err(errors::internal)?;
         store.commit(game, &batch)?;
         if !batch.states.is_empty() {
             bell.mark_synced();

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ccl_game::{Event, Seat};
+use ccl_game::{Event, EventType, Seat};
 use ccl_manifest::ModuleId;
-use ccl_recording::Moment;
+use ccl_recording::RecordedEpoch;
 use ccl_runtime::{Input, Mark, Outgoing, StackStatus};
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ impl Inspector {
         Self { seat, ticks_per_sec, tick, stack, drawings, sent, fuel_tick, fuel, entries }
     }
 
-    pub fn epoch(&mut self, moment: &Moment) {
+    pub fn epoch(&mut self, moment: &RecordedEpoch) {
         if let Input::Frame(frame) = &moment.input {
             self.tick = frame.state.tick;
             for refused in &frame.refusals {
@@ -82,15 +82,17 @@ impl Inspector {
     }
 
     fn event(&mut self, event: &Event) {
-        let (kind, owner) = match event.kind.as_str() {
-            "module_fault" => (NoteKind::Fault, "module"),
-            "behavior_started" | "behavior_resumed" | "behavior_ended" => (NoteKind::Control, "behavior"),
+        let (kind, owner) = match &event.kind {
+            EventType::ModuleFault => (NoteKind::Fault, "module"),
+            EventType::BehaviorStarted | EventType::BehaviorResumed | EventType::BehaviorEnded => {
+                (NoteKind::Control, "behavior")
+            }
             _ if event.is_visual() => (NoteKind::Visual, "module"),
             _ => return,
         };
         let detail = event.fields.get("payload").cloned();
         let detail = detail.unwrap_or_else(|| without(event.fields.clone().into(), &[owner, "run"]));
-        self.note(kind, event.text(owner).map(str::to_owned), &event.kind, detail);
+        self.note(kind, event.text(owner).map(str::to_owned), event.kind.as_str(), detail);
     }
 
     fn follow_stack(&mut self, mut stack: StackStatus) {
@@ -101,7 +103,7 @@ impl Inspector {
         }
     }
 
-    fn draw(&mut self, moment: &Moment) {
+    fn draw(&mut self, moment: &RecordedEpoch) {
         let mut has_changed = false;
         for call in &moment.calls {
             let old = self.drawings.get_mut(&call.module);
@@ -113,7 +115,7 @@ impl Inspector {
                 old.is_stale = true;
             }
         }
-        let ends = moment.decided.events.iter().filter(|event| event.kind == "behavior_ended");
+        let ends = moment.decided.events.iter().filter(|event| event.kind == EventType::BehaviorEnded);
         let ended: Vec<_> = ends.filter_map(|event| event.text("behavior")).collect();
         self.drawings.retain(|module, drawing| {
             drawing.is_stale |= ended.contains(&module.as_str());
@@ -128,7 +130,7 @@ impl Inspector {
     }
 
     /// A start-up is left out: it has a limit of its own, and would flatten the chart.
-    fn count_fuel(&mut self, moment: &Moment) {
+    fn count_fuel(&mut self, moment: &RecordedEpoch) {
         let second = self.tick - self.tick % self.ticks_per_sec;
         if second != self.fuel_tick {
             self.close_second();

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use ccl_arena::Overview;
 use ccl_game::Seat;
-use ccl_recording::{Ending, Entry as Recorded, Moment, Reader};
+use ccl_recording::{Ending, Entry as Recorded, Reader, RecordedEpoch};
 use ccl_runtime::Input;
 use serde::Deserialize;
 
@@ -58,7 +58,7 @@ fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
     (game, inspectors.into_values().flat_map(Inspector::finish).collect())
 }
 
-fn show(reel: &mut Reel, seat: Seat, moment: &Moment, story_has_asides: bool) {
+fn show(reel: &mut Reel, seat: Seat, moment: &RecordedEpoch, story_has_asides: bool) {
     if let Input::Frame(frame) = &moment.input {
         reel.seat(&frame.state, &frame.events);
     }

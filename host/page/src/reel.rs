@@ -5,35 +5,35 @@ use std::mem::{Discriminant, discriminant};
 
 use ccl_arena::Overview;
 use ccl_game::map::Plan;
-use ccl_game::{Emergency, Event, Meeting, Name, Ranges, Seat, Sighting, State};
+use ccl_game::{Emergency, Event, EventType, Meeting, Name, Ranges, Seat, Sighting, State};
 
 use crate::entry::{Alarm, Entry, Floor, Spot, Stage, Topic, WORLD, spot};
 
 /// The events that go to every player, and so are kept once.
-const NEWS: [&str; 10] = [
-    "emergency_started",
-    "emergency_resolved",
-    "meeting_start",
-    "meeting_speech",
-    "vote_cast",
-    "meeting_ended",
-    "win_blocked_by_octopus",
-    "octopus_time_start",
-    "octopus_time_win",
-    "game_over",
+const NEWS: [EventType; 10] = [
+    EventType::EmergencyStarted,
+    EventType::EmergencyResolved,
+    EventType::MeetingStart,
+    EventType::MeetingSpeech,
+    EventType::VoteCast,
+    EventType::MeetingEnded,
+    EventType::WinBlockedByOctopus,
+    EventType::OctopusTimeStart,
+    EventType::OctopusTimeWin,
+    EventType::GameOver,
 ];
 /// The other events that the page tells of.
-const SHOWN: [&str; 10] = [
-    "crab_teammates",
-    "task_completed",
-    "task_sabotaged",
-    "kill",
-    "noise",
-    "you_died",
-    "wandering_speech",
-    "vote",
-    "backfired",
-    "forfeit",
+const SHOWN: [EventType; 10] = [
+    EventType::CrabTeammates,
+    EventType::TaskCompleted,
+    EventType::TaskSabotaged,
+    EventType::Kill,
+    EventType::Noise,
+    EventType::YouDied,
+    EventType::WanderingSpeech,
+    EventType::Vote,
+    EventType::Backfired,
+    EventType::Forfeit,
 ];
 
 pub struct Reel {
@@ -135,10 +135,10 @@ impl Reel {
     }
 
     fn event(&mut self, seat: Seat, event: &Event, brings_news: bool) {
-        let kind = event.kind.as_str();
-        if SHOWN.contains(&kind) {
+        let kind = &event.kind;
+        if SHOWN.contains(kind) {
             self.entries.push(Entry(self.tick, seat, Topic::Event(event.clone())));
-        } else if brings_news && NEWS.contains(&kind) {
+        } else if brings_news && NEWS.contains(kind) {
             self.entries.push(Entry(self.tick, WORLD, Topic::News(event.clone())));
         }
     }
@@ -157,5 +157,5 @@ fn find(seen: &[Sighting], seat: Seat) -> Option<Spot> {
 }
 
 fn thought(event: &Event) -> (Option<Seat>, Option<&str>) {
-    if event.kind == "think" { (event.seat("seat"), event.text("text")) } else { (None, None) }
+    if event.kind == EventType::Think { (event.seat("seat"), event.text("text")) } else { (None, None) }
 }

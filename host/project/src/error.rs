@@ -1,6 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ccl_error::Code;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
     #[error("{}: {cause}", path.display())]
@@ -22,15 +24,17 @@ pub enum ProjectError {
     Watch(#[from] notify::Error),
 }
 
+ccl_error::into_error!(ProjectError);
+
 impl ProjectError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Io { .. } | Self::Watch(_) => "IO_ERROR",
-            Self::NotEmpty(_) => "FOLDER_NOT_EMPTY",
-            Self::NotAProject { .. } => "NOT_A_PROJECT",
-            Self::Toolchain { .. } => "TOOLCHAIN_MISSING",
-            Self::Dependencies(_) => "DEPENDENCIES_FAILED",
-            Self::Build(_) | Self::NoArtifact => "BUILD_FAILED",
+            Self::Io { .. } | Self::Watch(_) => Code::IoError,
+            Self::NotEmpty(_) => Code::FolderNotEmpty,
+            Self::NotAProject { .. } => Code::NotAProject,
+            Self::Toolchain { .. } => Code::ToolchainMissing,
+            Self::Dependencies(_) => Code::DependenciesFailed,
+            Self::Build(_) | Self::NoArtifact => Code::BuildFailed,
         }
     }
 

@@ -37,10 +37,10 @@ mod wall_time;
 mod writer;
 
 pub use line::{Begin, Header, Install, Restore};
-pub use moment::{Decided, Moment};
+pub use moment::{Decided, RecordedEpoch};
 pub use reader::{Ending, Entry, OpenError, Reader};
 pub use recorder::{Chronicler, Recorder};
-pub use replay::{Compare, Difference, Replay, ReplayError};
+pub use replay::{Compare, Difference, Replay, ReplayError, unusable};
 pub use writer::Writer;
 
 /// Of a recording's file.

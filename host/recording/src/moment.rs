@@ -6,7 +6,7 @@ use ccl_runtime::{Call, Epoch, Input, LogLine, Outgoing, Refusal, StackStatus};
 use serde::Serialize;
 
 #[derive(Clone, Debug)]
-pub struct Moment {
+pub struct RecordedEpoch {
     pub input: Input,
     pub decided: Decided,
     /// Their wall times are 0 unless `is_late`.

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::line::{EpochLine, FORMAT, Line, VERSION, View};
-use crate::{Begin, Decided, Header, Install, Moment, Restore, patch};
+use crate::{Begin, Decided, Header, Install, RecordedEpoch, Restore, patch};
 
 /// Far more than any epoch holds, and little enough that a small file cannot unpack without end.
 const MAX_LINE_BYTES: u64 = 32 << 20;
@@ -33,7 +33,7 @@ pub enum Entry {
     Remove(Seat, ModuleId),
     Policy(Seat, Policy),
     Restore(Seat, Restore),
-    Epoch(Seat, Box<Moment>),
+    Epoch(Seat, Box<RecordedEpoch>),
     /// A tick of the whole game, with its story. [`Reader::overview`] has the rest.
     World(Vec<Event>),
 }
@@ -146,7 +146,7 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 impl Patched {
-    fn moment(&mut self, line: EpochLine) -> io::Result<Moment> {
+    fn moment(&mut self, line: EpochLine) -> io::Result<RecordedEpoch> {
         let input = match line.command {
             Some(command) => Input::Command(command),
             None => {
@@ -161,7 +161,7 @@ impl Patched {
             patched(last.ok_or_else(|| io::Error::other("a call names no module"))?, patch)
         });
         let (actions, events, refusals, answer) = (line.actions, line.derived, line.refusals, line.answer);
-        Ok(Moment {
+        Ok(RecordedEpoch {
             input,
             decided: Decided { actions, events, refusals, answer },
             calls: calls.collect::<io::Result<_>>()?,

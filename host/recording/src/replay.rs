@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ccl_error::{Code, Error};
 use ccl_game::map::MapError;
-use ccl_game::{Map, Seat, Setup, State};
+use ccl_game::{EventType, Map, Seat, Setup, State};
 use ccl_runtime::{Call, Loaded, Options, Runtime};
 use serde_json::Value;
 
 use crate::wall_time::WallTime;
-use crate::{Begin, Decided, Entry, Install, Moment};
+use crate::{Begin, Decided, Entry, Install, RecordedEpoch};
 
 /// What must be the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,8 +33,8 @@ pub struct Difference {
     pub seat: Seat,
     /// None before the seat's first frame.
     pub state: Option<State>,
-    pub recorded: Moment,
-    pub replayed: Moment,
+    pub recorded: RecordedEpoch,
+    pub replayed: RecordedEpoch,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -94,7 +95,7 @@ impl Replay {
         Ok(())
     }
 
-    fn epoch(&mut self, seat: Seat, recorded: Moment) -> Result<Option<Difference>, ReplayError> {
+    fn epoch(&mut self, seat: Seat, recorded: RecordedEpoch) -> Result<Option<Difference>, ReplayError> {
         let compare = self.compare;
         let Rerun { runtime, wall_time, .. } = self.seat(seat)?;
         wall_time.expect(if recorded.is_late { &recorded.calls } else { &[] });
@@ -110,7 +111,7 @@ impl Replay {
         Ok((!is_same).then(|| {
             let (input, stack) = (recorded.input.clone(), runtime.stack());
             let (calls, logs, is_late) = (epoch.calls, epoch.logs, epoch.ran_late);
-            let replayed = Moment { input, decided, calls, logs, stack, is_late };
+            let replayed = RecordedEpoch { input, decided, calls, logs, stack, is_late };
             Difference { seat, state: runtime.state().cloned(), recorded, replayed }
         }))
     }
@@ -127,8 +128,20 @@ fn gist(call: &Call) -> impl PartialEq {
 /// The same fault on another line of the source is the same fault.
 fn without_places(decided: &Decided) -> Decided {
     let mut decided = decided.clone();
-    for fault in decided.events.iter_mut().filter(|event| event.kind == "module_fault") {
+    for fault in decided.events.iter_mut().filter(|event| event.kind == EventType::ModuleFault) {
         fault.fields.shift_remove("at");
     }
     decided
+}
+
+/// The error for a recording that can be read, and not run.
+pub fn unusable(cause: impl std::fmt::Display) -> Error {
+    let hint = "Use the version of ccl that made it. `ccl replay FILE` still shows it.";
+    Error::new(Code::RecordingUnusable, format!("the recording cannot be run again: {cause}"), hint)
+}
+
+impl From<ReplayError> for Error {
+    fn from(error: ReplayError) -> Self {
+        unusable(error)
+    }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::knowledge::Knowledge;
 use crate::module::clip;
-use crate::runtime::{EpochPlugin, Pass};
+use crate::runtime::{EpochPlugin, Pass, Refusable};
 use crate::stats::count;
 use crate::{Layer, Outgoing, RawAction};
 
@@ -69,7 +69,9 @@ impl EpochPlugin for Receipts<'_> {
             checks.vote.take_if(|id| *id == refused.id);
             if let Some(sent) = checks.sent.iter_mut().find(|sent| sent.id == refused.id) {
                 sent.was_refused = true;
-                sent.slot.inspect(|&slot| pass.refuse(slot, "action", sent.action.kind(), &refused.reason));
+                sent.slot.inspect(|&slot| {
+                    pass.refuse(slot, Refusable::Action, sent.action.kind(), &refused.reason)
+                });
             }
         }
         let (state, now_ms) = (pass.state(), pass.now_ms());
@@ -95,7 +97,7 @@ impl EpochPlugin for Checks {
                             let from = (layer, pass.roster[slot].id.clone());
                             self.send(pass, request, Some((slot, from)));
                         }
-                        Err(reason) => pass.refuse(slot, "action", &raw.kind, reason),
+                        Err(reason) => pass.refuse(slot, Refusable::Action, &raw.kind, reason),
                     }
                 }
             }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use ccl_error::Code;
 use ccl_game::Name;
 use ccl_game::event::Fields;
 use ccl_manifest::ModuleId;
@@ -96,5 +97,28 @@ impl Default for Policy {
     fn default() -> Self {
         let fallback = Self::DEFAULT_FALLBACK.parse().ok();
         Self { idle_ms: Self::DEFAULT_IDLE_MS, fallback, fallback_by_role: BTreeMap::new() }
+    }
+}
+
+impl From<CommandError> for ccl_error::Error {
+    fn from(error: CommandError) -> Self {
+        let (code, hint) = match &error {
+            CommandError::NotLoaded(_) => {
+                (Code::BehaviorNotLoaded, "Run `ccl behavior list`, or `ccl module check`.")
+            }
+            CommandError::Quarantined(_) => {
+                (Code::ModuleQuarantined, "Start another. `ccl module logs` tells why.")
+            }
+            CommandError::InvalidInputs { .. } => {
+                (Code::InputInvalid, "`ccl behavior info` shows its inputs.")
+            }
+            CommandError::ReservedLayer => (Code::Usage, "Give `--layer short` or `--layer long`."),
+            CommandError::NotInPlay => (Code::NotInPlay, "Wait for the next game."),
+            CommandError::NothingToCancel => (
+                Code::NothingToCancel,
+                "`ccl behavior status` shows the layers. `ccl behavior fallback none` stops the fallback.",
+            ),
+        };
+        Self::new(code, error, hint)
     }
 }

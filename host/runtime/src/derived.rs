@@ -1,6 +1,6 @@
 //! Events that follow from a change of state, for servers that do not send them.
 
-use ccl_game::{Event, Phase, Sighting, State, Task};
+use ccl_game::{Event, EventType, Phase, Sighting, State, Task};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -8,7 +8,8 @@ use crate::journal::Audience;
 use crate::runtime::{Arrival, EpochPlugin, Pass};
 
 /// The server's events that already tell of a change to the tasks.
-const TASK_NEWS: [&str; 3] = ["role_assigned", "task_completed", "task_sabotaged"];
+const TASK_NEWS: [EventType; 3] =
+    [EventType::RoleAssigned, EventType::TaskCompleted, EventType::TaskSabotaged];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct DerivedEvents {
@@ -21,15 +22,15 @@ impl EpochPlugin for DerivedEvents {
     fn run(&mut self, pass: &mut Pass) {
         let Some(arrival) = pass.arrival.take() else { return };
         let previous = arrival.previous.as_ref();
-        if previous.is_none() && !pass.server_sent("game_started") {
-            pass.epoch.events.push(pass.event("game_started").with("seat", pass.state().you.seat));
+        if previous.is_none() && !pass.server_sent(&EventType::GameStarted) {
+            pass.epoch.events.push(pass.event(EventType::GameStarted).with("seat", pass.state().you.seat));
         }
         let tasks_went_with_other_news = tell_of_tasks(pass, previous);
         tell_of_players(pass, &arrival);
         self.tell_of_meeting(pass, previous);
 
         for index in 0..pass.epoch.events.len() {
-            if pass.epoch.events[index].kind != "player_spotted" {
+            if pass.epoch.events[index].kind != EventType::PlayerSpotted {
                 let event = pass.epoch.events[index].clone();
                 pass.knowledge_mut().note(event, Audience::All);
             }
@@ -37,9 +38,9 @@ impl EpochPlugin for DerivedEvents {
         // These exist so that modules can sleep, and are of no use to the agent.
         let state = pass.state();
         for (kind, happened) in [
-            ("tasks_changed", tasks_went_with_other_news),
-            ("view_changed", previous.is_some_and(|previous| view_changed(previous, state))),
-            ("activity_ended", previous.is_some_and(|previous| activity_ended(previous, state))),
+            (EventType::TasksChanged, tasks_went_with_other_news),
+            (EventType::ViewChanged, previous.is_some_and(|previous| view_changed(previous, state))),
+            (EventType::ActivityEnded, previous.is_some_and(|previous| activity_ended(previous, state))),
         ] {
             if happened {
                 let event = pass.event(kind);
@@ -55,25 +56,27 @@ impl DerivedEvents {
         let state = pass.state();
         let was_meeting = previous.is_some_and(|previous| previous.phase == Phase::Meeting);
         let is_meeting = state.phase == Phase::Meeting;
-        let began_unseen =
-            pass.server_sent("meeting_start") && (!is_meeting || pass.server_sent("meeting_ended"));
+        let began_unseen = pass.server_sent(&EventType::MeetingStart)
+            && (!is_meeting || pass.server_sent(&EventType::MeetingEnded));
         if (is_meeting && !was_meeting) || began_unseen {
             (self.turn_is_owed, self.vote_is_owed) = (state.you.alive, state.you.alive);
         }
         let secs = state.meeting.as_ref().and_then(|meeting| meeting.remaining_secs);
         for (kind, is_owed, is_now, has_passed) in [
             (
-                "speech_your_turn",
+                EventType::SpeechYourTurn,
                 &mut self.turn_is_owed,
                 state.is_your_turn(),
                 state.is_voting() || !is_meeting,
             ),
-            ("vote_phase_start", &mut self.vote_is_owed, state.is_voting(), !is_meeting),
+            (EventType::VotePhaseStart, &mut self.vote_is_owed, state.is_voting(), !is_meeting),
         ] {
-            let is_derived = *is_owed && (is_now || has_passed) && !pass.server_sent(kind);
-            *is_owed &= !is_derived && !pass.server_sent(kind);
+            let is_derived = *is_owed && (is_now || has_passed) && !pass.server_sent(&kind);
+            *is_owed &= !is_derived && !pass.server_sent(&kind);
             if is_derived {
-                pass.epoch.events.push(pass.event(kind).with("remaining_secs", secs.filter(|_| is_now)));
+                pass.epoch
+                    .events
+                    .push(pass.event(kind.clone()).with("remaining_secs", secs.filter(|_| is_now)));
             }
             if has_passed {
                 for event in pass.epoch.events.iter_mut().filter(|event| event.kind == kind) {
@@ -88,7 +91,7 @@ impl DerivedEvents {
 fn tell_of_tasks(pass: &mut Pass, previous: Option<&State>) -> bool {
     let state = &pass.knowledge.memory.state;
     let (before, after) = (previous.map_or(&[][..], |previous| &previous.tasks), &state.tasks);
-    let is_news = |event: &Event| TASK_NEWS.contains(&event.kind.as_str());
+    let is_news = |event: &Event| TASK_NEWS.contains(&event.kind);
     let has_news = pass.epoch.events.iter().any(is_news);
     if before == after && !has_news {
         return false;
@@ -110,7 +113,7 @@ fn tell_of_tasks(pass: &mut Pass, previous: Option<&State>) -> bool {
         describe(event, event.kind.as_str().into());
     }
     if !has_news {
-        let mut event = Event::new("tasks_changed", state.tick);
+        let mut event = Event::new(EventType::TasksChanged, state.tick);
         describe(&mut event, if previous.is_none() { "first_frame" } else { "state_changed" }.into());
         pass.epoch.events.push(event);
     }
@@ -129,7 +132,7 @@ fn tell_of_players(pass: &mut Pass, arrival: &Arrival) {
     }
     let player = |seat| json!({"seat": seat, "name": setup.name(seat), "is_alive": !dead.contains(&seat)});
     let newly_dead = dead.iter().filter(|seat| !arrival.known_dead_before.contains(seat));
-    let event = (pass.event("players_changed"))
+    let event = (pass.event(EventType::PlayersChanged))
         .with("reason", if arrival.previous.is_none() { "first_frame" } else { "death" })
         .with("changes", newly_dead.map(|&seat| player(seat)).collect::<Value>())
         .with("players", setup.seats().map(player).collect::<Value>());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ccl_game::map::HALLWAY;
-use ccl_game::{Event, Name, Point, Seat, Setup, State};
+use ccl_game::{Event, EventType, Name, Point, Seat, Setup, State};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ impl Knowledge {
     }
 
     pub fn note(&mut self, event: Event, audience: Audience) {
-        let kind = self.symbols.intern(&event.kind);
+        let kind = self.symbols.intern(event.kind.as_str());
         self.journal.push(event, kind, audience);
     }
 
@@ -72,18 +72,18 @@ impl Knowledge {
         let memory = &mut self.memory;
         memory.now_ms = memory.now_ms.max(now_ms);
         for event in events {
-            match event.kind.as_str() {
-                "crab_teammates" => {
+            match &event.kind {
+                EventType::CrabTeammates => {
                     memory.teammates =
                         event.seats("teammates_seats").filter(|&s| s != state.you.seat).collect();
                 }
-                "kill" | "meeting_start" => {
+                EventType::Kill | EventType::MeetingStart => {
                     memory
                         .dead
                         .extend(event.seat("victim_seat").into_iter().chain(event.seats("dead_seats")));
                 }
-                "meeting_ended" => memory.dead.extend(event.seat("exiled_seat")),
-                "player_spotted" => {
+                EventType::MeetingEnded => memory.dead.extend(event.seat("exiled_seat")),
+                EventType::PlayerSpotted => {
                     if let (Some(seat), Some(x), Some(y)) =
                         (event.seat("spotted_seat"), event.number("spotted_x"), event.number("spotted_y"))
                     {

@@ -29,7 +29,8 @@ pub use epoch::{Call, Epoch, Frame, Input, Outgoing, Refusal, Refused, Source};
 pub use journal::Entry as JournalEntry;
 pub use knowledge::{LastSeen, Symbol};
 pub use module::{
-    Cause, Cost, Fault, Instance, Invocation, Module, Outcome, Output, RawAction, RawEvent, Reply, Sleep,
+    BehaviorResult, Cause, Cost, Fault, Instance, Invocation, Module, Output, RawAction, RawEvent, Reply,
+    Sleep,
 };
 pub use notebook::{LogLine, Mark};
 pub use roster::Loaded;

@@ -54,7 +54,7 @@ pub struct Output {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<RawAction>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<BehaviorResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<RawEvent>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,7 +79,7 @@ pub struct RawAction {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct BehaviorResult {
     pub status: String,
     pub reason: Option<String>,
     pub result: Option<String>,

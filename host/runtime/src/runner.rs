@@ -1,5 +1,6 @@
 //! One running module: starts it, wakes it, calls it and reports its faults.
 
+use ccl_game::EventType;
 use ccl_game::derive_seed;
 use ccl_game::event::Fields;
 use ccl_manifest::Kind;
@@ -64,7 +65,7 @@ impl Runner {
             let mut new = journal.since(*unchecked, Reader { slot: self.slot, kind: slot.kind });
             *unchecked = journal.next_id();
             if sleep.until_ms.is_some_and(|until_ms| until_ms <= pass.now_ms())
-                || new.any(|entry| sleep.events.iter().any(|kind| entry.event.kind == kind))
+                || new.any(|entry| sleep.events.iter().any(|kind| entry.event.kind.as_str() == kind))
             {
                 self.wake();
             }
@@ -117,7 +118,7 @@ impl Runner {
     fn report(&mut self, pass: &mut Pass, fault: &Fault) {
         (self.instance, self.sleep) = (None, None);
         pass.epoch.ran_late |= fault.cause == Cause::Time;
-        let (event, now_ms) = (pass.event("module_fault"), pass.now_ms());
+        let (event, now_ms) = (pass.event(EventType::ModuleFault), pass.now_ms());
         let slot = &mut pass.roster[self.slot];
         slot.notebook.iter_mut().for_each(|notebook| notebook.discard_writes());
         slot.add_fault(now_ms);

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ccl_game::{Event, Name, Seat, Setup, State};
+use ccl_game::{Event, EventType, Name, Seat, Setup, State};
 use ccl_manifest::ModuleId;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,14 @@ pub struct Options {
 /// One stage of an epoch. The stages run in a fixed order, and each reads what those before it left.
 pub(crate) trait EpochPlugin {
     fn run(&mut self, pass: &mut Pass);
+}
+
+/// What a module may ask for, and be refused.
+#[derive(Clone, Copy)]
+pub(crate) enum Refusable {
+    Action,
+    Event,
+    Reflex,
 }
 
 /// What the plugins share.
@@ -203,16 +211,16 @@ impl Pass {
         self.knowledge.memory.now_ms
     }
 
-    pub fn event(&self, kind: &str) -> Event {
+    pub fn event(&self, kind: EventType) -> Event {
         Event::new(kind, self.state().tick)
     }
 
-    pub fn server_sent(&self, kind: &str) -> bool {
-        self.epoch.events[..self.epoch.server_events].iter().any(|event| event.kind == kind)
+    pub fn server_sent(&self, kind: &EventType) -> bool {
+        self.epoch.events[..self.epoch.server_events].iter().any(|event| event.kind == *kind)
     }
 
     /// Counts a refusal, and tells the module. `what` is `action`, `event` or `reflex`.
-    pub fn refuse(&mut self, slot: usize, what: &str, kind: &str, reason: &str) {
+    pub fn refuse(&mut self, slot: usize, what: Refusable, kind: &str, reason: &str) {
         let kind = crate::module::tag(kind);
         let (now_ms, module) = (self.now_ms(), &mut self.roster[slot]);
         module.stats.add_refusal(&kind, reason);
@@ -222,8 +230,12 @@ impl Pass {
                 kind: kind.clone(),
                 reason: reason.into(),
             });
-            let event =
-                self.event(&format!("{what}_refused")).with(what, kind.as_str()).with("reason", reason);
+            let (event_type, field) = match what {
+                Refusable::Action => (EventType::ActionRefused, "action"),
+                Refusable::Event => (EventType::EventRefused, "event"),
+                Refusable::Reflex => (EventType::ReflexRefused, "reflex"),
+            };
+            let event = self.event(event_type).with(field, kind.as_str()).with("reason", reason);
             self.knowledge_mut().note(event, Audience::Module(slot));
         }
     }

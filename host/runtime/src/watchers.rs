@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::control::ReflexRequest;
 use crate::journal::Audience;
 use crate::runner::{Runner, Setting};
-use crate::runtime::{EpochPlugin, Pass};
+use crate::runtime::{EpochPlugin, Pass, Refusable};
 use crate::stats::count;
 use crate::{Cause, Fault, Output, RawEvent};
 
@@ -94,12 +94,12 @@ fn has_long_string(object: &Fields) -> bool {
 fn publish(pass: &mut Pass, slot: usize, (raw, payload): Observed) {
     let payload = match check(pass, slot, &raw, payload) {
         Ok(payload) => payload,
-        Err(reason) => return pass.refuse(slot, "event", &raw.kind, reason),
+        Err(reason) => return pass.refuse(slot, Refusable::Event, &raw.kind, reason),
     };
     count(&mut pass.roster[slot].stats.events, &raw.kind, 1);
     let module = pass.roster[slot].id.to_string();
     // The agent gets the payload one level down, where it cannot pose as a field of ccl's.
-    let event = pass.event(&raw.kind);
+    let event = pass.event(raw.kind.as_str().into());
     pass.epoch.events.push(event.clone().with("module", module.as_str()).with("payload", payload.clone()));
     pass.knowledge_mut().note(Event { fields: payload, ..event }.with("module", module), Audience::Behaviors);
 }

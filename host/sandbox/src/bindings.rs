@@ -1,7 +1,7 @@
 //! The three worlds, and the conversion of what they return.
 
 use ccl_manifest::Kind;
-use ccl_runtime::{Outcome, Output, RawAction, RawEvent, Sleep};
+use ccl_runtime::{BehaviorResult, Output, RawAction, RawEvent, Sleep};
 use wasmtime::component::InstancePre;
 use wasmtime::{Engine, Result, Store};
 
@@ -86,7 +86,7 @@ impl Exports {
                     thinking: action.thinking,
                     options: action.options,
                 });
-                let outcome = decision.outcome.map(|it| Outcome {
+                let outcome = decision.outcome.map(|it| BehaviorResult {
                     status: it.status,
                     reason: it.reason,
                     result: it.result,

@@ -1,3 +1,4 @@
+use ccl_error::Code;
 use ccl_manifest::{Kind, ManifestError};
 
 /// Why a module cannot be made ready to run.
@@ -21,16 +22,18 @@ pub enum LoadError {
     Engine(String),
 }
 
+ccl_error::into_error!(LoadError);
+
 impl LoadError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
             Self::Manifest(error) => error.code(),
-            Self::Invalid(_) => "COMPONENT_INVALID",
-            Self::CompileTime(_) | Self::CompileMemory(_) => "COMPILE_LIMIT",
-            Self::Compiler(_) => "COMPILER_FAILED",
-            Self::UnknownImport(_) => "UNKNOWN_IMPORT",
-            Self::WrongWorld { .. } => "WRONG_WORLD",
-            Self::Engine(_) => "ENGINE_FAILED",
+            Self::Invalid(_) => Code::ComponentInvalid,
+            Self::CompileTime(_) | Self::CompileMemory(_) => Code::CompileLimit,
+            Self::Compiler(_) => Code::CompilerFailed,
+            Self::UnknownImport(_) => Code::UnknownImport,
+            Self::WrongWorld { .. } => Code::WrongWorld,
+            Self::Engine(_) => Code::EngineFailed,
         }
     }
 

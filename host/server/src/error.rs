@@ -2,6 +2,8 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use ccl_error::Code;
+
 use crate::options::SPEEDS;
 
 /// Why a server did not start.
@@ -23,16 +25,18 @@ pub enum Error {
     Thread(io::Error),
 }
 
+ccl_error::into_error!(Error);
+
 impl Error {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::InUse(_) => "ARENA_IN_USE",
-            Self::NewerSchema(_) => "DATABASE_TOO_NEW",
-            Self::Damaged { .. } => "DATABASE_DAMAGED",
-            Self::Storage { .. } => "STORAGE_FAILED",
-            Self::Listen { .. } => "LISTEN_FAILED",
-            Self::Speed(_) => "SPEED_INVALID",
-            Self::Thread(_) => "ARENA_FAILED",
+            Self::InUse(_) => Code::ArenaInUse,
+            Self::NewerSchema(_) => Code::DatabaseTooNew,
+            Self::Damaged { .. } => Code::DatabaseDamaged,
+            Self::Storage { .. } => Code::StorageFailed,
+            Self::Listen { .. } => Code::ListenFailed,
+            Self::Speed(_) => Code::SpeedInvalid,
+            Self::Thread(_) => Code::ArenaFailed,
         }
     }
 

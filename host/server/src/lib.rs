@@ -3,10 +3,10 @@
 //! Internal to ccl. It knows no sandbox: bots come through [`Bots`]. One thread owns the database
 //! and the games, and the Tokio tasks only ever read what that thread has committed.
 
+mod api_error;
 mod bots;
 mod engine;
 mod error;
-mod failure;
 mod http;
 mod options;
 mod secret;

@@ -1,6 +1,6 @@
 use sha2::{Digest, Sha256};
 
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 
 pub(crate) type KeyHash = [u8; 32];
 
@@ -9,15 +9,15 @@ pub(crate) fn hash(secret: &str) -> KeyHash {
     Sha256::digest(secret).into()
 }
 
-pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], Failure> {
+pub(crate) fn random_bytes<const N: usize>() -> Result<[u8; N], ApiError> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| {
         tracing::error!(%error, "the system gives no random numbers");
-        Failure::BUSY
+        ApiError::BUSY
     })?;
     Ok(bytes)
 }
 
-pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, Failure> {
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String, ApiError> {
     random_bytes::<BYTES>().map(hex::encode)
 }

@@ -1,6 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use ccl_error::Code;
 use rusqlite::{ErrorCode, ffi};
 
 use crate::GameId;
@@ -37,8 +38,10 @@ pub enum Cause {
     Unavailable(String),
 }
 
+ccl_error::into_error!(StoreError);
+
 impl StoreError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         self.advice().0
     }
 
@@ -46,30 +49,35 @@ impl StoreError {
         self.advice().1
     }
 
-    fn advice(&self) -> (&'static str, &'static str) {
+    fn advice(&self) -> (Code, &'static str) {
         const SET_ASIDE: &str =
             "Move the file aside, with its -wal and -shm files, and ccl will start a new one.";
         match self.cause {
             Cause::DiskFull => {
-                ("DISK_FULL", "Free some space, then run the command again. Nothing stored is lost.")
+                (Code::DiskFull, "Free some space, then run the command again. Nothing stored is lost.")
             }
-            Cause::Damaged(_) => ("DATABASE_DAMAGED", SET_ASIDE),
-            Cause::Foreign => ("DATABASE_FOREIGN", SET_ASIDE),
-            Cause::NewerSchema { .. } => ("DATABASE_TOO_NEW", "Upgrade ccl. The database was left as it is."),
-            Cause::Busy => ("DATABASE_BUSY", "Close other programs that have the file open, then try again."),
-            Cause::ConsumerBusy(_) => ("CONSUMER_BUSY", "Let the other reader finish, then try again."),
+            Cause::Damaged(_) => (Code::DatabaseDamaged, SET_ASIDE),
+            Cause::Foreign => (Code::DatabaseForeign, SET_ASIDE),
+            Cause::NewerSchema { .. } => {
+                (Code::DatabaseTooNew, "Upgrade ccl. The database was left as it is.")
+            }
+            Cause::Busy => {
+                (Code::DatabaseBusy, "Close other programs that have the file open, then try again.")
+            }
+            Cause::ConsumerBusy(_) => (Code::ConsumerBusy, "Let the other reader finish, then try again."),
             Cause::ConsumerName(_) => {
-                ("CONSUMER_INVALID", "Use up to 64 lower-case letters, digits and hyphens.")
+                (Code::ConsumerInvalid, "Use up to 64 lower-case letters, digits and hyphens.")
             }
             Cause::NoSuchGame(_) => {
-                ("GAME_NOT_FOUND", "Name a stored game, or play one with `ccl start match`.")
+                (Code::GameNotFound, "Name a stored game, or play one with `ccl start match`.")
             }
             Cause::Export(_) => {
-                ("EXPORT_FAILED", "Give `--out` a file that can be written, on a disk with space.")
+                (Code::ExportFailed, "Give `--out` a file that can be written, on a disk with space.")
             }
-            Cause::Unavailable(_) => {
-                ("DATABASE_UNAVAILABLE", "Check that the folder can be written, and that its disk has space.")
-            }
+            Cause::Unavailable(_) => (
+                Code::DatabaseUnavailable,
+                "Check that the folder can be written, and that its disk has space.",
+            ),
         }
     }
 }

@@ -1,4 +1,4 @@
-use ccl_game::Event;
+use ccl_game::{Event, EventType};
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 use rusqlite::{Row, params};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -87,9 +87,9 @@ impl Store {
     }
 
     /// The newest event of a type, unless it is internal.
-    pub fn latest_visible(&self, kind: &str) -> Result<Option<StoredEvent>> {
+    pub fn latest_visible(&self, kind: &EventType) -> Result<Option<StoredEvent>> {
         let sql = format!("{SELECT_EVENTS} WHERE class != 'internal' AND type = ? ORDER BY seq DESC LIMIT 1");
-        self.row(&sql, [kind], read_event)
+        self.row(&sql, [kind.as_str()], read_event)
     }
 
     /// All of one game's events in order, internal ones included.
@@ -100,7 +100,7 @@ impl Store {
 
 pub(crate) fn read_event(row: &Row<'_>) -> rusqlite::Result<StoredEvent> {
     let (seq, game, Word(source), Word(class), stored_ms, kind, tick, Json(fields)) = row.try_into()?;
-    let event = Event { kind: From::<String>::from(kind), tick, fields };
+    let event = Event { kind: String::as_str(&kind).into(), tick, fields };
     Ok(StoredEvent { seq, game, source, class, stored_ms, event })
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use ccl_arena::{Deal, Rules};
-use ccl_lab::{Kit, Table};
+use ccl_lab::{SeatModules, Table};
 use ccl_manifest::ModuleFile;
 use ccl_runtime::{Layer, Loaded, Module, Options, Policy, Start};
 use ccl_sandbox::{Compiler, Limits, Sandbox};
@@ -53,7 +53,7 @@ pub fn table(rules: &str, modules: Vec<Arc<dyn Module>>) -> Table {
         let inputs = module.manifest().inputs.complete(Default::default()).unwrap();
         Loaded { module, grant: grant.clone(), inputs }
     };
-    let kit = Kit {
+    let kit = SeatModules {
         modules: modules.into_iter().map(|it| (loaded(it), String::new())).collect(),
         start: Some(start),
         policy: Policy::default(),

@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use ccl_client::{Key, Lobby, Order, Registration, Timing, Update};
+use ccl_client::{Lobby, Order, Registration, Timing, Update};
 use ccl_game::Action;
 use ccl_test_support::{Home, home};
+use ccl_wire::Key;
 
 use crate::rig::{self, percentile};
 

@@ -5,11 +5,11 @@ use std::path::{Component, Path};
 use std::time::Duration;
 use std::{fs, str};
 
-use ccl_hub::skill::{Bundle, Promise};
 use ccl_hub::{Fetcher, Hub, Source};
 use ccl_manifest::{Manifest, ModuleFile};
 use ccl_recording::{Compare, Reader, Replay, ReplayError};
 use ccl_runtime::Loaded;
+use ccl_skills::{Bundle, RemoteBundle};
 use ccl_test_support::repository;
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
@@ -75,7 +75,8 @@ pub fn indexes(rig: &Rig) -> Vec<Vec<u8>> {
 }
 
 pub fn bundle(_: &Rig, input: &[u8]) -> bool {
-    let Ok(promise) = Promise::parse(input, &ccl_hub::web_url("http://localhost/skill.json").unwrap()) else {
+    let Ok(promise) = RemoteBundle::parse(input, &ccl_hub::web_url("http://localhost/skill.json").unwrap())
+    else {
         return false;
     };
     let stays_inside =

@@ -145,7 +145,7 @@ pub fn module(rig: &Rig, input: &[u8]) -> bool {
             for action in epoch.actions.iter().map(|outgoing| &outgoing.request.action) {
                 assert!(action.kind() == "stop" || file.manifest.actions.contains(&action.permission()));
             }
-            assert!(epoch.events.iter().all(|event| !event.is_visual() || event.kind == "visual.x"));
+            assert!(epoch.events.iter().all(|event| !event.is_visual() || event.kind.as_str() == "visual.x"));
             assert!(epoch.calls.iter().all(|call| call.cost.memory_bytes <= 64 << 20));
             has_faulted |= epoch.calls.iter().any(|call| call.result.is_err());
         }

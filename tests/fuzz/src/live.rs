@@ -1,10 +1,12 @@
 //! What reaches a running Owner: the server's stream, and the local socket.
 
-use ccl_client::{Actions, Order, Session, Terms, Update, wire};
+use ccl_client::{Actions, Order, Session, Terms, Update};
 use ccl_game::{Action, Point, Seat, Setup};
 use ccl_mailbox::{MAX_LINE_UNITS, Monitor};
-use ccl_owner::stepwise::{Beginning, Engine, Means, Message, Question, Scribe, Writer, read_request};
-use ccl_owner::{Bell, DATABASE_FILE, Equipment, Request};
+use ccl_owner::stepwise::{
+    Beginning, CommitWorker, Engine, EngineDeps, Message, Question, Writer, read_request,
+};
+use ccl_owner::{ChangeSignal, DATABASE_FILE, LoadedModules, Request};
 use ccl_recording::Header;
 use ccl_runtime::{Command, Layer, Policy, Start};
 use ccl_store::Store;
@@ -25,10 +27,10 @@ struct Seated {
     session: Session,
     terms: Terms,
     setup: Option<Setup>,
-    means: Option<Means>,
+    means: Option<EngineDeps>,
     engine: Option<Engine>,
     orders: mpsc::Receiver<Order>,
-    scribe: Scribe,
+    scribe: CommitWorker,
     store: Store,
     _folder: TempDir,
 }
@@ -37,15 +39,15 @@ impl Seated {
     fn new(rig: &Rig, setup: Setup, resumes: bool) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let ((writer, scribe), (actions, orders)) =
-            (Writer::new(folder.path(), Bell::default()).unwrap(), Actions::channel());
+            (Writer::new(folder.path(), ChangeSignal::default()).unwrap(), Actions::channel());
         let policy = Policy { fallback: "ccl/autoplay".parse().ok(), ..Policy::default() };
         let (modules, limits, problems) = (rig.starters.clone(), json!({}), Vec::new());
-        let equipment = Equipment { modules, policy, options: options(), limits, problems };
+        let equipment = LoadedModules { modules, policy, options: options(), limits, problems };
         Self {
             session: Session::new(None),
             terms: Terms { server: None, game_id: resumes.then(|| "g".into()), resumes, setup: Some(setup) },
             setup: None,
-            means: Some(Means { equipment, actions, writer, remembers_ids: resumes, seed: 1 }),
+            means: Some(EngineDeps { equipment, actions, writer, remembers_ids: resumes, seed: 1 }),
             engine: None,
             orders,
             scribe,
@@ -112,15 +114,15 @@ fn lines(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The first line may be the map. Each line goes to the client as a message, and to the arena as an Action.
 pub fn wire(rig: &Rig, input: &[u8]) -> bool {
-    let parse = |line| wire::parse(&String::from_utf8_lossy(line)).unwrap_or_default();
+    let parse = |line| ccl_wire::parse(&String::from_utf8_lossy(line)).unwrap_or_default();
     let mut game = rig.game();
     let map = lines(input).next().map(parse).filter(|first| first.get("type").is_none());
-    let setup = map.and_then(|map| wire::from_value::<wire::GameMap>(map).ok()?.to_setup().ok());
+    let setup = map.and_then(|map| ccl_wire::from_value::<ccl_wire::GameMap>(map).ok()?.to_setup().ok());
     let resumes = lines(input).any(|line| parse(line).get("last_seq").is_some());
     let mut seated = Seated::new(rig, setup.unwrap_or_else(|| game.setup()), resumes);
     for line in lines(input) {
         seated.hear(line);
-        if let Ok(action) = wire::from_value::<wire::Action>(parse(line)["data"].clone()) {
+        if let Ok(action) = ccl_wire::from_value::<ccl_wire::Action>(parse(line)["data"].clone()) {
             action.into_request(&game.setup()).map(|request| game.act(1, &request)).ok();
             game.advance();
         }
@@ -134,7 +136,7 @@ fn states(rig: &Rig, seat: Seat, resumes: bool) -> Vec<String> {
         game.act(actor, &action.into()).ok();
         game.advance();
         let (mut view, events) =
-            (json!(wire::State::new(&game.view(seat), &game.setup())), game.take_events(seat));
+            (json!(ccl_wire::State::new(&game.view(seat), &game.setup())), game.take_events(seat));
         view["new_events"] = json!(events);
         let mut message = json!({"type": "state", "data": view});
         if resumes {
@@ -151,14 +153,14 @@ pub fn streams(rig: &Rig) -> Vec<Vec<u8>> {
     let setup = rig.game().setup();
     let actions = [Action::move_to(Point::new(900.0, 500.0)), Action::Task { name: "x".into() }];
     let actions = actions.into_iter().chain(plot().map(|(_, action)| action).take(4)).map(|action| {
-        json!({"type": "action", "data": wire::Action::new(&action.into(), &setup, Point::default()).unwrap()})
+        json!({"type": "action", "data": ccl_wire::Action::new(&action.into(), &setup, Point::default()).unwrap()})
     });
     let others = [
         json!({"type": "event_batch", "data": [{"type": "wandering_speech", "speaker": "p2", "text": "hi"}]}),
         json!({"type": "action_result", "success": false, "error": {"message": "no"}}),
     ];
     let others: Vec<_> = actions.chain(others).map(|message| message.to_string()).collect();
-    let map = vec![json!(wire::GameMap::new(&setup, &[])).to_string()];
+    let map = vec![json!(ccl_wire::GameMap::new(&setup, &[])).to_string()];
     let opening = states(rig, 3, false)[..3].to_vec();
     let streams = [
         states(rig, 1, true),

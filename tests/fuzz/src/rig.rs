@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ccl_arena::{Deal, Game, Rules};
 use ccl_game::{Action, Role};
 use ccl_manifest::ModuleFile;
-use ccl_owner::Equipped;
+use ccl_owner::LoadedModule;
 use ccl_runtime::{Loaded, Options};
 use ccl_sandbox::{Compiled, Compiler, Limits, Sandbox};
 use ccl_test_support::repository;
@@ -16,7 +16,7 @@ const FUEL: u64 = 5_000_000;
 
 pub struct Rig {
     pub(crate) ccl: PathBuf,
-    pub(crate) starters: Vec<Equipped>,
+    pub(crate) starters: Vec<LoadedModule>,
     rules: Arc<Rules>,
     _sandbox: Sandbox,
 }
@@ -53,10 +53,10 @@ pub(crate) fn sandbox(ccl: PathBuf, cache: PathBuf) -> Sandbox {
     Sandbox::new(limits, Compiler { program: ccl, arguments: vec!["_compile".into()] }, cache).unwrap()
 }
 
-pub(crate) fn equip(module: Arc<Compiled>) -> Equipped {
+pub(crate) fn equip(module: Arc<Compiled>) -> LoadedModule {
     let (manifest, sha256) = (module.file.manifest.clone(), module.sha256.clone());
     let inputs = manifest.inputs.complete(Default::default()).unwrap_or_default();
-    Equipped { loaded: Loaded { module, grant: manifest.actions.clone(), inputs }, sha256 }
+    LoadedModule { loaded: Loaded { module, grant: manifest.actions.clone(), inputs }, sha256 }
 }
 
 pub(crate) fn options() -> Options {

@@ -1,8 +1,8 @@
 //! An agent that steers Behaviors and speaks, and tries a speech again until it knows its fate.
 
 use ccl_client::Order;
+use ccl_error::Error;
 use ccl_game::Action;
-use ccl_owner::Failure;
 use ccl_owner::stepwise::{Message, Question};
 use ccl_runtime::{Command, Layer, Start};
 use fastrand::Rng;
@@ -13,7 +13,7 @@ use tokio::sync::oneshot::{self, Receiver};
 use super::ledger::Ledger;
 use super::modules::BEHAVIORS;
 
-type Answer = Receiver<Result<Value, Failure>>;
+type Answer = Receiver<Result<Value, Error>>;
 
 #[derive(Default)]
 pub struct Agent {
@@ -59,7 +59,7 @@ impl Agent {
         let Some((order, Some(answer))) = &mut self.speech else { return };
         match (answer.try_recv(), &order.request.action) {
             (Ok(Ok(_)), Action::Speech { text, .. }) => ledger.accepted_speeches.push(text.clone()),
-            (Ok(Err(failure)), _) if failure.code != Failure::UNKNOWN => {}
+            (Ok(Err(failure)), _) if failure.code != ccl_error::Code::ActionUnknown => {}
             _ => return,
         }
         self.speech = None;

@@ -81,13 +81,14 @@ impl Ledger {
         self.audit_speeches(server);
         self.audit_outputs(&stored);
         for kind in ["module_fault", "owner_rejoined", "meeting_start", "action_sent"] {
-            *tally.entry(kind).or_default() += stored.iter().filter(|it| it.event.kind == kind).count();
+            *tally.entry(kind).or_default() +=
+                stored.iter().filter(|it| it.event.kind.as_str() == kind).count();
         }
     }
 
     /// Each run that began also ended, once, and no kill ended any but a reflex.
     fn audit_runs(&self, stored: &[StoredEvent]) {
-        let told = |kind| stored.iter().map(|it| &it.event).filter(move |event| event.kind == kind);
+        let told = |kind| stored.iter().map(|it| &it.event).filter(move |event| event.kind.as_str() == kind);
         let runs = |kind| Vec::from_iter(told(kind).map(|event| event.number("run").unwrap() as usize));
         let (started, mut ended) = (runs("behavior_started"), runs("behavior_ended"));
         ended.sort_unstable();
@@ -123,7 +124,7 @@ impl Ledger {
         let mut unprinted = BTreeMap::<&str, isize>::new();
         printed.iter().for_each(|(kind, _)| *unprinted.entry(kind).or_default() -= 1);
         for StoredEvent { seq, event, .. } in visible {
-            *unprinted.entry(&event.kind).or_default() += isize::from(!self.read.contains(seq));
+            *unprinted.entry(event.kind.as_str()).or_default() += isize::from(!self.read.contains(seq));
             let Some(token) = event.text("text").filter(|text| text.starts_with('w')) else { continue };
             let count = |told: &[(String, String)]| told.iter().filter(|(_, it)| it.contains(token)).count();
             assert!(count(&printed) > 0 || self.read.contains(seq), "{event:?} never reached the agent");

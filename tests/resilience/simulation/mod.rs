@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ccl_lab::BatchError;
-use ccl_owner::{DATABASE_FILE, Equipment};
+use ccl_owner::{DATABASE_FILE, LoadedModules};
 use ccl_store::Store;
 use fastrand::Rng;
 use tempfile::TempDir;
@@ -62,7 +62,7 @@ impl Dice {
     }
 }
 
-fn simulate(seed: u64, equipment: &Equipment) -> Tally {
+fn simulate(seed: u64, equipment: &LoadedModules) -> Tally {
     let mut world = World {
         dice: Dice {
             rng: Rng::with_seed(seed),

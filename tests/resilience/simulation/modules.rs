@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use ccl_manifest::{Manifest, ModuleFile};
-use ccl_owner::{Equipment, Equipped};
+use ccl_owner::{LoadedModule, LoadedModules};
 use ccl_runtime::{Api, Instance, Invocation, Loaded, Module, Options, Policy, Reply};
 use ccl_sandbox::{Compiler, Limits, Sandbox};
 use ccl_test_support::guest::{Guest, end, fire, forever, on_call};
@@ -15,12 +15,12 @@ const STARTERS: [&str; 7] =
     ["autoplay", "patrol", "do-tasks", "sightings", "body-seen", "report-body", "tailing"];
 const FUEL: u64 = 5_000_000;
 
-pub fn equipment() -> Equipment {
-    static EQUIPMENT: LazyLock<Equipment> = LazyLock::new(load);
+pub fn equipment() -> LoadedModules {
+    static EQUIPMENT: LazyLock<LoadedModules> = LazyLock::new(load);
     EQUIPMENT.clone()
 }
 
-fn load() -> Equipment {
+fn load() -> LoadedModules {
     // Wall time is the one thing that a seed cannot fix.
     let limits = Limits {
         behavior_fuel: FUEL,
@@ -42,9 +42,9 @@ fn load() -> Equipment {
             serde_json::from_str(r#"["move", "task", "kill", "report", "speech", "vote", "think"]"#).unwrap();
         let (inputs, sha256) =
             (manifest.inputs.complete(Default::default()).unwrap(), compiled.sha256.clone());
-        Equipped { loaded: Loaded { module: Arc::new(Signing(compiled)), grant, inputs }, sha256 }
+        LoadedModule { loaded: Loaded { module: Arc::new(Signing(compiled)), grant, inputs }, sha256 }
     };
-    Equipment {
+    LoadedModules {
         modules: starters.into_iter().chain(guests).map(equip).collect(),
         policy: Policy::default(),
         options: Options { seed: 0, watcher_fuel: 2 * FUEL, watcher_wall_micros: u64::MAX, trace: false },

@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use ccl_client::{Actions, Order, Position, Session, Terms, Update};
+use ccl_error::{Error, Result};
 use ccl_game::Action;
 use ccl_mailbox::{Feed, Monitor};
-use ccl_owner::stepwise::{Beginning, Engine, Means, Message, Question, Scribe, Writer, unfinished};
-use ccl_owner::{Bell, DATABASE_FILE, Equipment, Failure, Result};
+use ccl_owner::stepwise::{
+    Beginning, CommitWorker, Engine, EngineDeps, Message, Question, Writer, unfinished,
+};
+use ccl_owner::{ChangeSignal, DATABASE_FILE, LoadedModules};
 use ccl_runtime::StackStatus;
 use ccl_store::Store;
 use tokio::sync::{mpsc, oneshot};
@@ -27,11 +30,11 @@ pub struct Owner {
     session: Session,
     terms: Terms,
     /// Until the game is joined.
-    means: Option<Means>,
+    means: Option<EngineDeps>,
     engine: Option<Engine>,
     inbox: VecDeque<Message>,
     orders: mpsc::Receiver<Order>,
-    scribe: Scribe,
+    scribe: CommitWorker,
     store: Store,
     monitor: Monitor,
     feed: Feed,
@@ -39,8 +42,8 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub fn start(world: &mut World, equipment: &Equipment) -> Result<Self> {
-        let (writer, scribe) = Writer::new(world.folder.path(), Bell::default())?;
+    pub fn start(world: &mut World, equipment: &LoadedModules) -> Result<Self> {
+        let (writer, scribe) = Writer::new(world.folder.path(), ChangeSignal::default())?;
         let store = Store::open(&world.folder.path().join(DATABASE_FILE))?;
         let position = unfinished(&store)?.and_then(|(_, saved)| Some(saved?.position));
         let ((actions, orders), seed) = (Actions::channel(), world.dice.rng.u64(..));
@@ -49,7 +52,13 @@ impl Owner {
             has_read_the_end: position.as_ref().is_some_and(Position::is_over),
             session: Session::new(position),
             terms: Terms { server: None, game_id: Some(GAME_ID.into()), resumes: true, setup },
-            means: Some(Means { equipment: equipment.clone(), actions, writer, remembers_ids: true, seed }),
+            means: Some(EngineDeps {
+                equipment: equipment.clone(),
+                actions,
+                writer,
+                remembers_ids: true,
+                seed,
+            }),
             engine: None,
             inbox: VecDeque::new(),
             orders,
@@ -159,7 +168,7 @@ impl Owner {
         if let (Err(_), Some(line)) = (&pumped, world.ledger.lines[lines..].last()) {
             world.ledger.interrupted_lines.push(line.clone());
         }
-        pumped.map(drop).map_err(|error| Failure::new("MONITOR", error.to_string(), ""))
+        pumped.map(drop).map_err(|error| Error::new(ccl_error::Code::OwnerFailed, error.to_string(), ""))
     }
 
     fn feed(&mut self, world: &mut World) -> Result<()> {

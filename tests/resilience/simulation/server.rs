@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use ccl_arena::{Deal, Game, Rules};
-use ccl_client::wire;
 use ccl_game::{Action, Event, Phase, Point, Seat, Setup};
 use serde_json::{Value, json};
 
@@ -46,7 +45,7 @@ impl Server {
     }
 
     pub fn meeting(&self) -> u32 {
-        if self.in_meeting { self.meetings } else { wire::NO_MEETING }
+        if self.in_meeting { self.meetings } else { ccl_wire::NO_MEETING }
     }
 
     pub fn tick(&mut self, dice: &mut Dice, mut link: Option<&mut Link>) {
@@ -63,7 +62,7 @@ impl Server {
         self.game.advance();
         self.collect();
         if let Some(link) = link {
-            let mut view = json!(wire::State::new(&self.game.view(SEAT), &self.setup));
+            let mut view = json!(ccl_wire::State::new(&self.game.view(SEAT), &self.setup));
             view["new_events"] = json!(self.events[link.sent as usize..]);
             let after = std::mem::replace(&mut link.sent, self.events.len() as u64);
             let message = json!({
@@ -86,16 +85,17 @@ impl Server {
     }
 
     fn act(&mut self, message: &str) -> Value {
-        let action: wire::Action = wire::from_value(wire::parse(message).unwrap()["data"].take()).unwrap();
+        let action: ccl_wire::Action =
+            ccl_wire::from_value(ccl_wire::parse(message).unwrap()["data"].take()).unwrap();
         let id = action.action_id.clone().unwrap();
         let refusal = if self.accepted.contains(&id) { None } else { self.apply(action).err() };
         self.accepted.extend(refusal.is_none().then(|| id.clone()));
         json!({"type": "action_result", "action_id": id, "error": refusal, "data": {}})
     }
 
-    fn apply(&mut self, action: wire::Action) -> Result<(), &'static str> {
+    fn apply(&mut self, action: ccl_wire::Action) -> Result<(), &'static str> {
         if action.meeting_id.is_some_and(|meeting| meeting != self.meeting()) {
-            return Err(wire::WRONG_MEETING);
+            return Err(ccl_wire::WRONG_MEETING);
         }
         let request = action.into_request(&self.setup)?;
         let meeting = self.meeting();

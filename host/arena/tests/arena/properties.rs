@@ -102,14 +102,14 @@ fn every_game_ends_and_no_seat_learns_what_it_cannot_know() {
             let before = game.overview();
             change(game);
             let (truth, story) = (game.overview(), game.take_story());
-            if story.iter().any(|event| event.kind == "meeting_ended") {
+            if story.iter().any(|event| event.kind.as_str() == "meeting_ended") {
                 shown_tasks = truth.task_progress.completed;
             }
             for seat in seats.clone() {
                 check_view(&rules, &truth, &game.view(seat), shown_tasks);
                 for event in game.take_events(seat) {
                     check_event(&rules, &before, &story, seat, &event);
-                    kinds.insert(event.kind);
+                    kinds.insert(event.kind.to_string());
                 }
             }
         };

@@ -128,12 +128,16 @@ impl Table {
     }
 
     pub fn kinds(&mut self, seat: Seat) -> Vec<String> {
-        self.0.take_events(seat).into_iter().map(|event| event.kind.into()).collect()
+        self.0.take_events(seat).into_iter().map(|event| event.kind.to_string()).collect()
     }
 
     #[track_caller]
     pub fn told(&mut self, seat: Seat, kind: &str) -> Event {
-        self.0.take_events(seat).into_iter().find(|event| event.kind == kind).expect("the seat was told")
+        self.0
+            .take_events(seat)
+            .into_iter()
+            .find(|event| event.kind.as_str() == kind)
+            .expect("the seat was told")
     }
 
     pub fn sees(&self, seat: Seat, other: Seat) -> bool {

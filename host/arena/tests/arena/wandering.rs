@@ -97,7 +97,7 @@ fn the_warrior_dies_with_a_lobster_and_survives_anyone_else() {
         let mut table = Table::new();
         table.kill(WARRIOR, victim);
         assert_eq!(table.0.is_alive(WARRIOR), survives);
-        assert_eq!(table.0.take_story().iter().any(|event| event.kind == "backfired"), !survives);
+        assert_eq!(table.0.take_story().iter().any(|event| event.kind.as_str() == "backfired"), !survives);
     }
 }
 

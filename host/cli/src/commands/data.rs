@@ -1,15 +1,11 @@
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use ccl_store::{GameId, Store};
+use ccl_app::Context;
+use ccl_app::play::data;
+use ccl_error::Result;
+use ccl_store::GameId;
 use clap::Subcommand;
-use serde_json::{Value, json};
 
-use crate::account::Account;
-use crate::context::Context;
-use crate::error::{CliError, Result};
-use crate::lobby;
 use crate::output::Printed;
 
 #[derive(Subcommand)]
@@ -38,57 +34,10 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let account = lobby::account(context)?;
-        let store = account.store()?;
-        Ok(Printed::json(match self {
-            Self::Path => json!({
-                "path": account.folder(),
-                "database": store.path(),
-                "recordings": account.recordings(),
-                "games": store.games()?.len(),
-            }),
-            Self::Export { out, game, force } => export(&store, out, game, force)?,
-            Self::Prune { keep } => prune(context, &account, &store, keep)?,
-        }))
-    }
-}
-
-fn export(store: &Store, out: PathBuf, game: Option<GameId>, force: bool) -> Result<Value> {
-    let game = game
-        .map_or_else(|| store.latest_game(), |game| store.game(game).map(Some))?
-        .ok_or_else(super::look::no_game)?
-        .id;
-    let failed = |error: io::Error| match error.kind() {
-        io::ErrorKind::AlreadyExists => CliError::new(
-            "FILE_EXISTS",
-            format!("{} exists", out.display()),
-            "Give another `--out`, or add `--force`.",
-        ),
-        _ => CliError::io(&out, &error),
-    };
-    let mut file =
-        BufWriter::new(if force { File::create(&out) } else { File::create_new(&out) }.map_err(failed)?);
-    let (names, _) = store.names_and_ranges(game)?;
-    let lines = store.export(game, |state| ccl_mailbox::state_json(state, &names), &mut file)?;
-    file.flush().map_err(failed)?;
-    Ok(json!({"path": out.to_string_lossy(), "game": game, "lines": lines}))
-}
-
-fn prune(context: &Context, account: &Account, store: &Store, keep: usize) -> Result<Value> {
-    let before = store.games()?;
-    let pruned = store.prune(keep)?;
-    for game in &before[..pruned.games.min(before.len())] {
-        let recording = ccl_owner::recording_file(&account.recordings(), game.id);
-        if recording.exists() {
-            fs::remove_file(&recording).map_err(|error| CliError::io(&recording, &error))?;
-        }
-        let transcripts = ccl_driver::transcripts_of(account.folder(), game.id);
-        if transcripts.exists() {
-            fs::remove_dir_all(&transcripts).map_err(|error| CliError::io(&transcripts, &error))?;
+        match self {
+            Self::Path => data::paths(context).map(Printed::json),
+            Self::Export { out, game, force } => data::export(context, &out, game, force).map(Printed::json),
+            Self::Prune { keep } => data::prune(context, keep).map(Printed::json),
         }
     }
-    ccl_server::prune(&lobby::embedded_database(account.folder()), keep)?;
-    let module_files =
-        ccl_hub::Store::new(account.folder()).prune()? + crate::recordings::prune_modules(context)?;
-    Ok(json!({"deleted": pruned, "deleted_module_files": module_files, "kept_games": store.games()?.len()}))
 }

@@ -1,20 +1,23 @@
-use ccl_client::Room;
-use ccl_owner::{Failure, Intent};
+use std::path::PathBuf;
+
+use ccl_app::Context;
+use ccl_app::play::{game, watch};
+use ccl_error::Result;
 use clap::Subcommand;
-use serde_json::json;
 
 use super::adapter;
-use super::play::{Mode, OwnerArgs};
-use super::role::RoleArg;
-use crate::context::Context;
-use crate::error::Result;
-use crate::lobby;
+use super::play::Mode;
+use crate::args::RoleArg;
 use crate::output::Printed;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Give the address of a page that shows your game
-    Watch(super::watch::Args),
+    Watch {
+        /// Save your latest game so far as one file, with the inspector for your modules
+        #[arg(long, value_name = "OUT")]
+        html: Option<PathBuf>,
+    },
     /// Leave the queue, room or game, and end the Owner
     Quit,
     /// Begin the next round of your room; bots take the empty seats
@@ -46,47 +49,24 @@ pub enum Training {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let account = lobby::account(context)?;
-        let training = match self {
-            Self::Quit => return quit(context, &account),
-            Self::Watch(watch) => return watch.run(&account),
-            Self::Adapter(command) => return command.run(context),
-            Self::Training(Training::Create(create)) => return create.run(context),
-            Self::StartRoom => Training::Start,
-            Self::Training(training) => training,
-        };
-        if matches!(training, Training::Start) {
-            // A round that began with no Owner would begin without its player.
-            context.owner()?;
+        match self {
+            Self::Watch { html } => watch::watch(context, html).map(Printed::json),
+            Self::Quit => game::quit(context).map(Printed::json),
+            Self::StartRoom => game::start_round(context).map(Printed::json),
+            Self::Training(training) => training.run(context),
+            Self::Adapter(command) => command.run(context),
         }
-        let room: Room = lobby::visit(&account, async |lobby| {
-            Ok(match training {
-                Training::Mode { mode } => lobby.set_training_mode(mode.into()).await?,
-                Training::RoleLock { role } => lobby.lock_role(Some(role.0.id())).await?,
-                Training::RoleUnlock => lobby.lock_role(None).await?,
-                Training::Start => lobby.start_room().await?,
-                Training::Create(_) => unreachable!("it runs an Owner"),
-            })
-        })?;
-        Ok(Printed::json(json!({ "room": room })))
     }
 }
 
-fn quit(context: &Context, account: &crate::account::Account) -> Result<Printed> {
-    match account.owner()?.map(|owner| owner.quit(account.folder())) {
-        Some(Err(failure)) if [Failure::NOT_RUNNING, Failure::LOST].contains(&failure.code.as_str()) => {}
-        Some(answer) => return Ok(Printed::json(answer?)),
-        None => {}
+impl Training {
+    fn run(self, context: &Context) -> Result<Printed> {
+        match self {
+            Self::Mode { mode } => game::set_training_mode(context, mode.into()).map(Printed::json),
+            Self::RoleLock { role } => game::lock_role(context, Some(role.0)).map(Printed::json),
+            Self::RoleUnlock => game::lock_role(context, None).map(Printed::json),
+            Self::Start => game::start_round(context).map(Printed::json),
+            Self::Create(create) => create.run(context),
+        }
     }
-    // Leaving a game takes an Owner, which closes it in the store, and under which the embedded arena settles it.
-    let left = lobby::visit(account, async |lobby| match lobby.participation().await?.status {
-        ccl_client::Status::InGame => Ok(None),
-        _ => Ok(Some(ccl_owner::leave(lobby).await?)),
-    })?;
-    let left =
-        left.map_or_else(|| OwnerArgs::default().run(context, Intent::Leave, false).map(|_| "game"), Ok)?;
-    if left != "nothing" {
-        adapter::note_quit(account)?;
-    }
-    Ok(Printed::json(json!({ "left": left })))
 }

@@ -1,19 +1,13 @@
 //! `start` and `join`, which run the Owner.
 
-use std::sync::Arc;
-
-use ccl_client::{Lobby, TrainingMode};
-use ccl_owner::{Intent, Listener, Lock, Monitor, Output, Owner, Parts};
-use ccl_sandbox::THREAD_STACK_BYTES;
+use ccl_app::Context;
+use ccl_app::owner::{self, Intent, OwnerOptions};
+use ccl_error::Result;
+use ccl_owner::Monitor;
+use ccl_wire::TrainingMode;
 use clap::{Args, Subcommand, ValueEnum};
 
-use crate::bots::StarterBots;
-use crate::config::EMBEDDED;
-use crate::context::Context;
-use crate::equipper::Equipper;
-use crate::error::Result;
 use crate::output::Printed;
-use crate::{files, lobby, logging};
 
 #[derive(Subcommand)]
 pub enum Start {
@@ -50,7 +44,7 @@ enum JoinRoom {
     },
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct OwnerArgs {
     /// The agent's host, such as `claude` or `hermes`
     #[arg(long, global = true, value_name = "PLATFORM")]
@@ -82,77 +76,32 @@ impl From<Mode> for TrainingMode {
 
 impl Start {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        match self {
-            Self::Match(owner) => {
-                owner.run(context, Intent::Match { llm_model: owner.llm_model.clone() }, false)
-            }
-            Self::Room(owner) => owner.run(context, Intent::CreateRoom, false),
+        let (intent, args) = match self {
+            Self::Match(args) => (Intent::Match { llm_model: args.llm_model.clone() }, args),
+            Self::Room(args) => (Intent::CreateRoom, args),
             Self::Training { mode, owner } => {
-                owner.run(context, Intent::Training { mode: mode.into(), begins_at_once: true }, false)
+                (Intent::Training { mode: mode.into(), begins_at_once: true }, owner)
             }
-        }
+        };
+        owner::run(context, intent, args.options(false)).map(|()| Printed::nothing())
     }
 }
 
 impl Join {
     pub fn run(self, context: &Context) -> Result<Printed> {
         let intent = self.room.map_or(Intent::Rejoin, |JoinRoom::Room { code }| Intent::JoinRoom { code });
-        self.owner.run(context, intent, self.force)
+        owner::run(context, intent, self.owner.options(self.force)).map(|()| Printed::nothing())
     }
-}
-
-fn outputs(context: &Context, account: &crate::account::Account) -> Result<Vec<Box<dyn Output>>> {
-    let mut outputs = crate::hosts::outputs(context, account)?;
-    outputs.push(Box::new(Monitor::to(std::io::stdout())));
-    Ok(outputs)
 }
 
 impl OwnerArgs {
-    pub fn run(&self, context: &Context, mut intent: Intent, force: bool) -> Result<Printed> {
-        let account = lobby::account(context)?;
-        let folder = account.folder().to_owned();
-        files::create_private_folder(&folder)?;
-        // Before the lock, so that a wrong name neither ends another Owner nor pays for a match.
-        let driven = self.agent.as_deref().map(|name| super::agent::driver(context, &account, name));
-        let (driver, model) = driven.transpose()?.unzip();
-        if let Intent::Match { llm_model: llm_model @ None } = &mut intent {
-            *llm_model = model.flatten();
-        }
-        let lock = if force { Lock::take_by_force(&folder) } else { Lock::take(&folder) }?;
-        logging::start(&folder.join("owner.log"), context.config()?.log_level);
-        tracing::info!(pid = std::process::id(), ?intent, self.agent_type, "the Owner starts");
-
-        let runtime = lobby::runtime()?;
-        let result: Result<()> = runtime.block_on(async {
-            let listener = Listener::bind(&lock)?;
-            let mut arena = None;
-            if account.server == EMBEDDED {
-                arena = Some(lobby::start_embedded(context, &account, StarterBots::load(context)?).await?);
-            }
-            let url = arena.as_ref().map_or_else(|| account.server.clone(), ccl_server::Server::url);
-            let mut outputs =
-                if matches!(intent, Intent::Leave) { Vec::new() } else { outputs(context, &account)? };
-            outputs.extend(driver.map(|driver| Box::new(driver) as Box<dyn Output>));
-            let parts = Parts {
-                folder,
-                recordings: account.recordings(),
-                lobby: Lobby::new(&url)?.with_key(account.key.clone()),
-                listener,
-                equipper: Arc::new(Equipper::new(context.clone(), account.clone())),
-                outputs,
-                stack_bytes: THREAD_STACK_BYTES,
-            };
-            let result = Owner::run(parts, intent).await;
-            if let Some(arena) = arena {
-                arena.stop().await;
-            }
-            Ok(result?)
-        });
-        // A module may still be compiling.
-        runtime.shutdown_background();
-        tracing::info!(failure = result.as_ref().err().map(|error| &error.message), "the Owner ends");
-        // Held to the process's end, so that no thread of this Owner's runs beside the next one's.
-        std::mem::forget(lock);
-        result.map(|()| Printed::nothing())
+    pub fn options(self, force: bool) -> OwnerOptions {
+        let monitor = Box::new(Monitor::to(std::io::stdout()));
+        OwnerOptions { force, agent_type: self.agent_type, agent: self.agent, monitor: Some(monitor) }
     }
+}
+
+/// `_leave`: the Owner that `game quit` runs for a game that has none.
+pub fn leave(context: &Context) -> Result<Printed> {
+    owner::run(context, Intent::Leave, OwnerOptions::default()).map(|()| Printed::nothing())
 }

@@ -2,8 +2,9 @@
 
 use super::{Position, Terms};
 use crate::endpoint::{Endpoint, Socket};
-use crate::wire::GameMap;
-use crate::{Error, Extension, Lobby, Status};
+use crate::{Error, Lobby};
+use ccl_wire::GameMap;
+use ccl_wire::{Extension, Status};
 
 /// Where a stream leads.
 pub(super) struct Route {

@@ -1,12 +1,11 @@
 //! Turns the stream's states and events into frames that repeat nothing.
 
-use ccl_game::{Event, Phase, Setup, State, derive_seed};
+use ccl_game::{Event, EventType, Phase, Setup, State, derive_seed};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::position::{Position, Published};
 use super::{Frame, Terms, Update};
-use crate::wire;
 
 /// On a first connection, events this recent are the game's opening rather than its history.
 const OPENING_TICKS: u32 = 30;
@@ -39,7 +38,7 @@ pub(super) struct Frames {
 impl Frames {
     pub fn new(resume: Option<Position>) -> Self {
         let position = resume.filter(Position::can_resume);
-        let (state, meeting) = (State::default(), wire::NO_MEETING);
+        let (state, meeting) = (State::default(), ccl_wire::NO_MEETING);
         Self { position, setup: None, state, meeting, held: Vec::new(), is_synced: false }
     }
 
@@ -74,7 +73,8 @@ impl Frames {
     ) -> Result<(), String> {
         let mut data = message.get_mut("data").map(Value::take).unwrap_or_default();
         let events = data.get_mut("new_events").map(Value::take);
-        let state: wire::State = wire::from_value(data).map_err(|error| format!("in a state, {error}"))?;
+        let state: ccl_wire::State =
+            ccl_wire::from_value(data).map_err(|error| format!("in a state, {error}"))?;
         let numbering = Numbering::deserialize(&message).unwrap_or_default();
         let was_away = !self.is_synced && self.identify(&state, terms, out)?;
         let (Some(setup), Some(position)) = (&self.setup, &self.position) else { return Ok(()) };
@@ -104,7 +104,7 @@ impl Frames {
     /// Settles which game this link's first state belongs to. True if part of it was read before.
     fn identify(
         &mut self,
-        state: &wire::State,
+        state: &ccl_wire::State,
         terms: &Terms,
         out: &mut Vec<Update>,
     ) -> Result<bool, String> {
@@ -145,7 +145,7 @@ impl Frames {
         let (Some(setup), Some(position)) = (&self.setup, &mut self.position) else { return };
         let mut events = Vec::new();
         for message in self.held.drain(..) {
-            let read = message.into_iter().filter_map(|event| wire::read_event(event, self.state.tick));
+            let read = message.into_iter().filter_map(|event| ccl_wire::read_event(event, self.state.tick));
             // Only a Perception may make a visual event.
             let mut batch: Vec<Event> = read.filter(|event| !event.is_visual()).collect();
             if let Some(published) = &mut position.published {
@@ -155,9 +155,9 @@ impl Frames {
         }
         for event in &mut events {
             event.fields.shift_remove("seq");
-            wire::add_seats(event, setup);
+            ccl_wire::add_seats(event, setup);
         }
-        if events.iter().any(|event| event.kind == "game_over") {
+        if events.iter().any(|event| event.kind == EventType::GameOver) {
             (self.state.phase, self.state.meeting) = (Phase::GameOver, None);
         }
         let is_old =
@@ -170,8 +170,11 @@ impl Frames {
         }
         position.tick = self.state.tick;
         // A published server may tell how the game ended just after the state that says it has.
-        let has_told_end =
-            if terms.resumes { !numbering.more } else { events.iter().any(|it| it.kind == "game_over") };
+        let has_told_end = if terms.resumes {
+            !numbering.more
+        } else {
+            events.iter().any(|it| it.kind == EventType::GameOver)
+        };
         position.over = self.state.phase == Phase::GameOver && has_told_end;
         let (state, position) = (self.state.clone(), position.clone());
         out.push(Update::Frame(Box::new(Frame { state, events, position, catch_up, meeting: self.meeting })));

@@ -15,8 +15,8 @@ use tokio::sync::mpsc;
 
 pub use self::position::Position;
 pub use self::session::{Heard, Session, Terms};
-use crate::wire::Done;
 use crate::{Error, Lobby};
+use ccl_wire::Done;
 
 /// When these are unread the task stops reading, and the server skips states but no event.
 const MAX_UNREAD_UPDATES: usize = 16;
@@ -40,7 +40,7 @@ pub enum Update {
     /// Once for every order sent.
     Outcome {
         id: String,
-        outcome: Outcome,
+        outcome: ActionResult,
     },
     /// Once for each outage, during which the task keeps trying.
     LinkLost(Error),
@@ -62,7 +62,7 @@ pub struct Frame {
     pub position: Position,
     /// The events happened while the client was away. The state is the present one.
     pub catch_up: bool,
-    /// The number of the meeting under way, or [`crate::wire::NO_MEETING`].
+    /// The number of the meeting under way, or [`ccl_wire::NO_MEETING`].
     pub meeting: u32,
 }
 
@@ -77,7 +77,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum ActionResult {
     Accepted(Done),
     /// With the server's reason, or `wrong_meeting`, `unknown_target`, `too_long`, `rate_limited`,
     /// `not_connected` or `game_over` for an order that was never sent.

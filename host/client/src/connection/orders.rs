@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::frames::Frames;
-use super::{Order, Outcome, Update};
-use crate::wire;
+use super::{ActionResult, Order, Update};
 
 const MAX_OPEN_ORDERS: usize = 128;
 /// The arena closes a stream on a longer message, and a resend would close the next one too.
@@ -29,7 +28,7 @@ pub(super) struct Orders {
 impl Orders {
     pub fn add(&mut self, order: Order, now: Instant, out: &mut Vec<Update>) {
         if self.open.len() == MAX_OPEN_ORDERS {
-            out.push(Update::Outcome { id: order.id, outcome: Outcome::Refused("rate_limited".into()) });
+            out.push(Update::Outcome { id: order.id, outcome: ActionResult::Refused("rate_limited".into()) });
         } else {
             self.open.push_back(Open { order, given_at: now, sent_at: None, was_sent: false });
         }
@@ -70,9 +69,9 @@ impl Orders {
         let errors = [&result["error"], &result["data"]["error"]];
         let reason = errors.into_iter().find_map(|error| error.as_str().or(error["message"].as_str()));
         let outcome = match reason.filter(|reason| !reason.is_empty()) {
-            Some(reason) => Outcome::Refused(quote(reason)),
-            None if result["success"] == false => Outcome::Refused("refused".into()),
-            None => Outcome::Accepted(wire::from_value(result["data"].clone()).unwrap_or_default()),
+            Some(reason) => ActionResult::Refused(quote(reason)),
+            None if result["success"] == false => ActionResult::Refused("refused".into()),
+            None => ActionResult::Accepted(ccl_wire::from_value(result["data"].clone()).unwrap_or_default()),
         };
         out.push(Update::Outcome { id: open.order.id, outcome });
     }
@@ -107,19 +106,20 @@ impl Orders {
 
 impl Open {
     fn give_up(&self, reason: &str) -> Update {
-        let outcome = if self.was_sent { Outcome::Unknown } else { Outcome::Refused(reason.into()) };
+        let outcome =
+            if self.was_sent { ActionResult::Unknown } else { ActionResult::Refused(reason.into()) };
         Update::Outcome { id: self.order.id.clone(), outcome }
     }
 }
 
 fn message(order: &Order, frames: &Frames, resumes: bool) -> Result<String, &'static str> {
     let setup = frames.setup.as_ref().ok_or("not_connected")?;
-    let mut action = wire::Action::new(&order.request, setup, frames.state.you.at)?;
+    let mut action = ccl_wire::Action::new(&order.request, setup, frames.state.you.at)?;
     if resumes {
         // The server judges the meeting, since it alone knows whether this id has acted already.
         (action.action_id, action.meeting_id) = (Some(order.id.clone()), order.meeting);
     } else if order.meeting.is_some_and(|meeting| meeting != frames.meeting) {
-        return Err(wire::WRONG_MEETING);
+        return Err(ccl_wire::WRONG_MEETING);
     }
     let message = json!({ "type": "action", "data": action }).to_string();
     if message.len() > MAX_MESSAGE_BYTES { Err("too_long") } else { Ok(message) }

@@ -4,8 +4,8 @@ use ccl_game::{Event, State, derive_seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::wire::NO_MEETING;
-use crate::wire::lobby::GameServer;
+use ccl_wire::NO_MEETING;
+use ccl_wire::lobby::GameServer;
 
 const VERSION: u32 = 1;
 /// Events are forgotten a whole tick at a time, down to about this many.

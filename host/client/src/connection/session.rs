@@ -7,8 +7,8 @@ use tokio::time::Instant;
 use super::frames::Frames;
 use super::orders::Orders;
 use super::{Order, Position, Update};
-use crate::wire::lobby::GameServer;
-use crate::{Error, wire};
+use crate::Error;
+use ccl_wire::lobby::GameServer;
 
 /// What was learnt of a link before it opened.
 pub struct Terms {
@@ -66,7 +66,7 @@ impl Session {
         terms: &Terms,
         quote: impl Fn(&str) -> String,
     ) -> Result<Heard, String> {
-        let mut message = match wire::parse(&String::from_utf8_lossy(bytes)) {
+        let mut message = match ccl_wire::parse(&String::from_utf8_lossy(bytes)) {
             Ok(message) => message,
             Err(_) if bytes == b"pong" => return Ok(Heard::Pong),
             Err(error) => {

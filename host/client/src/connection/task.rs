@@ -3,6 +3,7 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use ccl_error::Code;
 use ccl_game::Phase;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
@@ -52,7 +53,7 @@ impl Task {
             let began = Instant::now();
             let error = match self.connect_once(lobby, backoff >= self.timing.longest_backoff).await {
                 Ok(ending) => return ending,
-                Err(error) if matches!(error.code(), "NO_ACTIVE_GAME" | "NOT_IN_GAME") => {
+                Err(error) if matches!(error.code(), Code::NoActiveGame | Code::NotInGame) => {
                     return Ending::NoGame;
                 }
                 Err(error) if !error.is_transient() => return Ending::Failed(error),

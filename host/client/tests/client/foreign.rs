@@ -8,7 +8,7 @@ use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Json, Router};
-use ccl_client::{Connection, Ending, Frame, Lobby, Order, Outcome, Position, Timing, Update};
+use ccl_client::{ActionResult, Connection, Ending, Frame, Lobby, Order, Position, Timing, Update};
 use ccl_game::map::TaskKind;
 use ccl_game::{Action, Point};
 use serde_json::{Value, json};
@@ -178,8 +178,9 @@ async fn actions_from_another_thread_go_by_name_and_are_answered_in_order() {
     say(&mut socket, json!({ "type": "action_result" })).await;
 
     frame(&mut connection).await;
-    for expected in
-        ids.into_iter().zip([Outcome::Refused("on_cooldown".into()), Outcome::Accepted(Default::default())])
+    for expected in ids
+        .into_iter()
+        .zip([ActionResult::Refused("on_cooldown".into()), ActionResult::Accepted(Default::default())])
     {
         let Update::Outcome { id, outcome } = next(&mut connection).await else { panic!("no outcome") };
         assert_eq!((id, outcome), expected);
@@ -194,7 +195,10 @@ async fn a_game_whose_server_was_taken_away_ends() {
     server.is_recycled.store(true, SeqCst);
     drop(socket);
     assert_eq!(ending(&mut connection).await, Ending::NoGame);
-    assert_eq!(connection.actions.send(Order::new(Action::Report)).unwrap_err().code(), "NOT_IN_GAME");
+    assert_eq!(
+        connection.actions.send(Order::new(Action::Report)).unwrap_err().code().to_string(),
+        "NOT_IN_GAME"
+    );
 }
 
 #[tokio::test]
@@ -213,6 +217,6 @@ async fn an_order_that_never_left_is_refused_in_time() {
     connection.actions.send(Order::new(Action::Report)).unwrap();
     let update = next(&mut connection).await;
     assert!(
-        matches!(update, Update::Outcome { outcome: Outcome::Refused(reason), .. } if reason == "not_connected")
+        matches!(update, Update::Outcome { outcome: ActionResult::Refused(reason), .. } if reason == "not_connected")
     );
 }

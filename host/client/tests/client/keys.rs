@@ -45,7 +45,7 @@ async fn a_server_that_quotes_the_stream_url_does_not_put_the_key_in_an_error() 
     let lobby = lobby(serve(with_game(Router::new().fallback(quote))).await, "");
     let error = first_error(&lobby).await;
     assert_eq!(error.to_string(), "no /api/v1/game/stream?api_key=[key hidden]");
-    assert!(!format!("{error:?} {lobby:?} {}", ccl_client::Key::new(KEY)).contains(KEY));
+    assert!(!format!("{error:?} {lobby:?} {}", ccl_wire::Key::new(KEY)).contains(KEY));
 }
 
 #[tokio::test]
@@ -54,7 +54,7 @@ async fn a_stream_that_breaks_in_its_handshake_does_not_put_the_key_in_an_error(
     let error =
         first_error(&lobby(serve(with_game(Router::new().route("/api/v1/game/stream", hang_up))).await, ""))
             .await;
-    assert_eq!(error.code(), "SERVER_UNREACHABLE");
+    assert_eq!(error.code().to_string(), "SERVER_UNREACHABLE");
     assert!(!format!("{error:?}").contains(KEY));
 }
 
@@ -64,8 +64,8 @@ async fn no_redirect_is_followed() {
     let redirect =
         move |uri: Uri| async move { Redirect::temporary(&format!("http://127.0.0.1:{elsewhere}{uri}")) };
     let lobby = lobby(serve(with_game(Router::new().fallback(redirect))).await, "");
-    assert_eq!(lobby.me().await.unwrap_err().code(), "BAD_SERVER_REPLY");
-    assert_eq!(first_error(&lobby).await.code(), "BAD_SERVER_REPLY");
+    assert_eq!(lobby.me().await.unwrap_err().code().to_string(), "BAD_SERVER_REPLY");
+    assert_eq!(first_error(&lobby).await.code().to_string(), "BAD_SERVER_REPLY");
     assert_eq!(visits.load(SeqCst), 0);
 }
 
@@ -90,6 +90,6 @@ async fn an_endless_reply_and_a_bad_address_are_clear_errors() {
     let lobby = lobby(serve(Router::new().fallback(async || " ".repeat((4 << 20) + 1))).await, "");
     assert!(lobby.me().await.unwrap_err().to_string().contains("its reply is over"));
     for address in ["localhost:7654", "ftp://localhost", ""] {
-        assert_eq!(Lobby::new(address).unwrap_err().code(), "SERVER_URL_INVALID");
+        assert_eq!(Lobby::new(address).unwrap_err().code().to_string(), "SERVER_URL_INVALID");
     }
 }

@@ -4,7 +4,6 @@
 
 mod foreign;
 mod keys;
-mod wire;
 
 use axum::Router;
 use tokio::net::TcpListener;
@@ -22,5 +21,5 @@ async fn serve(router: Router) -> u16 {
 fn lobby(port: u16, path: &str) -> ccl_client::Lobby {
     ccl_client::Lobby::new(&format!("http://127.0.0.1:{port}{path}"))
         .unwrap()
-        .with_key(ccl_client::Key::new(KEY))
+        .with_key(ccl_wire::Key::new(KEY))
 }

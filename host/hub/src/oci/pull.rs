@@ -1,6 +1,8 @@
 //! A stranger's index chooses the registry, and `oci-client` reads a manifest or a token with no limit
 //! on its size. So a pull's few requests go through our own bounded downloads.
 
+use ccl_error::Result;
+use ccl_files::disk;
 use ccl_manifest::MAX_FILE_BYTES;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use reqwest::header::{ACCEPT, WWW_AUTHENTICATE};
@@ -8,8 +10,7 @@ use reqwest::{Client, Response, StatusCode};
 use serde::Deserialize;
 
 use super::{CONFIG_TYPE, KEY_ANNOTATION, LAYER_TYPE, OciReference, SIGNATURE_ANNOTATION};
-use crate::disk;
-use crate::error::{DOWNLOAD_FAILED, OCI_ARTIFACT_INVALID, Result, SIGNATURE_INVALID};
+use crate::error::{DOWNLOAD_FAILED, OCI_ARTIFACT_INVALID, SIGNATURE_INVALID};
 use crate::fetch::{self, Fetcher};
 use crate::package::check_digest;
 use crate::signing::Seal;

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use ccl_error::Result;
 use ccl_manifest::{Manifest, sha256_hex};
 use oci_client::annotations::{ORG_OPENCONTAINERS_IMAGE_TITLE, ORG_OPENCONTAINERS_IMAGE_VERSION};
 use oci_client::client::{ClientConfig, ClientProtocol, Config, ImageLayer};
@@ -12,7 +13,7 @@ use serde_json::json;
 use wasmparser::{Parser, Payload};
 
 use super::{CONFIG_TYPE, KEY_ANNOTATION, LAYER_TYPE, OciReference, SIGNATURE_ANNOTATION};
-use crate::error::{OCI_PUSH_FAILED, Result, root_cause};
+use crate::error::{OCI_PUSH_FAILED, root_cause};
 use crate::fetch::{self, Fetcher};
 use crate::signing::Seal;
 

@@ -2,11 +2,12 @@ use std::fs;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ccl_error::Code;
+use ccl_files::InnerPath;
 use serde_json::json;
 
 use super::{World, behavior, code, module};
 use crate::Source;
-use crate::path::InnerPath;
 
 #[test]
 fn the_newest_finished_release_that_this_ccl_can_run_is_picked() {
@@ -20,8 +21,8 @@ fn the_newest_finished_release_that_this_ccl_can_run_is_picked() {
     });
     assert_eq!(world.install("shadow").unwrap().now.version.to_string(), "1.10.0");
     assert_eq!(world.install("shadow@1.11.0-beta").unwrap().now.version.to_string(), "1.11.0-beta");
-    assert_eq!(code(world.install("shadow@2.0.0")), "API_TOO_NEW");
-    assert_eq!(code(world.install("shadow@3.0.0")), "VERSION_NOT_FOUND");
+    assert_eq!(code(world.install("shadow@2.0.0")), Code::ApiTooNew);
+    assert_eq!(code(world.install("shadow@3.0.0")), Code::VersionNotFound);
     world.edit_index(|index| index["releases"][4]["manifest"]["api"] = json!(3));
     assert_eq!(world.install("shadow").unwrap().now.version.to_string(), "1.10.0");
 }
@@ -37,7 +38,7 @@ fn a_later_index_cannot_outbid_an_earlier_one() {
 #[test]
 fn a_bare_name_that_two_ids_have_lists_them() {
     let error = World::new().install("filler").unwrap_err();
-    assert_eq!(error.code, "AMBIGUOUS_MODULE");
+    assert_eq!(error.code, Code::AmbiguousModule);
     assert!(error.message.contains("first/filler, second/filler"), "{error}");
 }
 
@@ -67,7 +68,7 @@ fn a_broken_release_hides_no_other_and_publishing_keeps_what_it_does_not_know() 
     });
     let saved = fs::read_to_string(world.path("first/index.json")).unwrap();
     fs::write(world.path("first/index.json"), format!("\u{feff}{saved}\r\n")).unwrap();
-    assert_eq!(world.hub().unwrap().ignored()[0].why.code, "INDEX_INVALID");
+    assert_eq!(world.hub().unwrap().ignored()[0].why.code, Code::IndexInvalid);
     world.publish(&behavior("alice/shadow@1.0.0", &[]));
     world.install("shadow").unwrap();
     world.edit_index(|index| {
@@ -78,7 +79,8 @@ fn a_broken_release_hides_no_other_and_publishing_keeps_what_it_does_not_know() 
 #[test]
 fn an_index_that_is_missing_malformed_or_too_new_is_an_error_and_is_not_written_over() {
     let world = World::new();
-    for (json, expected) in [("<html>", "INDEX_INVALID"), (r#"{"version":2,"releases":7}"#, "FORMAT_TOO_NEW")]
+    for (json, expected) in
+        [("<html>", Code::IndexInvalid), (r#"{"version":2,"releases":7}"#, Code::FormatTooNew)]
     {
         fs::write(world.path("first/index.json"), json).unwrap();
         assert_eq!(code(world.hub()), expected);
@@ -86,7 +88,7 @@ fn an_index_that_is_missing_malformed_or_too_new_is_an_error_and_is_not_written_
         assert_eq!(fs::read_to_string(world.path("first/index.json")).unwrap(), json);
     }
     fs::remove_dir_all(world.path("first")).unwrap();
-    assert_eq!(code(world.hub()), "INDEX_UNREACHABLE");
+    assert_eq!(code(world.hub()), Code::IndexUnreachable);
     assert!(world.install("ccl/alert").unwrap().now.is_starter());
 }
 
@@ -99,7 +101,7 @@ fn a_published_release_never_changes() {
     assert_eq!((again.is_key_new, again.is_release_new), (false, false));
     for version in ["1.0.0", "1.0.0+again"] {
         let other = behavior(&format!("alice/shadow@{version}"), &["kill"]);
-        assert_eq!(code(world.publish_with("first", "usual", &other)), "RELEASE_EXISTS");
+        assert_eq!(code(world.publish_with("first", "usual", &other)), Code::ReleaseExists);
     }
 }
 
@@ -109,14 +111,14 @@ fn a_name_that_is_reserved_or_taken_cannot_be_published() {
     for id in ["ccl/hunt", "local/mine"] {
         assert_eq!(
             code(world.publish_with("first", "usual", &behavior(&format!("{id}@1.0.0"), &[]))),
-            "RESERVED_PUBLISHER"
+            Code::ReservedPublisher
         );
     }
     world.publish(&behavior("alice/shadow@1.0.0", &[]));
     for key in ["filler", "lost"] {
         assert_eq!(
             code(world.publish_with("first", key, &behavior("alice/other@1.0.0", &[]))),
-            "PUBLISHER_CHANGED"
+            Code::PublisherChanged
         );
     }
     assert!(!world.path("keys/lost.key").exists());
@@ -137,8 +139,8 @@ fn a_key_with_no_checksum_as_minisign_makes_it_signs_and_a_damaged_one_does_not(
     publish(&key, "alice/shadow@1.0.0").unwrap();
     world.install("shadow").unwrap();
     key[secret] ^= 1;
-    assert_eq!(code(publish(&key, "alice/shadow@1.1.0")), "KEY_INVALID");
-    assert_eq!(code(publish(&key[..50], "alice/shadow@1.1.0")), "KEY_INVALID");
+    assert_eq!(code(publish(&key, "alice/shadow@1.1.0")), Code::KeyInvalid);
+    assert_eq!(code(publish(&key[..50], "alice/shadow@1.1.0")), Code::KeyInvalid);
 }
 
 #[test]
@@ -147,7 +149,7 @@ fn a_path_stays_inside_its_folder_on_every_system() {
     let leaving =
         ["", "/etc/x", "../x", "a/../../x", "a//b", ".", "a/", "..\\x", "C:x", "a/.. ", "a\0b", &long];
     for path in leaving.into_iter().chain(["NUL", "a/com1.md", "con .txt"]) {
-        assert_eq!(code(InnerPath::new(path)), "UNSAFE_PATH", "{path:?}");
+        assert_eq!(code(InnerPath::new(path)), Code::UnsafePath, "{path:?}");
     }
     for path in ["SKILL.md", "a/b/.c", "..a", "%2e%2e", "技能/a b.md", "common.md", "com10", &long[1..]] {
         assert!(InnerPath::new(path).unwrap().inside(Path::new("root")).starts_with("root"), "{path:?}");

@@ -1,5 +1,6 @@
 use std::{fs, thread};
 
+use ccl_error::Code;
 use ccl_game::Permission::{Kill, Move};
 use ccl_manifest::{Catalog, Grant};
 
@@ -24,7 +25,7 @@ fn a_changed_file_is_unusable_until_it_is_installed_again_and_hides_no_other() {
         // An empty custom section: the manifest is as it was.
         fs::write(&file, [fs::read(&file).unwrap(), vec![0, 1, 0]].concat()).unwrap();
         let found = catalog(&world, reading);
-        assert_eq!((found.entries().count(), found.unusable()[0].code), (1, "MODULE_CHANGED"));
+        assert_eq!((found.entries().count(), found.unusable()[0].code.clone()), (1, Code::ModuleChanged));
         world.install("first/filler").unwrap();
         assert_eq!(catalog(&world, reading).entries().count(), 2);
     }
@@ -38,7 +39,7 @@ fn an_installed_starter_follows_the_binary() {
     world.starters = vec![trigger("ccl/alert@1.1.0", "ccl/flee")];
     assert_eq!(catalog(&world, Reading::Whole).get(&id).unwrap().manifest().version.to_string(), "1.1.0");
     world.starters.clear();
-    assert_eq!(catalog(&world, Reading::Whole).unusable()[0].code, "MODULE_NOT_FOUND");
+    assert_eq!(catalog(&world, Reading::Whole).unusable()[0].code, Code::ModuleNotFound);
 }
 
 #[test]
@@ -48,13 +49,13 @@ fn consent_must_name_everything_that_is_new_and_grants_nothing_else() {
     world.install("shadow").unwrap();
     world.publish(&behavior("alice/shadow@2.0.0", &["move", "kill", "vote"]));
     let error = world.install_allowing("shadow", &["kill"]).unwrap_err();
-    assert_eq!(error.code, "CONSENT_REQUIRED");
+    assert_eq!(error.code, Code::ConsentRequired);
     assert!(error.message.ends_with(": kill, vote") && error.hint.contains("--allow kill,vote"), "{error:?}");
     assert_eq!(world.install_allowing("shadow", &["kill", "vote", "speech"]).unwrap().now.actions.len(), 3);
 
     world.publish(&behavior("alice/shadow@3.0.0", &["kill"]));
     assert_eq!(world.install("shadow").unwrap().now.actions, Grant::from([Kill]));
-    assert_eq!(code(world.install("shadow@1.0.0")), "CONSENT_REQUIRED");
+    assert_eq!(code(world.install("shadow@1.0.0")), Code::ConsentRequired);
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn binding_another_behavior_or_becoming_a_trigger_needs_consent() {
     world.install("jumpy").unwrap();
     for (version, bound) in [("2.0.0", "ccl/flee"), ("3.0.0", "ccl/hunt")] {
         world.publish(&trigger(&format!("alice/jumpy@{version}"), bound));
-        assert_eq!(code(world.install("jumpy")), "CONSENT_REQUIRED");
+        assert_eq!(code(world.install("jumpy")), Code::ConsentRequired);
         world.install_allowing("jumpy", &[bound]).unwrap();
     }
 }
@@ -75,12 +76,12 @@ fn a_pinned_key_outlasts_its_modules_until_another_is_accepted() {
     world.publish(&behavior("alice/shadow@1.0.0", &[]));
     world.store.uninstall(&world.install("shadow").unwrap().id).unwrap();
     let other = world.publish_with("second", "new", &behavior("alice/other@1.0.0", &[])).unwrap();
-    assert_eq!(code(world.install("other")), "PUBLISHER_CHANGED");
+    assert_eq!(code(world.install("other")), Code::PublisherChanged);
 
     let mut installer = world.installer(&[]);
     installer.consent.accepted_key = Some(other.key);
     installer.install(&"other".parse().unwrap()).unwrap();
-    assert_eq!(code(world.install("shadow")), "PUBLISHER_CHANGED");
+    assert_eq!(code(world.install("shadow")), Code::PublisherChanged);
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn other_bytes_under_the_installed_version_are_refused() {
     world.install("shadow").unwrap();
     fs::remove_dir_all(world.path("first")).unwrap();
     world.publish(&behavior("alice/shadow@1.0.0", &[]));
-    assert_eq!(code(world.install("shadow")), "RELEASE_CHANGED");
+    assert_eq!(code(world.install("shadow")), Code::ReleaseChanged);
 }
 
 #[test]
@@ -98,16 +99,16 @@ fn a_loose_file_is_unsigned_and_cannot_pass_for_a_signed_module() {
     let world = World::new();
     let install = |release| world.install(&world.save(&behavior(release, &[])));
     assert_eq!(install("bob/loose@1.0.0").unwrap().now.publisher_key, None);
-    assert_eq!(code(install("ccl/anything@1.0.0")), "RESERVED_PUBLISHER");
+    assert_eq!(code(install("ccl/anything@1.0.0")), Code::ReservedPublisher);
 
     let published = world.publish(&behavior("alice/shadow@1.0.0", &[]));
-    assert_eq!(code(install("alice/shadow@1.1.0")), "SIGNATURE_REQUIRED");
+    assert_eq!(code(install("alice/shadow@1.1.0")), Code::SignatureRequired);
     assert_eq!(install("alice/shadow@1.0.0").unwrap().now.publisher_key, Some(published.key));
 
     fs::remove_dir_all(world.path("first")).unwrap();
-    assert_eq!(code(install("alice/shadow@1.1.0")), "SIGNATURE_REQUIRED");
+    assert_eq!(code(install("alice/shadow@1.1.0")), Code::SignatureRequired);
     let target = world.save(&behavior("bob/loose@1.1.0", &[])).parse().unwrap();
-    assert_eq!(world.installer(&[]).install(&target).unwrap().1[0].code, "INDEX_UNREACHABLE");
+    assert_eq!(world.installer(&[]).install(&target).unwrap().1[0].code, Code::IndexUnreachable);
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn a_loose_file_cannot_take_the_id_of_ones_own_module() {
     let world = World::new();
     let target = world.save(&behavior("local/mine@1.0.0", &[])).parse().unwrap();
     let installer = Installer { own_ids: &["local/mine".parse().unwrap()], ..world.installer(&[]) };
-    assert_eq!(code(installer.install(&target)), "DUPLICATE_ID");
+    assert_eq!(code(installer.install(&target)), Code::DuplicateId);
     world.installer(&[]).install(&target).unwrap();
 }
 
@@ -123,14 +124,14 @@ fn a_loose_file_cannot_take_the_id_of_ones_own_module() {
 fn a_module_that_does_not_link_leaves_no_trace() {
     let world = World::new();
     let installer = Installer { check: &|_| Err(IO_ERROR.because("no")), ..world.installer(&[]) };
-    assert_eq!(code(installer.install(&"first/filler".parse().unwrap())), "IO_ERROR");
+    assert_eq!(code(installer.install(&"first/filler".parse().unwrap())), Code::IoError);
     assert!(!world.path("account").exists());
 }
 
 #[test]
 fn rollback_restores_the_old_grant_and_prune_keeps_what_it_needs() {
     let world = World::new();
-    assert_eq!(code(world.store.rollback("shadow")), "NOT_INSTALLED");
+    assert_eq!(code(world.store.rollback("shadow")), Code::NotInstalled);
     for (version, actions) in [("1.0.0", &["move"][..]), ("2.0.0", &["move"]), ("3.0.0", &["move", "kill"])] {
         world.publish(&behavior(&format!("alice/shadow@{version}"), actions));
         world.install_allowing("shadow", &["kill"]).unwrap();
@@ -142,10 +143,10 @@ fn rollback_restores_the_old_grant_and_prune_keeps_what_it_needs() {
     let back = world.store.rollback("shadow").unwrap();
     assert_eq!((back.now.version.to_string(), back.now.actions), ("2.0.0".into(), Grant::from([Move])));
     fs::write(world.store.module_file(&back.before.unwrap()), "damaged").unwrap();
-    assert_eq!(code(world.store.rollback("shadow")), "MODULE_CHANGED");
+    assert_eq!(code(world.store.rollback("shadow")), Code::ModuleChanged);
 
     world.install("first/filler").unwrap();
-    assert_eq!(code(world.store.rollback("filler")), "NOTHING_TO_ROLL_BACK");
+    assert_eq!(code(world.store.rollback("filler")), Code::NothingToRollBack);
 }
 
 /// A kill can leave an unfinished module, a whole one that nothing names, or an unfinished loadout.
@@ -192,7 +193,7 @@ fn a_loadout_from_a_later_ccl_is_refused_untouched() {
     let world = World::new();
     fs::create_dir(world.path("account")).unwrap();
     fs::write(world.store.loadout_file(), r#"{"version":2}"#).unwrap();
-    assert_eq!(code(world.install("first/filler")), "FORMAT_TOO_NEW");
-    assert_eq!(catalog(&world, Reading::Manifests).unusable()[0].code, "FORMAT_TOO_NEW");
+    assert_eq!(code(world.install("first/filler")), Code::FormatTooNew);
+    assert_eq!(catalog(&world, Reading::Manifests).unusable()[0].code, Code::FormatTooNew);
     assert_eq!(fs::read_to_string(world.store.loadout_file()).unwrap(), r#"{"version":2}"#);
 }

@@ -1,16 +1,17 @@
 mod indexes;
 mod installs;
-mod skills;
 
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ccl_error::Code;
+use ccl_error::Result;
 use ccl_manifest::{Manifest, ModuleFile, embed};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Change, Consent, Fetcher, Hub, Installer, Published, Publisher, Result, Source, Store};
+use crate::{Change, Consent, Fetcher, Hub, Installer, Published, Publisher, Source, Store};
 
 const FETCHER: Fetcher = Fetcher { time_limit: Duration::from_secs(60) };
 const EMPTY_COMPONENT: &[u8] = b"\0asm\x0d\0\x01\0";
@@ -31,7 +32,7 @@ fn trigger(release: &str, bound: &str) -> ModuleFile {
 }
 
 #[track_caller]
-fn code<T>(result: Result<T>) -> String {
+fn code<T>(result: Result<T>) -> Code {
     result.err().expect("it should be refused").code
 }
 

@@ -5,7 +5,7 @@ mod trail;
 
 use std::collections::BTreeSet;
 
-use ccl_game::{Event, Role, Seat};
+use ccl_game::{Event, EventType, Role, Seat};
 use ccl_store::{Result, Store};
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
         let Some(state) = store.latest_state(game.id)? else { return Ok(None) };
         let (names, ranges) = store.names_and_ranges(game.id)?;
         let events: Vec<Event> = store.events_of(game.id)?.into_iter().map(|stored| stored.event).collect();
-        let of = |kind: &'static str| events.iter().filter(move |event| event.kind == kind);
+        let of = |kind: EventType| events.iter().filter(move |event| event.kind == kind);
         let secs = |tick: u32| u64::from(tick) * u64::from(ranges.tick_ms) / 1000;
         let mut trail = Trail::default();
         store.replay_states(game.id, |state| trail.visit(&state, secs(state.tick)))?;
@@ -33,11 +33,11 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
         if let Some(meeting) = &state.meeting {
             dead.extend((1..=names.len() as Seat).filter(|seat| !meeting.alive.contains(seat)));
         }
-        let kills = of("kill").map(|kill| {
+        let kills = of(EventType::Kill).map(|kill| {
             let (killer, victim) = kill.parties();
             json!({"killer_seat": killer, "victim_seat": victim, "room": kill.text("room"), "at_secs": secs(kill.tick)})
         });
-        let overheard: Vec<_> = of("wandering_speech").filter(|it| secs(it.tick) >= trail.began_secs).collect();
+        let overheard: Vec<_> = of(EventType::WanderingSpeech).filter(|it| secs(it.tick) >= trail.began_secs).collect();
         let overheard = newest(&overheard, MAX_OVERHEARD_SPEECHES).iter().map(|event| speech(event));
         let meeting = state.meeting.as_ref().map(|meeting| {
             json!({
@@ -55,7 +55,7 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
                 "seat": you.seat, "role": you.role, "faction": you.faction, "is_alive": you.alive,
                 "goal": Role::from_id(&you.role).map(Role::goal),
             },
-            "teammate_seats": of("crab_teammates").flat_map(|it| it.seats("teammates_seats")).collect::<BTreeSet<_>>(),
+            "teammate_seats": of(EventType::CrabTeammates).flat_map(|it| it.seats("teammates_seats")).collect::<BTreeSet<_>>(),
             "dead_seats": dead,
             "task_progress": state.task_progress,
             "emergency": state.emergency,
@@ -70,9 +70,9 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
 }
 
 fn deaths(event: &Event) -> Vec<Seat> {
-    match event.kind.as_str() {
-        "kill" | "meeting_ended" => event.parties().1.into_iter().collect(),
-        "meeting_start" => event.seats("dead_seats").chain(event.seat("victim_seat")).collect(),
+    match &event.kind {
+        EventType::Kill | EventType::MeetingEnded => event.parties().1.into_iter().collect(),
+        EventType::MeetingStart => event.seats("dead_seats").chain(event.seat("victim_seat")).collect(),
         _ => Vec::new(),
     }
 }

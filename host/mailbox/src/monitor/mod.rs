@@ -5,6 +5,7 @@ mod pacer;
 
 use std::io::{self, Write};
 
+use ccl_game::EventType;
 use ccl_store::{Class, Inbox, Lease, Seq, Store, StoreError, StoredEvent};
 
 pub use self::line::MAX_LINE_UNITS;
@@ -92,7 +93,7 @@ impl Monitor {
             let page = store.unread(&[Inbox::Monitor], self.loaded, PAGE_EVENTS)?;
             let Some(last) = page.last() else { return Ok(false) };
             let presenter = Presenter::new(store)?;
-            let last_settlement = store.latest_visible("game_settled")?.map(|settled| settled.seq);
+            let last_settlement = store.latest_visible(&EventType::GameSettled)?.map(|settled| settled.seq);
             for stored in &page {
                 // Said now, an earlier game's death or end would be taken for this game's.
                 if presenter.is_past(stored) && Some(stored.seq) != last_settlement {
@@ -133,11 +134,11 @@ fn item(presenter: &Presenter<'_>, stored: &StoredEvent) -> Result<Item, StoreEr
     let module = quoted(event.text("module").unwrap_or_default());
     let topic = match class {
         Class::Key => Some(module),
-        Class::Spatial => Some(module + &event.kind),
+        Class::Spatial => Some(module + event.kind.as_str()),
         _ => None,
     };
     let (message, is_whole) = message(&event);
-    let has_plain_type = is_word(&event.kind);
-    let kind = if has_plain_type { event.kind } else { "unknown".into() };
+    let has_plain_type = is_word(event.kind.as_str());
+    let kind = if has_plain_type { event.kind.as_str().into() } else { "unknown".into() };
     Ok(Item { seq: stored.seq, class, topic, kind, message, is_whole: is_whole && has_plain_type })
 }

@@ -1,6 +1,6 @@
 //! An event in a sentence or two.
 
-use ccl_game::Event;
+use ccl_game::{Event, EventType};
 use serde_json::Value;
 
 use super::{is_word, quoted, safe_json};
@@ -22,27 +22,29 @@ struct Fields<'a>(&'a Event);
 impl Fields<'_> {
     fn wandering(&self) -> Option<String> {
         let word = |key| self.word(key);
-        Some(match self.0.kind.as_str() {
-            "game_started" => format!("The game has started. You are seat {}.", word("seat")),
-            "crab_teammates" => format!("Your fellow crabs: {}.", self.players("teammates")?),
-            "kill" => format!(
+        Some(match &self.0.kind {
+            EventType::GameStarted => format!("The game has started. You are seat {}.", word("seat")),
+            EventType::CrabTeammates => format!("Your fellow crabs: {}.", self.players("teammates")?),
+            EventType::Kill => format!(
                 "Kill: {} killed {} in {}.",
                 self.player("killer")?,
                 self.player("victim")?,
                 word("room")
             ),
-            "you_died" => match self.player("killer") {
+            EventType::YouDied => match self.player("killer") {
                 Some(killer) => format!("You died: killed by {killer}."),
                 None => format!("You died: {}.", word("cause")),
             },
-            "wandering_speech" => format!("Nearby, {} says: {}", self.player("speaker")?, self.text("text")?),
-            "emergency_started" => {
+            EventType::WanderingSpeech => {
+                format!("Nearby, {} says: {}", self.player("speaker")?, self.text("text")?)
+            }
+            EventType::EmergencyStarted => {
                 format!("Emergency{}: {} in {}.", self.time_left(), word("task_name"), word("room"))
             }
-            "emergency_resolved" => "The emergency is over.".into(),
-            "octopus_time_start" => format!("Octopus Time{}. Nobody can report.", self.time_left()),
-            "octopus_time_win" => "The octopus has survived Octopus Time.".into(),
-            "win_blocked_by_octopus" => {
+            EventType::EmergencyResolved => "The emergency is over.".into(),
+            EventType::OctopusTimeStart => format!("Octopus Time{}. Nobody can report.", self.time_left()),
+            EventType::OctopusTimeWin => "The octopus has survived Octopus Time.".into(),
+            EventType::WinBlockedByOctopus => {
                 format!("The octopus lives, and blocks a {} win.", word("blocked_winner"))
             }
             _ if self.0.is_visual() => {
@@ -55,8 +57,8 @@ impl Fields<'_> {
     }
 
     fn meeting(&self) -> Option<String> {
-        Some(match self.0.kind.as_str() {
-            "meeting_start" => format!(
+        Some(match &self.0.kind {
+            EventType::MeetingStart => format!(
                 "Meeting: {} reported the body of {} in {}. Dead: {}. Order: {}.",
                 self.player("reporter")?,
                 self.player("victim")?,
@@ -64,12 +66,16 @@ impl Fields<'_> {
                 self.players("dead")?,
                 self.players("speaking_order")?,
             ),
-            "meeting_speech" => format!("Speech by {}: {}", self.player("speaker")?, self.text("text")?),
-            "speech_your_turn" if is_marked_expired(self.0) => "Your turn to speak has expired.".into(),
-            "speech_your_turn" => format!("Your turn to speak{}.", self.time_left()),
-            "vote_phase_start" if is_marked_expired(self.0) => "The vote has expired.".into(),
-            "vote_phase_start" => format!("The vote is open{}.", self.time_left()),
-            "meeting_ended" => {
+            EventType::MeetingSpeech => {
+                format!("Speech by {}: {}", self.player("speaker")?, self.text("text")?)
+            }
+            EventType::SpeechYourTurn if is_marked_expired(self.0) => {
+                "Your turn to speak has expired.".into()
+            }
+            EventType::SpeechYourTurn => format!("Your turn to speak{}.", self.time_left()),
+            EventType::VotePhaseStart if is_marked_expired(self.0) => "The vote has expired.".into(),
+            EventType::VotePhaseStart => format!("The vote is open{}.", self.time_left()),
+            EventType::MeetingEnded => {
                 let tally = self.0.fields.get("tally_seats")?.as_object()?;
                 let votes = tally.iter().map(|(target, count)| match target.parse::<u32>() {
                     Ok(seat) => format!("{} for seat {seat}", plain(count)),
@@ -92,17 +98,17 @@ impl Fields<'_> {
                 self.extra(", trigger ", "trigger")
             )
         };
-        Some(match self.0.kind.as_str() {
-            "behavior_started" => format!("{} started.", behavior()),
-            "behavior_resumed" => format!("{} has control again.", behavior()),
-            "behavior_ended" => format!(
+        Some(match &self.0.kind {
+            EventType::BehaviorStarted => format!("{} started.", behavior()),
+            EventType::BehaviorResumed => format!("{} has control again.", behavior()),
+            EventType::BehaviorEnded => format!(
                 "{} ended: {}.{}{}",
                 behavior(),
                 word("status"),
                 self.extra(" Its reason: ", "reason"),
                 self.extra(" Its result: ", "result"),
             ),
-            "module_fault" => format!(
+            EventType::ModuleFault => format!(
                 "Module {} faulted ({}){}.{}{}.",
                 word("module"),
                 word("cause"),
@@ -120,29 +126,29 @@ impl Fields<'_> {
 
     fn connection(&self) -> Option<String> {
         let word = |key| self.word(key);
-        Some(match self.0.kind.as_str() {
-            "queue_joined" => "You are in the queue for a match.".into(),
-            "room_joined" => {
+        Some(match &self.0.kind {
+            EventType::QueueJoined => "You are in the queue for a match.".into(),
+            EventType::RoomJoined => {
                 let owned =
                     if self.0.fields.get("is_owner") == Some(&true.into()) { ", which you own" } else { "" };
                 format!("You are in room {}{owned}{}.", word("code"), self.extra("; training mode ", "mode"))
             }
-            "room_changed" => {
+            EventType::RoomChanged => {
                 let players = self.0.number("players").unwrap_or(self.0.list("players").len() as f64);
                 format!("Room {} has {players} of {} players.", word("code"), word("seats"))
             }
-            "owner_rejoined" => format!("You are back in the game, in phase {}.", word("phase")),
-            "connection_lost" => "The connection is lost; reconnecting.".into(),
-            "connection_restored" => "The connection is back.".into(),
-            "event_gap" => "Some events were missed while disconnected.".into(),
-            "game_settled" => format!(
+            EventType::OwnerRejoined => format!("You are back in the game, in phase {}.", word("phase")),
+            EventType::ConnectionLost => "The connection is lost; reconnecting.".into(),
+            EventType::ConnectionRestored => "The connection is back.".into(),
+            EventType::EventGap => "Some events were missed while disconnected.".into(),
+            EventType::GameSettled => format!(
                 "Settled: you {}. Beans {:+}, rating {:+}.",
                 if self.0.fields.get("you_won")?.as_bool()? { "won" } else { "did not win" },
                 self.0.number("beans_change")?,
                 self.0.number("elo_change")?,
             ),
-            "game_quit" => "You have left.".into(),
-            "notice" => format!("Notice {}: {}", word("code"), self.text("message")?),
+            EventType::GameQuit => "You have left.".into(),
+            EventType::Notice => format!("Notice {}: {}", word("code"), self.text("message")?),
             _ => return None,
         })
     }
@@ -150,20 +156,20 @@ impl Fields<'_> {
     /// For a list event, an unknown type, or a known one without the fields that its sentence needs.
     fn summary(&self) -> String {
         let word = |key| self.word(key);
-        match self.0.kind.as_str() {
-            "role_assigned" => format!("Your role is {} ({}).", word("role"), word("faction")),
-            "task_completed" => format!("You completed {}.", word("task_name")),
-            "task_sabotaged" => format!("You sabotaged {}; the alarm is ready.", word("task_name")),
-            "tasks_changed" => "Your tasks have changed.".into(),
-            "players_changed" => {
+        match &self.0.kind {
+            EventType::RoleAssigned => format!("Your role is {} ({}).", word("role"), word("faction")),
+            EventType::TaskCompleted => format!("You completed {}.", word("task_name")),
+            EventType::TaskSabotaged => format!("You sabotaged {}; the alarm is ready.", word("task_name")),
+            EventType::TasksChanged => "Your tasks have changed.".into(),
+            EventType::PlayersChanged => {
                 let dead = self.0.list("changes").iter().filter(|player| player["is_alive"] == false);
                 match dead.map(|player| format!("seat {}", plain(&player["seat"]))).collect::<Vec<_>>() {
                     dead if dead.is_empty() => "The list of players is ready.".into(),
                     dead => format!("Now known to be dead: {}.", dead.join(", ")),
                 }
             }
-            "game_over" => format!("Game over. Winner: {} ({}).", word("winner"), word("reason")),
-            kind => format!("Event {} arrived.", plain(&kind.into())),
+            EventType::GameOver => format!("Game over. Winner: {} ({}).", word("winner"), word("reason")),
+            kind => format!("Event {} arrived.", plain(&kind.as_str().into())),
         }
     }
 

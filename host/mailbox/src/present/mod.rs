@@ -4,7 +4,7 @@ mod message;
 mod state;
 mod text;
 
-use ccl_game::{Event, State};
+use ccl_game::{Event, EventType, State};
 use ccl_store::{Game, Result, Store, StoredEvent};
 use serde_json::{Value, json};
 
@@ -43,7 +43,8 @@ impl<'a> Presenter<'a> {
         let is_newest =
             self.store.latest_visible(&event.kind)?.is_some_and(|newest| newest.seq == stored.seq);
         let Some(game) = in_play.filter(|_| is_newest) else { return Ok(event.with("expired", true)) };
-        let is_open = if event.kind == "speech_your_turn" { State::is_your_turn } else { State::is_voting };
+        let is_open =
+            if event.kind == EventType::SpeechYourTurn { State::is_your_turn } else { State::is_voting };
         Ok(match self.store.latest_state(game.id)?.filter(|state| state.tick > event.tick) {
             Some(state) if !is_open(&state) => event.with("expired", true),
             Some(State { meeting: Some(meeting), .. }) => {

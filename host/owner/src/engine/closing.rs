@@ -1,6 +1,6 @@
 //! Sorts what an epoch made into facts for the store, answers, and diagnostics.
 
-use ccl_game::Event;
+use ccl_game::{Event, EventType};
 use ccl_runtime::Epoch;
 use ccl_store::{GameId, NewEvent, Source};
 use serde_json::Value;
@@ -34,7 +34,7 @@ fn own_events(epoch: &Epoch) -> &[Event] {
 }
 
 /// The fields of the event that tells of a run's start or end.
-pub(super) fn told_of(epoch: &Epoch, kind: &str, run: u32) -> Option<Value> {
+pub(super) fn told_of(epoch: &Epoch, kind: EventType, run: u32) -> Option<Value> {
     let is_it = |event: &&Event| event.kind == kind && event.number("run") == Some(run.into());
     own_events(epoch).iter().find(is_it).map(|event| event.fields.clone().into())
 }
@@ -50,7 +50,7 @@ pub(super) fn module_log(epoch: &Epoch, game: GameId, tick: u32) -> Vec<LoggedLi
     let logged = epoch.logs.iter().map(|(module, it)| line(module, &it.level, it.message.clone()));
     let refused =
         epoch.refusals.iter().map(|it| line(&it.module, "refused", format!("{}: {}", it.kind, it.reason)));
-    let faults = own_events(epoch).iter().filter(|event| event.kind == "module_fault").map(|fault| {
+    let faults = own_events(epoch).iter().filter(|event| event.kind == EventType::ModuleFault).map(|fault| {
         let text = |key| fault.text(key).unwrap_or_default();
         let place = fault.text("at").map(|at| format!(" (at {at})")).unwrap_or_default();
         line(text("module"), "fault", format!("{}: {}{place}", text("cause"), text("message")))

@@ -9,8 +9,9 @@ mod speeches;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use ccl_client::{Actions, Order, Outcome, Position, Update};
-use ccl_game::Event;
+use ccl_client::{ActionResult, Actions, Order, Position, Update};
+use ccl_error::Result;
+use ccl_game::{Event, EventType};
 use ccl_runtime::{Command, Epoch, Frame, Input};
 use ccl_store::GameId;
 use serde_json::{Value, json};
@@ -21,9 +22,10 @@ use self::recorded::Recorded;
 pub use self::recorded::recording_file;
 pub(crate) use self::recorded::write_recording;
 pub use self::saved::{Beginning, Saved, unfinished};
+use crate::LoadedModules;
 use crate::diagnostics::STATS_KEY;
+use crate::errors;
 use crate::writer::{Closed, Writer, of_owner};
-use crate::{Equipment, Failure, Result};
 
 /// A server that sends a state only when it changes can be silent for long, while timeouts run.
 pub(crate) const SILENCE: Duration = Duration::from_secs(1);
@@ -40,7 +42,7 @@ pub enum Message {
 
 pub enum Question {
     Command { command: Command, wait: bool },
-    Equip(Box<Equipment>),
+    Equip(Box<LoadedModules>),
     Act(Order),
     Stack,
     Stats,
@@ -48,8 +50,8 @@ pub enum Question {
 }
 
 /// What a game's Runtime works with.
-pub struct Means {
-    pub equipment: Equipment,
+pub struct EngineDeps {
+    pub equipment: LoadedModules,
     pub actions: Actions,
     pub writer: Writer,
     /// The server has the `resume` extension, and sends a state every tick.
@@ -110,9 +112,9 @@ impl Message {
 }
 
 impl Engine {
-    pub fn new(beginning: Beginning, means: Means) -> Self {
+    pub fn new(beginning: Beginning, means: EngineDeps) -> Self {
         let Beginning { game, seat, setup, saved, earlier_events } = beginning;
-        let Means { equipment, actions, writer, remembers_ids, seed } = means;
+        let EngineDeps { equipment, actions, writer, remembers_ids, seed } = means;
         let seed = saved.as_ref().map_or(seed, |saved| saved.seed);
         let mut engine = Self {
             game,
@@ -133,7 +135,7 @@ impl Engine {
         if let Some(Saved { position, runtime, speeches, last_told, .. }) = saved {
             (engine.position, engine.orders.speeches, engine.last_told) = (position, speeches, last_told);
             let lost = engine.runtime.restore(runtime, earlier_events);
-            engine.held.push(of_owner(engine.event("owner_rejoined")));
+            engine.held.push(of_owner(engine.event(EventType::OwnerRejoined)));
             engine.held.extend(lost.into_iter().map(closing::of_runtime));
         }
         engine
@@ -153,8 +155,8 @@ impl Engine {
         let ccl_client::Frame { state, events, position, catch_up, meeting } = frame;
         (self.position, self.orders.meeting) = (position, meeting);
         self.now_ms = self.now_ms.max(state.tick.saturating_mul(self.tick_ms));
-        for rejoined in self.held.iter_mut().filter(|held| held.event.kind == "owner_rejoined") {
-            rejoined.event = Event::new("owner_rejoined", state.tick).with("phase", state.phase.id());
+        for rejoined in self.held.iter_mut().filter(|held| held.event.kind == EventType::OwnerRejoined) {
+            rejoined.event = Event::new(EventType::OwnerRejoined, state.tick).with("phase", state.phase.id());
         }
         let refusals = std::mem::take(&mut self.orders.refusals);
         self.run_epoch(Input::Frame(Box::new(Frame {
@@ -182,34 +184,35 @@ impl Engine {
             Update::Outcome { id, outcome } => return self.on_outcome(id, outcome),
             // With its frame, so that a kill between the two does not tell of it twice.
             Update::Gap { from_tick, to_tick } => {
-                let gap =
-                    Event::new("event_gap", to_tick).with("from_tick", from_tick).with("to_tick", to_tick);
+                let gap = Event::new(EventType::EventGap, to_tick)
+                    .with("from_tick", from_tick)
+                    .with("to_tick", to_tick);
                 self.held.push(of_owner(gap));
                 return Ok(());
             }
             Update::LinkLost(error) => {
                 tracing::warn!(%error, "the link to the game is lost");
-                self.event("connection_lost")
+                self.event(EventType::ConnectionLost)
             }
-            Update::LinkRestored => self.event("connection_restored"),
+            Update::LinkRestored => self.event(EventType::ConnectionRestored),
             Update::Joined { .. } | Update::Frame(_) | Update::Ended(_) => return Ok(()),
         };
-        self.is_link_lost = event.kind == "connection_lost";
+        self.is_link_lost = event.kind == EventType::ConnectionLost;
         self.writer.commit(self.game, Closed { events: vec![of_owner(event)], ..Closed::default() })
     }
 
-    fn on_outcome(&mut self, id: String, outcome: Outcome) -> Result<()> {
-        let refusal = if let Outcome::Refused(reason) = &outcome { Some(reason.as_str()) } else { None };
+    fn on_outcome(&mut self, id: String, outcome: ActionResult) -> Result<()> {
+        let refusal = if let ActionResult::Refused(reason) = &outcome { Some(reason.as_str()) } else { None };
         self.orders.settle_behaviors(&id, refusal);
         let Some((request, replies)) = self.orders.take_agents(&id) else { return Ok(()) };
         let answer = match outcome {
-            Outcome::Accepted(_) => Ok(Value::Null),
-            Outcome::Refused(reason) => Err(Failure::rejected(&reason)),
-            Outcome::Unknown => Err(Failure::unknown_outcome()),
+            ActionResult::Accepted(_) => Ok(Value::Null),
+            ActionResult::Refused(reason) => Err(errors::rejected(&reason)),
+            ActionResult::Unknown => Err(errors::unknown_outcome()),
         };
         if answer.is_ok() && self.last_told.replace(id.clone()) != Some(id) {
             let fields = json!(request).as_object().cloned().unwrap_or_default();
-            let events = vec![of_owner(Event { fields, ..self.event("action_sent") })];
+            let events = vec![of_owner(Event { fields, ..self.event(EventType::ActionSent) })];
             self.writer
                 .commit(self.game, Closed { events, saved: Some(self.save()), ..Closed::default() })?;
         }
@@ -247,11 +250,11 @@ impl Engine {
                 return self.close(epoch);
             }
             Some(Ok(run)) => {
-                let kind = if is_start { "behavior_started" } else { "behavior_ended" };
+                let kind = if is_start { EventType::BehaviorStarted } else { EventType::BehaviorEnded };
                 Ok(closing::told_of(&epoch, kind, run).unwrap_or_default())
             }
             Some(Err(error)) => Err(error.into()),
-            None => Err(Failure::internal("the Runtime gave no answer")),
+            None => Err(errors::internal("the Runtime gave no answer")),
         };
         self.close(epoch)?;
         self.answer_once_committed(reply, answer)
@@ -265,7 +268,7 @@ impl Engine {
     fn close(&mut self, epoch: Epoch) -> Result<()> {
         let mut ended = Vec::new();
         for (run, reply) in std::mem::take(&mut self.waiting) {
-            match closing::told_of(&epoch, "behavior_ended", run) {
+            match closing::told_of(&epoch, EventType::BehaviorEnded, run) {
                 Some(ending) => ended.push((reply, ending)),
                 None => self.waiting.push((run, reply)),
             }
@@ -304,7 +307,7 @@ impl Engine {
         self.writer.then(move |store| Ok(store.set_value(STATS_KEY, &stats, Some(game))?))
     }
 
-    fn event(&self, kind: &str) -> Event {
+    fn event(&self, kind: EventType) -> Event {
         Event::new(kind, self.runtime.get().state().map_or(0, |state| state.tick))
     }
 }

@@ -30,7 +30,7 @@ impl Orders {
             of_agent,
             input: None,
             refusals,
-            meeting: ccl_client::wire::NO_MEETING,
+            meeting: ccl_wire::NO_MEETING,
             speeches: Speeches::default(),
         }
     }

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::BufWriter;
 use std::path::Path;
 
+use ccl_error::Result;
 use ccl_game::{Event, Seat, Setup};
 use ccl_manifest::{EventDeclaration, ModuleId};
 use ccl_recording::{EXTENSION, Header, Reader, Recorder, Writer};
@@ -12,17 +13,18 @@ use ccl_store::{Game, GameId, Store};
 use tempfile::NamedTempFile;
 
 use super::orders::Orders;
-use crate::{Equipment, Equipped, Failure, Result};
+use crate::errors;
+use crate::{LoadedModule, LoadedModules};
 
 pub(super) struct Recorded {
     runtime: Runtime,
     recorder: Recorder,
-    modules: Vec<Equipped>,
+    modules: Vec<LoadedModule>,
     policy: Policy,
 }
 
 impl Recorded {
-    pub fn new(seat: Seat, setup: Setup, seed: u64, equipment: Equipment) -> Self {
+    pub fn new(seat: Seat, setup: Setup, seed: u64, equipment: LoadedModules) -> Self {
         let (options, policy) =
             (Options { seed, trace: true, ..equipment.options }, equipment.policy.clone());
         let recorder = Recorder::new(seat, &setup, &options, &policy, &equipment.limits);
@@ -37,7 +39,7 @@ impl Recorded {
     }
 
     /// A module that has not changed runs on undisturbed.
-    pub fn equip(&mut self, Equipment { modules, policy, .. }: Equipment) {
+    pub fn equip(&mut self, LoadedModules { modules, policy, .. }: LoadedModules) {
         for old in self.modules.iter().map(id).filter(|old| !modules.iter().any(|new| id(new) == *old)) {
             self.recorder.remove(old);
             self.runtime.remove(old);
@@ -73,11 +75,11 @@ impl Recorded {
     /// For a Perception's event.
     pub fn declaration_of(&self, event: &Event) -> Option<&EventDeclaration> {
         let module = self.modules.iter().find(|module| Some(id(module).as_str()) == event.text("module"))?;
-        module.loaded.module.manifest().events.get(&event.kind)
+        module.loaded.module.manifest().events.get(event.kind.as_str())
     }
 }
 
-fn id(module: &Equipped) -> &ModuleId {
+fn id(module: &LoadedModule) -> &ModuleId {
     &module.loaded.module.manifest().id
 }
 
@@ -98,7 +100,7 @@ pub(crate) fn write_recording(store: &Store, game: GameId, folder: &Path) -> Res
         writer.finish()?.into_inner()?.persist(&path)?;
         Ok(())
     };
-    write().map_err(|error| Failure::io(&path, &error))
+    write().map_err(|error| errors::io(&path, &error))
 }
 
 pub fn recording_file(folder: &Path, game: GameId) -> std::path::PathBuf {

@@ -1,14 +1,14 @@
 //! What one Owner leaves for the next.
 
 use ccl_client::Position;
-use ccl_game::{Event, Seat, Setup};
+use ccl_error::{Code, Error, Result};
+use ccl_game::{Event, EventType, Seat, Setup};
 use ccl_runtime::Checkpoint;
 use ccl_store::{Game, GameId, Source, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::speeches::Speeches;
-use crate::{Failure, Result};
 
 pub(super) const VERSION: u64 = 1;
 /// How many of the server's events a restored module can look back on.
@@ -45,7 +45,9 @@ pub fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
 impl Beginning {
     pub fn new(store: &Store, game: GameId, seat: Seat, setup: Setup, saved: Option<Saved>) -> Result<Self> {
         let mut events = store.events_of(game)?;
-        events.retain(|stored| stored.source == Source::Server && stored.event.kind != "player_spotted");
+        events.retain(|stored| {
+            stored.source == Source::Server && stored.event.kind != EventType::PlayerSpotted
+        });
         let too_old = events.len().saturating_sub(MAX_EARLIER_EVENTS);
         let earlier_events = events.into_iter().skip(too_old).map(|stored| stored.event).collect();
         Ok(Self { game, seat, setup, saved, earlier_events })
@@ -56,12 +58,12 @@ impl Saved {
     fn read(json: Value) -> Result<Self> {
         if json["version"].as_u64() > Some(VERSION) {
             let message = "the game under way was saved by a newer ccl";
-            return Err(Failure::new("FORMAT_TOO_NEW", message, "Update ccl, then run `ccl join`."));
+            return Err(Error::new(Code::FormatTooNew, message, "Update ccl, then run `ccl join`."));
         }
         serde_json::from_value(json).map_err(|error| {
             let message = format!("the saved place in the game is damaged: {error}");
-            Failure::new(
-                "DATABASE_DAMAGED",
+            Error::new(
+                Code::DatabaseDamaged,
                 message,
                 "Move the account's history.db aside, then run `ccl join`.",
             )

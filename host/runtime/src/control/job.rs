@@ -1,7 +1,7 @@
 //! One run of a Behavior, in one layer.
 
 use ccl_game::event::Fields;
-use ccl_game::{Event, Permission};
+use ccl_game::{Event, EventType, Permission};
 use ccl_manifest::{Grant, ModuleId, check_depth};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -58,14 +58,14 @@ impl Ending {
 }
 
 impl Order {
-    pub(super) fn event(&self, kind: &str, pass: &Pass) -> Event {
+    pub(super) fn event(&self, kind: EventType, pass: &Pass) -> Event {
         let event = pass.event(kind).with("behavior", self.behavior.as_str());
         let event = event.with("layer", self.layer.id()).with("run", self.run);
         self.trigger.iter().fold(event, |event, trigger| event.with("trigger", trigger.as_str()))
     }
 
     pub(super) fn report(&self, ending: Ending, pass: &mut Pass) {
-        let event = self.event("behavior_ended", pass).with("status", ending.status);
+        let event = self.event(EventType::BehaviorEnded, pass).with("status", ending.status);
         pass.epoch.events.push(event.with("reason", ending.reason).with("result", ending.result));
     }
 }

@@ -3,8 +3,8 @@
 mod job;
 mod status;
 
-use ccl_game::Phase;
 use ccl_game::event::Fields;
+use ccl_game::{EventType, Phase};
 use ccl_manifest::Binding;
 
 use self::job::{Ending, Job, Order};
@@ -12,7 +12,7 @@ pub(crate) use self::status::SavedStack;
 pub use self::status::{JobStatus, StackStatus};
 use crate::checks::Wanted;
 use crate::runner::Runner;
-use crate::runtime::{EpochPlugin, Pass};
+use crate::runtime::{EpochPlugin, Pass, Refusable};
 use crate::{Command, CommandError, Layer, Start};
 
 const DEFAULT_SHORT_TIMEOUT_MS: u32 = 60_000;
@@ -85,7 +85,7 @@ impl Control {
         let (run, by) = (self.runs, trigger.map(|slot| pass.roster[slot].id.clone()));
         let order =
             Order { run, behavior, layer, inputs, trigger: by, timeout_ms, hold_ms, deadline_ms: None };
-        pass.epoch.events.push(order.event("behavior_started", pass));
+        pass.epoch.events.push(order.event(EventType::BehaviorStarted, pass));
         self.jobs[layer as usize] = Some(Job { trigger, ..Job::new(order, slot, pass) });
         Ok(run)
     }
@@ -110,7 +110,7 @@ impl Control {
     fn end_what_cannot_go_on(&mut self, pass: &mut Pass) {
         let is_meeting = pass.state().phase == Phase::Meeting;
         // In a catch-up a whole meeting may have come and gone.
-        let met = is_meeting || pass.server_sent("meeting_start");
+        let met = is_meeting || pass.server_sent(&EventType::MeetingStart);
         let has_long = self.jobs[Layer::Long as usize].is_some();
         for layer in Layer::ALL {
             let Some(job) = &mut self.jobs[layer as usize] else { continue };
@@ -166,9 +166,9 @@ impl Control {
             match started {
                 Some(Ok(_)) => pass.roster[trigger].stats.reflexes += 1,
                 None | Some(Err(CommandError::InvalidInputs { .. })) => {
-                    pass.refuse(trigger, "reflex", &behavior, "invalid_inputs");
+                    pass.refuse(trigger, Refusable::Reflex, &behavior, "invalid_inputs");
                 }
-                Some(Err(_)) => pass.refuse(trigger, "reflex", &behavior, "behavior_unavailable"),
+                Some(Err(_)) => pass.refuse(trigger, Refusable::Reflex, &behavior, "behavior_unavailable"),
             }
         }
         self.jobs[Layer::Reflex as usize].iter_mut().for_each(|job| job.begin_timeout(pass));
@@ -207,7 +207,7 @@ impl Control {
         };
         let is_new = self.in_control.replace(job.order.run) != Some(job.order.run);
         if job.was_suspended && job.runner.has_started() {
-            pass.epoch.events.push(job.order.event("behavior_resumed", pass));
+            pass.epoch.events.push(job.order.event(EventType::BehaviorResumed, pass));
             if layer == Layer::Short {
                 // Its plan was for a world that the reflex has changed.
                 job.runner = Runner::new(job.runner.slot, pass);

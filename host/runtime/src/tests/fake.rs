@@ -153,7 +153,8 @@ pub fn acts(actions: impl IntoIterator<Item = RawAction>) -> Output {
 }
 
 pub fn ends(status: &str, result: &str) -> Output {
-    let outcome = Outcome { status: status.into(), reason: Some("why".into()), result: Some(result.into()) };
+    let outcome =
+        BehaviorResult { status: status.into(), reason: Some("why".into()), result: Some(result.into()) };
     Output { outcome: Some(outcome), ..Output::default() }
 }
 

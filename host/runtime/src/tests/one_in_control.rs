@@ -55,10 +55,10 @@ impl Model {
         for event in epoch.events.iter().filter(|event| event.fields.contains_key("run")) {
             let layer = serde_json::from_value(event.fields["layer"].clone()).unwrap();
             let job = (layer, event.text("behavior").unwrap().to_owned());
-            if event.kind == "behavior_started" {
+            if event.kind.as_str() == "behavior_started" {
                 assert!(self.0.iter().all(|(taken, _)| *taken != layer), "two in {layer:?}");
                 self.0.insert(job);
-            } else if event.kind == "behavior_ended" {
+            } else if event.kind.as_str() == "behavior_ended" {
                 assert!(self.0.remove(&job), "{job:?} ended and had not started");
                 if matches!(event.text("status"), Some("completed" | "faulted")) {
                     ended_itself = Some(job);

@@ -73,7 +73,7 @@ fn after_a_restart_long_and_short_start_afresh_and_a_reflex_does_not() {
     let mut rig = restarted(&old, &modules);
     assert_eq!(sent(&rig.tick()), ["move 200"]);
     assert!(short.last().events.is_empty());
-    assert!(rig.ask(&short, |api| api.recent_events().any(|entry| entry.event.kind == "speech")));
+    assert!(rig.ask(&short, |api| api.recent_events().any(|entry| entry.event.kind.as_str() == "speech")));
     rig.pass_ms(1200);
     assert_eq!(rig.endings(), ["reflex cancelled owner_restarted", "short timed_out timeout"]);
     assert_eq!((rig.in_control(), rig.told_of("game_started").len()), (Some(Long), 0));

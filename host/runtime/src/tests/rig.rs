@@ -158,7 +158,11 @@ impl Rig {
     }
 
     pub fn told_of(&self, kind: &str) -> Vec<Value> {
-        self.told.iter().filter(|event| event.kind == kind).map(|event| json!(event.fields)).collect()
+        self.told
+            .iter()
+            .filter(|event| event.kind.as_str() == kind)
+            .map(|event| json!(event.fields))
+            .collect()
     }
 
     /// Each as `layer status reason`.

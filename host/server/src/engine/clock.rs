@@ -10,7 +10,7 @@ use std::time::Instant;
 use tokio::sync::oneshot;
 
 use super::{Engine, STACK_BYTES};
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 
 const MAX_WAITING_CALLS: usize = 4096;
 /// Served after every tick, however late the next one is.
@@ -73,15 +73,15 @@ impl Engine {
 
 impl Handle {
     /// The call is queued at once, so calls run in the order in which they are made.
-    pub fn call<T, F>(&self, call: F) -> impl Future<Output = Result<T, Failure>> + use<T, F>
+    pub fn call<T, F>(&self, call: F) -> impl Future<Output = Result<T, ApiError>> + use<T, F>
     where
         T: Send + 'static,
-        F: FnOnce(&mut Engine) -> Result<T, Failure> + Send + 'static,
+        F: FnOnce(&mut Engine) -> Result<T, ApiError> + Send + 'static,
     {
         let (reply, answer) = oneshot::channel();
         // A call that finds no room drops its reply, and the caller may have stopped waiting for one.
         self.calls.try_send(Box::new(move |engine| drop(reply.send(call(engine))))).ok();
-        async { answer.await.unwrap_or(Err(Failure::BUSY)) }
+        async { answer.await.unwrap_or(Err(ApiError::BUSY)) }
     }
 
     pub fn stats(&self) -> Stats {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ccl_game::{Event, Seat, Setup, State};
+use ccl_game::{Event, EventType, Seat, Setup, State};
 use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -93,7 +93,7 @@ impl Snapshot {
         for seen in next.players.iter().filter(|_| next.you.moving || self.state.you.moving) {
             spotted.retain(|event| event.seat("spotted_seat") != Some(seen.seat));
             spotted.push(
-                Event::new("player_spotted", next.tick)
+                Event::new(EventType::PlayerSpotted, next.tick)
                     .with("spotted_name", setup.name(seen.seat))
                     .with("spotted_seat", seen.seat)
                     .with("spotted_x", seen.at.x)

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use axum::http::StatusCode;
 use ccl_arena::{DealError, Game};
-use ccl_client::wire;
+use ccl_error::Code;
 use ccl_game::{Role, Seat, derive_seed};
 use tokio::sync::oneshot;
 
 use super::table::Table;
 use super::{Engine, Feed, Verdict};
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret::{random_bytes, random_hex};
 use crate::store::{AccountId, Db, GameKey, GameKind, GameRow, SeatRow};
 
@@ -26,17 +26,18 @@ impl Engine {
         players: &[(AccountId, String)],
         locked_role: Option<Role>,
         also: impl FnOnce(&Db) -> rusqlite::Result<()>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ApiError> {
         if self.tables.len() >= MAX_LIVE_GAMES {
-            return Err(Failure::BUSY);
+            return Err(ApiError::BUSY);
         }
         let key = self.store.next_game_key()?;
         let seed = match self.options.seed {
             Some(seed) => derive_seed(seed, "game", key.cast_unsigned()),
             None => u64::from_le_bytes(random_bytes()?),
         };
-        let (game, seats) =
-            self.deal(seed, players, locked_role).map_err(|error| Failure::invalid("DEAL_FAILED", error))?;
+        let (game, seats) = self
+            .deal(seed, players, locked_role)
+            .map_err(|error| ApiError::invalid(Code::DealFailed, error))?;
         let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules: self.rules_id };
         let mut table = Table::new(row, seats, game);
         self.store.atomically(|db| {
@@ -82,13 +83,13 @@ impl Engine {
     }
 
     /// The account's seat in its game, or in a named game, which may have ended.
-    pub fn feed(&self, account: AccountId, game_id: Option<&str>) -> Result<Feed, Failure> {
+    pub fn feed(&self, account: AccountId, game_id: Option<&str>) -> Result<Feed, ApiError> {
         let live = self.seated.get(&account).and_then(|(key, seat)| self.tables.get(key)?.feed(*seat));
         let feed = match (live, game_id) {
             (Some(feed), _) if game_id.is_none_or(|id| id == feed.game_id) => Some(feed),
             (_, Some(id)) => {
                 let table =
-                    self.load(self.store.finished_game(id, account)?.ok_or(Failure::NO_ACTIVE_GAME)?)?;
+                    self.load(self.store.finished_game(id, account)?.ok_or(ApiError::NO_ACTIVE_GAME)?)?;
                 table
                     .accounts
                     .iter()
@@ -97,7 +98,7 @@ impl Engine {
             }
             (_, None) => None,
         };
-        feed.ok_or(Failure::NO_ACTIVE_GAME)
+        feed.ok_or(ApiError::NO_ACTIVE_GAME)
     }
 
     /// A stream names its game, so that a late action cannot land in the next one.
@@ -105,28 +106,32 @@ impl Engine {
         &mut self,
         account: AccountId,
         game: Option<GameKey>,
-        action: wire::Action,
-    ) -> Result<oneshot::Receiver<Verdict>, Failure> {
+        action: ccl_wire::Action,
+    ) -> Result<oneshot::Receiver<Verdict>, ApiError> {
         let (key, seat) = self.seat_of(account)?;
         if self.options.paused || self.is_stuck {
-            return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, "GAME_PAUSED", "the game is paused"));
+            return Err(ApiError::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                Code::GamePaused,
+                "the game is paused",
+            ));
         }
         let table = self.tables.get_mut(&key).filter(|_| game.is_none_or(|game| game == key));
-        Ok(table.ok_or(Failure::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
+        Ok(table.ok_or(ApiError::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
     }
 
-    pub fn leave_game(&mut self, account: AccountId, may_forfeit: bool) -> Result<(), Failure> {
+    pub fn leave_game(&mut self, account: AccountId, may_forfeit: bool) -> Result<(), ApiError> {
         let (key, seat) = self.seat_of(account)?;
-        let table = self.tables.get_mut(&key).ok_or(Failure::NO_ACTIVE_GAME)?;
+        let table = self.tables.get_mut(&key).ok_or(ApiError::NO_ACTIVE_GAME)?;
         if table.game.is_alive(seat) && !may_forfeit {
-            return Err(Failure::conflict("PLAYER_ALIVE", "only a dead player may leave"));
+            return Err(ApiError::conflict(Code::PlayerAlive, "only a dead player may leave"));
         }
         table.leave(seat);
         Ok(self.commit()?)
     }
 
-    fn seat_of(&self, account: AccountId) -> Result<(GameKey, Seat), Failure> {
-        self.seated.get(&account).copied().ok_or(Failure::NO_ACTIVE_GAME)
+    fn seat_of(&self, account: AccountId) -> Result<(GameKey, Seat), ApiError> {
+        self.seated.get(&account).copied().ok_or(ApiError::NO_ACTIVE_GAME)
     }
 
     pub(super) fn game_id_of(&self, account: AccountId) -> Option<String> {

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Instant;
 
+use ccl_error::Code;
 use ccl_game::Seat;
 use rayon::prelude::*;
 
@@ -22,7 +23,7 @@ pub(crate) use self::feed::{Feed, Snapshot};
 pub(crate) use self::games::BOT_PREFIX;
 use self::table::Table;
 pub(crate) use self::table::Verdict;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::store::{AccountId, GameKey, Store};
 use crate::{Bots, Error, Options};
 
@@ -121,13 +122,13 @@ impl Engine {
         self.tables.insert(key, table);
     }
 
-    fn require_idle(&self, account: AccountId) -> Result<(), Failure> {
+    fn require_idle(&self, account: AccountId) -> Result<(), ApiError> {
         let message = match self.participation(account)?.status {
-            ccl_client::Status::Idle => return Ok(()),
-            ccl_client::Status::Queued => "you are already in the queue",
-            ccl_client::Status::Room => "you are already in a room",
-            ccl_client::Status::InGame => "you are already in a game",
+            ccl_wire::Status::Idle => return Ok(()),
+            ccl_wire::Status::Queued => "you are already in the queue",
+            ccl_wire::Status::Room => "you are already in a room",
+            ccl_wire::Status::InGame => "you are already in a game",
         };
-        Err(Failure::conflict("ALREADY_PARTICIPATING", message))
+        Err(ApiError::conflict(Code::AlreadyParticipating, message))
     }
 }

@@ -1,14 +1,15 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use ccl_client::{Participation, QueueStatus, Status};
+use ccl_error::Code;
+use ccl_wire::{Participation, QueueStatus, Status};
 
 use super::Engine;
 use super::settle::STAKE_BEANS;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::store::{AccountId, GameKind};
 
 impl Engine {
-    pub fn participation(&self, account: AccountId) -> Result<Participation, Failure> {
+    pub fn participation(&self, account: AccountId) -> Result<Participation, ApiError> {
         let game_id = self.game_id_of(account);
         let room = self.store.room_of(account)?.map(|room| self.describe(room, account));
         let status = match (&game_id, &room) {
@@ -21,7 +22,7 @@ impl Engine {
     }
 
     /// Without the game server's address, which depends on the request.
-    pub fn queue_status(&self, account: AccountId) -> Result<QueueStatus, Failure> {
+    pub fn queue_status(&self, account: AccountId) -> Result<QueueStatus, ApiError> {
         let (game_id, place) = (self.game_id_of(account), self.store.place_in_queue(account)?);
         let status = match (&game_id, place) {
             (Some(_), _) => QueueStatus::ALLOCATED,
@@ -39,13 +40,13 @@ impl Engine {
     }
 
     /// Joining twice is joining once.
-    pub fn join_queue(&mut self, account: AccountId, llm_model: Option<&str>) -> Result<(), Failure> {
+    pub fn join_queue(&mut self, account: AccountId, llm_model: Option<&str>) -> Result<(), ApiError> {
         if self.store.place_in_queue(account)?.is_none() {
             self.require_idle(account)?;
             let lacking = (STAKE_BEANS - self.store.profile(account)?.beans).max(0);
             if lacking > 0 && !self.options.embedded {
-                return Err(Failure::invalid(
-                    "INSUFFICIENT_BEANS",
+                return Err(ApiError::invalid(
+                    Code::InsufficientBeans,
                     format!("a match costs {STAKE_BEANS} beans"),
                 ));
             }
@@ -58,7 +59,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn make_matches(&mut self) -> Result<(), Failure> {
+    pub(super) fn make_matches(&mut self) -> Result<(), ApiError> {
         let seats = self.options.rules.seats();
         while self.has_queue {
             let queue = self.store.queue(seats)?;

@@ -1,9 +1,10 @@
 use axum::http::StatusCode;
-use ccl_client::{Room, TrainingMode};
+use ccl_error::Code;
 use ccl_game::Role;
+use ccl_wire::{Room, TrainingMode};
 
 use super::Engine;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret::random_bytes;
 use crate::store::{AccountId, GameKind, RoomRow};
 
@@ -12,15 +13,15 @@ const CODE_ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const CODE_CHARS: usize = 6;
 /// A round costs nothing to begin, and its bots play on once it is forfeited.
 const MAX_UNFINISHED_GAMES: usize = 4;
-const NOT_IN_ROOM: Failure = Failure::conflict("NOT_IN_ROOM", "you are in no room");
-const IN_PROGRESS: Failure = Failure::conflict("GAME_IN_PROGRESS", "a round is being played");
+const NOT_IN_ROOM: ApiError = ApiError::conflict(Code::NotInRoom, "you are in no room");
+const IN_PROGRESS: ApiError = ApiError::conflict(Code::GameInProgress, "a round is being played");
 
 impl Engine {
     pub fn create_room(
         &mut self,
         account: AccountId,
         training: Option<TrainingMode>,
-    ) -> Result<Room, Failure> {
+    ) -> Result<Room, ApiError> {
         self.require_idle(account)?;
         let letter = |byte: u8| char::from(CODE_ALPHABET[usize::from(byte) % CODE_ALPHABET.len()]);
         let code = loop {
@@ -35,21 +36,21 @@ impl Engine {
     }
 
     /// Joining twice is joining once. Who joins during a round plays in the next.
-    pub fn join_room(&mut self, account: AccountId, code: &str) -> Result<Room, Failure> {
+    pub fn join_room(&mut self, account: AccountId, code: &str) -> Result<Room, ApiError> {
         let room = self.store.room(&code.trim().to_ascii_uppercase())?;
         let room =
-            room.ok_or(Failure::new(StatusCode::NOT_FOUND, "ROOM_NOT_FOUND", "no room has this code"))?;
+            room.ok_or(ApiError::new(StatusCode::NOT_FOUND, Code::RoomNotFound, "no room has this code"))?;
         if room.members.iter().all(|(member, _)| *member != account) {
             self.require_idle(account)?;
             if room.members.len() >= self.options.rules.seats() {
-                return Err(Failure::conflict("ROOM_FULL", "every seat in the room is taken"));
+                return Err(ApiError::conflict(Code::RoomFull, "every seat in the room is taken"));
             }
             self.store.add_member(&room.code, account)?;
         }
         self.own_room(account)
     }
 
-    pub fn leave_room(&mut self, account: AccountId) -> Result<(), Failure> {
+    pub fn leave_room(&mut self, account: AccountId) -> Result<(), ApiError> {
         let mut room = self.store.room_of(account)?.ok_or(NOT_IN_ROOM)?;
         if self.seated.contains_key(&account) {
             return Err(IN_PROGRESS);
@@ -60,7 +61,7 @@ impl Engine {
             .atomically(|db| db.save_room(&room).and_then(|()| db.remove_member(&room.code, account)))?)
     }
 
-    pub fn start_round(&mut self, account: AccountId) -> Result<Room, Failure> {
+    pub fn start_round(&mut self, account: AccountId) -> Result<Room, ApiError> {
         let mut room = self.owned_room(account)?;
         if self.is_playing(&room) {
             return Err(IN_PROGRESS);
@@ -68,7 +69,7 @@ impl Engine {
         let unfinished =
             self.tables.values().filter(|table| table.accounts.iter().any(|seat| seat.account == account));
         if !self.options.embedded && unfinished.count() >= MAX_UNFINISHED_GAMES {
-            return Err(Failure::RATE_LIMITED);
+            return Err(ApiError::RATE_LIMITED);
         }
         let kind = match room.training {
             None => GameKind::Room,
@@ -80,28 +81,32 @@ impl Engine {
         self.own_room(account)
     }
 
-    pub fn set_training_mode(&mut self, account: AccountId, mode: TrainingMode) -> Result<Room, Failure> {
+    pub fn set_training_mode(&mut self, account: AccountId, mode: TrainingMode) -> Result<Room, ApiError> {
         self.store.save_room(&RoomRow { training: Some(mode), ..self.owned_training_room(account)? })?;
         self.own_room(account)
     }
 
-    pub fn lock_role(&mut self, account: AccountId, locked_role: Option<Role>) -> Result<Room, Failure> {
+    pub fn lock_role(&mut self, account: AccountId, locked_role: Option<Role>) -> Result<Room, ApiError> {
         self.store.save_room(&RoomRow { locked_role, ..self.owned_training_room(account)? })?;
         self.own_room(account)
     }
 
-    fn owned_room(&self, account: AccountId) -> Result<RoomRow, Failure> {
+    fn owned_room(&self, account: AccountId) -> Result<RoomRow, ApiError> {
         let room =
             Some(self.store.room_of(account)?.ok_or(NOT_IN_ROOM)?).filter(|room| is_owner(room, account));
-        room.ok_or(Failure::new(StatusCode::FORBIDDEN, "NOT_ROOM_OWNER", "only the room's owner may do this"))
+        room.ok_or(ApiError::new(
+            StatusCode::FORBIDDEN,
+            Code::NotRoomOwner,
+            "only the room's owner may do this",
+        ))
     }
 
-    fn owned_training_room(&self, account: AccountId) -> Result<RoomRow, Failure> {
+    fn owned_training_room(&self, account: AccountId) -> Result<RoomRow, ApiError> {
         let room = Some(self.owned_room(account)?).filter(|room| room.training.is_some());
-        room.ok_or(Failure::conflict("NOT_TRAINING_ROOM", "this is not a training room"))
+        room.ok_or(ApiError::conflict(Code::NotTrainingRoom, "this is not a training room"))
     }
 
-    fn own_room(&self, account: AccountId) -> Result<Room, Failure> {
+    fn own_room(&self, account: AccountId) -> Result<Room, ApiError> {
         Ok(self.describe(self.store.room_of(account)?.ok_or(NOT_IN_ROOM)?, account))
     }
 

@@ -1,8 +1,8 @@
 //! Beans and ratings. Only matches have stakes.
 
-use ccl_arena::Outcome;
-use ccl_client::Settlement;
+use ccl_arena::GameResult;
 use ccl_game::{Faction, Role};
+use ccl_wire::Settlement;
 use serde_json::{Value, json};
 
 use super::table::Table;
@@ -12,7 +12,7 @@ pub(super) const STAKE_BEANS: i64 = 100;
 const WINNERS_PERCENT: i64 = 90;
 const LOSS_ELO: i64 = -15;
 
-pub(super) fn settle(db: &Db, table: &Table, outcome: &Outcome) -> rusqlite::Result<()> {
+pub(super) fn settle(db: &Db, table: &Table, outcome: &GameResult) -> rusqlite::Result<()> {
     let roles: Vec<Role> = table.setup.seats().map(|seat| table.game.role(seat)).collect();
     let winners: Vec<Role> = roles.iter().copied().filter(|role| outcome.is_won_by(*role)).collect();
     let all_roles: Value = (table.setup.seats().zip(&table.setup.names).zip(&roles))

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use ccl_arena::Game;
-use ccl_client::wire::{self, Done};
 use ccl_game::{Event, Phase, Seat, Setup};
+use ccl_wire::Done;
 use tokio::sync::{oneshot, watch};
 
 use self::reels::Reels;
@@ -100,7 +100,7 @@ impl Table {
         &mut self,
         db: &Db,
         seat: Seat,
-        action: wire::Action,
+        action: ccl_wire::Action,
     ) -> rusqlite::Result<oneshot::Receiver<Verdict>> {
         let earlier = match &action.action_id {
             Some(id) => match self.new_actions.iter().find(|new| new.0 == seat && new.1 == *id) {
@@ -116,9 +116,9 @@ impl Table {
         Ok(receiver)
     }
 
-    fn apply(&mut self, seat: Seat, mut action: wire::Action) -> Verdict {
+    fn apply(&mut self, seat: Seat, mut action: ccl_wire::Action) -> Verdict {
         if action.meeting_id.is_some_and(|meeting| meeting != self.meeting()) {
-            return Err(wire::WRONG_MEETING);
+            return Err(ccl_wire::WRONG_MEETING);
         }
         let id = action.action_id.take();
         let accepted =
@@ -135,7 +135,7 @@ impl Table {
     }
 
     fn meeting(&self) -> u32 {
-        if self.in_meeting { self.meetings } else { wire::NO_MEETING }
+        if self.in_meeting { self.meetings } else { ccl_wire::NO_MEETING }
     }
 
     /// Takes from the game all that its last change produced.

@@ -1,13 +1,14 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use ccl_client::{Competition, Profile, Settlement, Standing};
+use ccl_error::Code;
+use ccl_wire::{Competition, Profile, Settlement, Standing};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
 use super::exchange::{Body, Caller, Data, Reply};
+use crate::api_error::ApiError;
 use crate::engine::BOT_PREFIX;
-use crate::failure::Failure;
 use crate::store::{AccountId, Db};
 
 const MAX_NAME_CHARS: usize = 32;
@@ -38,10 +39,10 @@ pub(super) async fn competition(State(app): Shared, Caller(account): Caller) -> 
 pub(super) async fn settlement(State(app): Shared, Caller(account): Caller) -> Reply<Settlement> {
     let (code, message) = match app.reader.read(move |db| db.last_settlement(account)).await? {
         Some(Some(settlement)) => return Ok(Data(settlement)),
-        Some(None) => ("SETTLEMENT_PENDING", "the game that you left has not ended yet"),
-        None => ("NO_SETTLEMENT", "you have finished no game"),
+        Some(None) => (Code::SettlementPending, "the game that you left has not ended yet"),
+        None => (Code::NoSettlement, "you have finished no game"),
     };
-    Err(Failure::new(StatusCode::NOT_FOUND, code, message))
+    Err(ApiError::new(StatusCode::NOT_FOUND, code, message))
 }
 
 /// A game under way keeps the old name.
@@ -60,7 +61,7 @@ pub(super) async fn rename(
 }
 
 /// Other players' agents read a name, so it has no room for markup or hidden characters.
-pub(super) fn check_name(name: &str) -> Result<String, Failure> {
+pub(super) fn check_name(name: &str) -> Result<String, ApiError> {
     let name = name.trim();
     let lower = name.to_lowercase();
     let fault = if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
@@ -72,13 +73,13 @@ pub(super) fn check_name(name: &str) -> Result<String, Failure> {
     } else {
         return Ok(name.to_owned());
     };
-    Err(Failure::invalid("NAME_INVALID", fault))
+    Err(ApiError::invalid(Code::NameInvalid, fault))
 }
 
-pub(super) fn require_free_name(db: &Db, name: &str, own: Option<AccountId>) -> Result<(), Failure> {
+pub(super) fn require_free_name(db: &Db, name: &str, own: Option<AccountId>) -> Result<(), ApiError> {
     match db.account_named(name)? {
         Some(holder) if Some(holder) != own => {
-            Err(Failure::conflict("NAME_TAKEN", "another account has this name"))
+            Err(ApiError::conflict(Code::NameTaken, "another account has this name"))
         }
         _ => Ok(()),
     }

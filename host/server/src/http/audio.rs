@@ -10,13 +10,14 @@ use axum::extract::multipart::MultipartRejection;
 use axum::extract::{self, Multipart, State};
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
-use ccl_client::wire::{self, lobby::Uploaded};
+use ccl_error::Code;
+use ccl_wire::lobby::Uploaded;
 use tokio_util::io::ReaderStream;
 
 use super::exchange::{Caller, Data, Reply, authority};
 use super::listen::Peer;
 use super::{App, Shared};
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret::random_hex;
 
 pub(super) const MAX_AUDIO_BYTES: usize = 10 << 20;
@@ -40,27 +41,27 @@ pub(super) async fn upload(
     form: Result<Multipart, MultipartRejection>,
 ) -> Reply<Uploaded> {
     app.uploads.admit(account)?;
-    let _slot = app.upload_slots.try_acquire().map_err(|_| Failure::BUSY)?;
+    let _slot = app.upload_slots.try_acquire().map_err(|_| ApiError::BUSY)?;
     let (mut form, host) = (form?, authority(&headers)?);
     while let Some(field) = form.next_field().await? {
         if field.name() != Some("file") {
             continue;
         }
         let unsupported =
-            || Failure::invalid("UNSUPPORTED_AUDIO", "the file must be mp3, wav, m4a, ogg or webm");
+            || ApiError::invalid(Code::UnsupportedAudio, "the file must be mp3, wav, m4a, ogg or webm");
         let (_, extension, _) = field.file_name().and_then(split_name).ok_or_else(unsupported)?;
         let audio = field.bytes().await?;
         if audio.len() > MAX_AUDIO_BYTES {
-            return Err(Failure::too_large());
+            return Err(ApiError::too_large());
         }
         let name = format!("{}.{extension}", random_hex::<ID_BYTES>()?);
-        let audio_url = format!("http://{host}{}/audio/{name}", wire::PREFIX);
+        let audio_url = format!("http://{host}{}/audio/{name}", ccl_wire::PREFIX);
         let folder = app.audio_folder();
         let keeping = tokio::task::spawn_blocking(move || keep(&folder, &name, &audio));
-        keeping.await.map_err(Failure::storage)?.map_err(Failure::storage)?;
+        keeping.await.map_err(ApiError::storage)?.map_err(ApiError::storage)?;
         return Ok(Data(Uploaded { audio_url }));
     }
-    Err(Failure::bad_request("the form has no `file`"))
+    Err(ApiError::bad_request("the form has no `file`"))
 }
 
 /// Takes no key: the URL is given to other players, and cannot be guessed.
@@ -68,13 +69,13 @@ pub(super) async fn download(
     State(app): Shared,
     Extension(peer): Extension<Peer>,
     extract::Path(name): extract::Path<String>,
-) -> Result<impl IntoResponse, Failure> {
+) -> Result<impl IntoResponse, ApiError> {
     app.downloads.admit(peer.0)?;
-    let (.., media_type) = split_name(&name).filter(|(id, ..)| is_id(id)).ok_or(Failure::NOT_FOUND)?;
+    let (.., media_type) = split_name(&name).filter(|(id, ..)| is_id(id)).ok_or(ApiError::NOT_FOUND)?;
     let file =
         tokio::fs::File::open(app.audio_folder().join(&name)).await.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Failure::NOT_FOUND,
-            _ => Failure::storage(error),
+            io::ErrorKind::NotFound => ApiError::NOT_FOUND,
+            _ => ApiError::storage(error),
         })?;
     let headers = [(header::CONTENT_TYPE, media_type), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
     Ok((headers, Body::from_stream(ReaderStream::new(file))))

@@ -7,12 +7,12 @@ use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
-use ccl_hub::skill::{Bundle, ENTRY_FILE};
+use ccl_skills::{Bundle, ENTRY_FILE};
 use serde_json::Value;
 
 use super::App;
 use super::exchange::authority;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 
 /// Its name on the discovery route.
 pub(super) const EXTENSION: &str = "skill";
@@ -27,11 +27,11 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route(&format!("{FILES_PATH}{{*path}}"), get(async |Path(path): Path<String>| file(&path)))
 }
 
-async fn manifest(headers: HeaderMap) -> Result<Json<Value>, Failure> {
+async fn manifest(headers: HeaderMap) -> Result<Json<Value>, ApiError> {
     Ok(Json(SKILL.manifest(&format!("http://{}{FILES_PATH}", authority(&headers)?))))
 }
 
-fn file(path: &str) -> Result<Response, Failure> {
-    let markdown = SKILL.file(path).ok_or(Failure::NOT_FOUND)?;
+fn file(path: &str) -> Result<Response, ApiError> {
+    let markdown = SKILL.file(path).ok_or(ApiError::NOT_FOUND)?;
     Ok(([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown).into_response())
 }

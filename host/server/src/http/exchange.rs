@@ -10,17 +10,17 @@ use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use ccl_client::wire;
+use ccl_error::Code;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::App;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret;
 use crate::store::AccountId;
 
-pub(super) type Reply<T> = Result<Data<T>, Failure>;
+pub(super) type Reply<T> = Result<Data<T>, ApiError>;
 
 pub(super) struct Data<T>(pub T);
 
@@ -38,7 +38,7 @@ impl<T: Serialize> IntoResponse for Data<T> {
     }
 }
 
-impl IntoResponse for Failure {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let reply = json!({ "success": false, "error": { "code": self.code, "message": self.message } });
         (self.status, Json(reply)).into_response()
@@ -46,10 +46,11 @@ impl IntoResponse for Failure {
 }
 
 impl App {
-    pub(super) fn authenticate(&self, key: Option<&str>) -> Result<AccountId, Failure> {
+    pub(super) fn authenticate(&self, key: Option<&str>) -> Result<AccountId, ApiError> {
         let keys = self.keys.read().unwrap_or_else(PoisonError::into_inner);
         let account = key.and_then(|key| keys.get(&secret::hash(key.trim())).copied());
-        let unknown = Failure::new(StatusCode::UNAUTHORIZED, "UNAUTHORIZED", "the key is missing or unknown");
+        let unknown =
+            ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, "the key is missing or unknown");
         let account = account.ok_or(unknown)?;
         self.requests.admit(account)?;
         Ok(account)
@@ -62,48 +63,48 @@ pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
 }
 
 /// This server's address as the client knows it, which holds behind a relay too.
-pub(super) fn authority(headers: &HeaderMap) -> Result<Authority, Failure> {
+pub(super) fn authority(headers: &HeaderMap) -> Result<Authority, ApiError> {
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    host.ok_or_else(|| Failure::bad_request("the request has no Host header"))
+    host.ok_or_else(|| ApiError::bad_request("the request has no Host header"))
 }
 
 impl FromRequestParts<Arc<App>> for Caller {
-    type Rejection = Failure;
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
         app.authenticate(bearer(&parts.headers)).map(Self)
     }
 }
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
-    type Rejection = Failure;
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
         axum::extract::Query::try_from_uri(&parts.uri)
             .map(|query| Self(query.0))
-            .map_err(Failure::bad_request)
+            .map_err(ApiError::bad_request)
     }
 }
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
-    type Rejection = Failure;
+    type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
         let bytes = Bytes::from_request(request, state).await;
-        let bytes = bytes.map_err(|error| Failure::unreadable(error.status(), error.body_text()))?;
+        let bytes = bytes.map_err(|error| ApiError::unreadable(error.status(), error.body_text()))?;
         let text = String::from_utf8_lossy(&bytes);
-        let value = wire::parse(if text.trim().is_empty() { "{}" } else { &text });
-        value.and_then(wire::from_value).map(Self).map_err(Failure::bad_request)
+        let value = ccl_wire::parse(if text.trim().is_empty() { "{}" } else { &text });
+        value.and_then(ccl_wire::from_value).map(Self).map_err(ApiError::bad_request)
     }
 }
 
-impl From<MultipartError> for Failure {
+impl From<MultipartError> for ApiError {
     fn from(error: MultipartError) -> Self {
         Self::unreadable(error.status(), error.body_text())
     }
 }
 
-impl From<MultipartRejection> for Failure {
+impl From<MultipartRejection> for ApiError {
     fn from(error: MultipartRejection) -> Self {
         Self::unreadable(error.status(), error.body_text())
     }

@@ -3,15 +3,16 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use axum::extract::State;
-use ccl_client::wire::{self, Done, GameMap};
+use ccl_error::Code;
 use ccl_game::Event;
+use ccl_wire::{Done, GameMap};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::exchange::{Body, Caller, Data, Query, Reply};
 use super::{App, Shared};
+use crate::api_error::ApiError;
 use crate::engine::{Feed, Snapshot};
-use crate::failure::Failure;
 use crate::store::{AccountId, GameKey};
 
 /// The rest come with the next poll or message.
@@ -26,7 +27,7 @@ pub(super) struct Which {
 #[derive(Serialize)]
 pub(super) struct View {
     #[serde(flatten)]
-    state: wire::State,
+    state: ccl_wire::State,
     pub new_events: Vec<Event>,
 }
 
@@ -66,7 +67,7 @@ pub(super) async fn forfeit(State(app): Shared, Caller(account): Caller) -> Repl
 }
 
 impl App {
-    pub(super) async fn feed(&self, account: AccountId, game_id: Option<String>) -> Result<Feed, Failure> {
+    pub(super) async fn feed(&self, account: AccountId, game_id: Option<String>) -> Result<Feed, ApiError> {
         let game_id = game_id.filter(|_| self.options.extensions);
         self.engine.call(move |engine| engine.feed(account, game_id.as_deref())).await
     }
@@ -77,7 +78,7 @@ impl App {
         feed: &Feed,
         snapshot: &Snapshot,
         after: u64,
-    ) -> Result<(View, u64), Failure> {
+    ) -> Result<(View, u64), ApiError> {
         let after = after.min(snapshot.last_seq);
         let last = snapshot.last_seq.min(after + MAX_EVENTS_AT_ONCE);
         let new_events = match after.checked_sub(snapshot.last_seq - snapshot.events.len() as u64) {
@@ -87,7 +88,7 @@ impl App {
                 self.reader.read(move |db| db.events(game, seat, after, last)).await?
             }
         };
-        Ok((View { state: wire::State::new(&snapshot.state, &feed.setup), new_events }, last))
+        Ok((View { state: ccl_wire::State::new(&snapshot.state, &feed.setup), new_events }, last))
     }
 
     /// The action is handed over at once. Its result comes when its tick has been committed.
@@ -96,20 +97,21 @@ impl App {
         account: AccountId,
         game: Option<GameKey>,
         action: Value,
-    ) -> impl Future<Output = Result<Done, Failure>> + use<> {
+    ) -> impl Future<Output = Result<Done, ApiError>> + use<> {
         let handed_over = self
             .read_action(action)
             .map(|action| self.engine.call(move |engine| engine.act(account, game, action)));
         async move {
-            let verdict = handed_over?.await?.await.map_err(|_| Failure::BUSY)?;
-            verdict.map_err(|reason| Failure::invalid("ACTION_FAILED", reason))
+            let verdict = handed_over?.await?.await.map_err(|_| ApiError::BUSY)?;
+            verdict.map_err(|reason| ApiError::invalid(Code::ActionFailed, reason))
         }
     }
 
-    fn read_action(&self, action: Value) -> Result<wire::Action, Failure> {
-        let invalid = |cause: String| Failure::invalid("ACTION_FAILED", format!("invalid_action: {cause}"));
-        let mut action: wire::Action =
-            wire::from_value(action).map_err(|error| invalid(error.to_string()))?;
+    fn read_action(&self, action: Value) -> Result<ccl_wire::Action, ApiError> {
+        let invalid =
+            |cause: String| ApiError::invalid(Code::ActionFailed, format!("invalid_action: {cause}"));
+        let mut action: ccl_wire::Action =
+            ccl_wire::from_value(action).map_err(|error| invalid(error.to_string()))?;
         if !self.options.extensions {
             (action.action_id, action.meeting_id) = (None, None);
         }

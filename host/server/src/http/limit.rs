@@ -3,7 +3,7 @@ use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 
 const MAX_TRACKED: usize = 10_000;
 
@@ -56,15 +56,15 @@ impl<K: Eq + Hash> Limiter<K> {
         Self { rate, buckets: Mutex::default() }
     }
 
-    pub fn admit(&self, sender: K) -> Result<(), Failure> {
+    pub fn admit(&self, sender: K) -> Result<(), ApiError> {
         let mut buckets = self.buckets.lock().unwrap_or_else(PoisonError::into_inner);
         if buckets.len() >= MAX_TRACKED && !buckets.contains_key(&sender) {
             buckets.retain(|_, bucket| bucket.fill() < self.rate.burst);
             if buckets.len() >= MAX_TRACKED {
-                return Err(Failure::BUSY);
+                return Err(ApiError::BUSY);
             }
         }
         let has_one = buckets.entry(sender).or_insert_with(|| Bucket::new(self.rate)).take();
-        if has_one { Ok(()) } else { Err(Failure::RATE_LIMITED) }
+        if has_one { Ok(()) } else { Err(ApiError::RATE_LIMITED) }
     }
 }

@@ -2,16 +2,17 @@
 
 use axum::extract::State;
 use axum::http::HeaderMap;
-use ccl_client::wire::lobby::{GAME_TYPE, GameServer};
-use ccl_client::{Discovery, Extension, Participation, QueueStatus, Room, TrainingMode};
+use ccl_error::Code;
 use ccl_game::Role;
+use ccl_wire::lobby::{GAME_TYPE, GameServer};
+use ccl_wire::{Discovery, Extension, Participation, QueueStatus, Room, TrainingMode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::exchange::{Body, Caller, Data, Query, Reply, authority};
 use super::{App, Shared};
+use crate::api_error::ApiError;
 use crate::engine::Engine;
-use crate::failure::Failure;
 use crate::store::AccountId;
 
 const OFFERED: [Extension; 8] = [
@@ -38,7 +39,7 @@ pub(super) struct NewRoom {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Code {
+pub(super) struct RoomCode {
     code: String,
 }
 
@@ -107,10 +108,13 @@ impl Queue {
         app: &App,
         headers: &HeaderMap,
         account: AccountId,
-        change: impl FnOnce(&mut Engine) -> Result<(), Failure> + Send + 'static,
+        change: impl FnOnce(&mut Engine) -> Result<(), ApiError> + Send + 'static,
     ) -> Reply<QueueStatus> {
         if !matches!(self.game_type.as_deref(), None | Some(GAME_TYPE | OLD_GAME_TYPE)) {
-            return Err(Failure::invalid("UNKNOWN_GAME_TYPE", format!("`game_type` must be `{GAME_TYPE}`")));
+            return Err(ApiError::invalid(
+                Code::UnknownGameType,
+                format!("`game_type` must be `{GAME_TYPE}`"),
+            ));
         }
         let mut status =
             app.engine.call(move |engine| change(engine).and_then(|()| engine.queue_status(account))).await?;
@@ -135,7 +139,7 @@ pub(super) async fn create_room(
 pub(super) async fn join_room(
     State(app): Shared,
     Caller(account): Caller,
-    Body(body): Body<Code>,
+    Body(body): Body<RoomCode>,
 ) -> Reply<Room> {
     app.engine.call(move |engine| engine.join_room(account, &body.code)).await.map(Data)
 }
@@ -161,8 +165,9 @@ pub(super) async fn lock_role(
     Caller(account): Caller,
     Body(lock): Body<Lock>,
 ) -> Reply<Room> {
-    let unknown =
-        || Failure::invalid("UNKNOWN_ROLE", format!("the roles are {}", Role::ALL.map(Role::id).join(", ")));
+    let unknown = || {
+        ApiError::invalid(Code::UnknownRole, format!("the roles are {}", Role::ALL.map(Role::id).join(", ")))
+    };
     let role = lock.role.map(|role| Role::from_id(&role).ok_or_else(unknown)).transpose()?;
     app.engine.call(move |engine| engine.lock_role(account, role)).await.map(Data)
 }

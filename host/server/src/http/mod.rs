@@ -23,7 +23,7 @@ use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::IntoResponse;
 use axum::routing::{delete, get, post};
-use ccl_client::wire;
+use ccl_error::Code;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -31,8 +31,8 @@ use tokio_util::sync::CancellationToken;
 use self::limit::{Limiter, Rate};
 pub(crate) use self::listen::serve;
 use crate::Options;
+use crate::api_error::ApiError;
 use crate::engine::Handle;
-use crate::failure::Failure;
 use crate::secret::KeyHash;
 use crate::store::{AccountId, Reader};
 
@@ -110,10 +110,10 @@ fn router(app: Arc<App>) -> Router {
         .merge(bounded(registration, register::MAX_AVATAR_BYTES + FORM_SLACK_BYTES, timeout))
         .merge(bounded(upload, audio::MAX_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_PATIENCE));
     let wrong_method =
-        Failure::new(StatusCode::METHOD_NOT_ALLOWED, "WRONG_METHOD", "this path takes another method");
+        ApiError::new(StatusCode::METHOD_NOT_ALLOWED, Code::WrongMethod, "this path takes another method");
     pages
-        .nest(wire::PREFIX, api)
-        .fallback(Failure::NOT_FOUND)
+        .nest(ccl_wire::PREFIX, api)
+        .fallback(ApiError::NOT_FOUND)
         .method_not_allowed_fallback(wrong_method)
         .with_state(app)
 }
@@ -158,10 +158,10 @@ fn bounded(routes: Router<Arc<App>>, most_bytes: usize, timeout: Duration) -> Ro
         let length =
             request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
         if length.is_some_and(|length: u64| length > most_bytes as u64) {
-            return Failure::too_large().into_response();
+            return ApiError::too_large().into_response();
         }
         let too_slow =
-            Failure::new(StatusCode::REQUEST_TIMEOUT, "REQUEST_TIMEOUT", "the request took too long");
+            ApiError::new(StatusCode::REQUEST_TIMEOUT, Code::RequestTimeout, "the request took too long");
         tokio::time::timeout(timeout, next.run(request)).await.unwrap_or_else(|_| too_slow.into_response())
     };
     routes.layer(DefaultBodyLimit::max(most_bytes)).layer(middleware::from_fn(guard))

@@ -3,6 +3,7 @@ use std::sync::PoisonError;
 use axum::Extension;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::{StatusCode, header};
+use ccl_error::Code;
 use ccl_game::event::Fields;
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ use super::Shared;
 use super::accounts::{check_name, require_free_name};
 use super::exchange::{Body, Data, Reply};
 use super::listen::Peer;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret::{hash, random_bytes, random_hex};
 use crate::store::NewAccount;
 
@@ -45,7 +46,7 @@ pub(super) async fn register(
         |name: &str| match fields.get(name).map(|value| value.as_str().map_or(value.to_string(), Into::into))
         {
             Some(text) if text.chars().count() > MAX_FIELD_CHARS => {
-                Err(Failure::bad_request(format!("`{name}` is over {MAX_FIELD_CHARS} characters")))
+                Err(ApiError::bad_request(format!("`{name}` is over {MAX_FIELD_CHARS} characters")))
             }
             text => Ok(text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())),
         };
@@ -54,7 +55,7 @@ pub(super) async fn register(
         Some(id) => id.parse().ok().filter(|id| (1..=PERSONAS.len() as u8).contains(id)),
         None => Some(random_bytes::<1>()?[0] % PERSONAS.len() as u8 + 1),
     };
-    let persona_id = persona_id.ok_or_else(|| Failure::bad_request("`persona_id` must be from 1 to 12"))?;
+    let persona_id = persona_id.ok_or_else(|| ApiError::bad_request("`persona_id` must be from 1 to 12"))?;
     let key = format!("arena_{}", random_hex::<24>()?);
     let new = NewAccount {
         name: check_name(&text("name")?.unwrap_or_default())?,
@@ -65,7 +66,7 @@ pub(super) async fn register(
         avatar,
     };
     if app.keys.read().unwrap_or_else(PoisonError::into_inner).len() >= MAX_ACCOUNTS {
-        return Err(Failure::conflict("REGISTRATION_CLOSED", "this arena has no room for more accounts"));
+        return Err(ApiError::conflict(Code::RegistrationClosed, "this arena has no room for more accounts"));
     }
     let add = app.engine.call(move |engine| {
         require_free_name(&engine.store, &new.name, None)?;
@@ -84,7 +85,7 @@ pub(super) async fn register(
 }
 
 /// The text fields and the avatar's file, from a multipart form or from JSON.
-async fn read_form(request: Request) -> Result<(Fields, Option<Vec<u8>>), Failure> {
+async fn read_form(request: Request) -> Result<(Fields, Option<Vec<u8>>), ApiError> {
     let content_type = request.headers().get(header::CONTENT_TYPE);
     if !content_type.is_some_and(|it| it.as_bytes().to_ascii_lowercase().starts_with(b"multipart/")) {
         return Ok((Body::from_request(request, &()).await?.0, None));
@@ -100,13 +101,13 @@ async fn read_form(request: Request) -> Result<(Fields, Option<Vec<u8>>), Failur
     Ok((fields, avatar))
 }
 
-fn check_invite(needed: Option<&str>, given: Option<&str>) -> Result<(), Failure> {
+fn check_invite(needed: Option<&str>, given: Option<&str>) -> Result<(), ApiError> {
     let (code, message) = match (needed, given) {
         (None, _) => return Ok(()),
         // Comparing hashes takes a time that tells nothing of the code.
         (Some(needed), Some(given)) if hash(needed.trim()) == hash(given) => return Ok(()),
-        (Some(_), Some(_)) => ("INVITE_CODE_INVALID", "the invite code is wrong"),
-        (Some(_), None) => ("INVITE_CODE_REQUIRED", "this arena needs an invite code"),
+        (Some(_), Some(_)) => (Code::InviteCodeInvalid, "the invite code is wrong"),
+        (Some(_), None) => (Code::InviteCodeRequired, "this arena needs an invite code"),
     };
-    Err(Failure::new(StatusCode::FORBIDDEN, code, message))
+    Err(ApiError::new(StatusCode::FORBIDDEN, code, message))
 }

@@ -6,14 +6,15 @@ use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Html;
-use ccl_client::{Footage, Spectating};
+use ccl_error::Code;
+use ccl_wire::{Spectating, SpectatorEntries};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::exchange::{Caller, Data, Query, Reply, bearer};
 use super::listen::Peer;
 use super::{App, Shared};
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 use crate::secret::{hash, random_hex};
 
 pub(super) const PAGE_PATH: &str = "/watch";
@@ -49,14 +50,15 @@ pub(super) async fn reel(
     Extension(Peer(peer)): Extension<Peer>,
     headers: HeaderMap,
     Query(Place { reel, after }): Query<Place>,
-) -> Reply<Footage> {
+) -> Reply<SpectatorEntries> {
     app.spectators.admit(peer)?;
     let token = hash(bearer(&headers).unwrap_or_default().trim());
     let footage = app.reader.read(move |db| {
         db.watched_account(&token)?.map(|account| db.footage(account, reel.as_deref(), after)).transpose()
     });
     let unknown = "the spectator's token is missing, unknown or expired";
-    let footage = footage.await?.ok_or(Failure::new(StatusCode::UNAUTHORIZED, "UNAUTHORIZED", unknown))?;
+    let footage =
+        footage.await?.ok_or(ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, unknown))?;
     if footage.reel.is_some() && (footage.more || !footage.is_over) {
         app.page_is_due.send_replace(Instant::now() + PAGE_ASKS_WITHIN);
     }

@@ -8,7 +8,6 @@ use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::http::HeaderMap;
 use axum::response::Response;
-use ccl_client::wire;
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt};
@@ -20,8 +19,8 @@ use super::exchange::{Query, bearer};
 use super::game::View;
 use super::limit::Bucket;
 use super::{App, MAX_JSON_BYTES, PLAY_RATE, Shared};
+use crate::api_error::ApiError;
 use crate::engine::Feed;
-use crate::failure::Failure;
 use crate::store::AccountId;
 
 const MAX_OPEN_ACTIONS: usize = 256;
@@ -80,9 +79,9 @@ pub(super) async fn open(
     Query(opening): Query<Opening>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> Result<Response, Failure> {
+) -> Result<Response, ApiError> {
     let account = app.authenticate(opening.api_key.as_deref().or(bearer(&headers)))?;
-    let upgrade = upgrade.map_err(Failure::bad_request)?;
+    let upgrade = upgrade.map_err(ApiError::bad_request)?;
     let feed = app.feed(account, opening.game_id).await?;
     let after = opening.after.filter(|_| app.options.extensions);
     let upgrade = upgrade.max_message_size(MAX_JSON_BYTES).max_frame_size(MAX_JSON_BYTES);
@@ -145,7 +144,7 @@ impl Stream {
             Message::Close(_) => return Err(PEER_GONE),
             Message::Binary(_) | Message::Ping(_) | Message::Pong(_) => return Ok(()),
         };
-        let action = match wire::parse(text) {
+        let action = match ccl_wire::parse(text) {
             Ok(mut message) if message["type"] == "action" => message["data"].take(),
             // Perhaps a later version's message.
             Ok(message) if message["type"].is_string() => return Ok(()),
@@ -162,7 +161,7 @@ impl Stream {
             match outcome {
                 Ok(done) => result["data"] = json!(done),
                 Err(failure) if failure.status.is_server_error() => return None,
-                Err(failure) if failure.code == Failure::NO_ACTIVE_GAME.code => {
+                Err(failure) if failure.code == ApiError::NO_ACTIVE_GAME.code => {
                     result["error"] = "game_over".into()
                 }
                 Err(failure) => result["error"] = failure.message.into(),

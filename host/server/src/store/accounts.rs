@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use ccl_client::{Competition, Profile, Standing};
+use ccl_wire::{Competition, Profile, Standing};
 use rusqlite::{Result, params};
 
 use super::{AccountId, Db};

@@ -1,7 +1,7 @@
 use ccl_arena::Rules;
-use ccl_client::Settlement;
-use ccl_client::wire::Done;
 use ccl_game::{Event, Seat};
+use ccl_wire::Done;
+use ccl_wire::Settlement;
 use rusqlite::{OptionalExtension, Result, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,5 @@
-use ccl_client::TrainingMode;
 use ccl_game::Role;
+use ccl_wire::TrainingMode;
 use rusqlite::{OptionalExtension, Result, params};
 
 use super::{AccountId, Db, Json, json};

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OpenFlags, Result};
 use tokio::sync::Mutex;
 
 use super::Db;
-use crate::failure::Failure;
+use crate::api_error::ApiError;
 
 /// For reads that could be long, so that no tick waits for them.
 pub(crate) struct Reader(Arc<Mutex<Option<Db>>>);
@@ -19,10 +19,10 @@ impl Reader {
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&Db) -> Result<T> + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, ApiError> {
         let db = self.0.clone().lock_owned().await;
-        let read = tokio::task::spawn_blocking(move || Ok(query(db.as_ref().ok_or(Failure::BUSY)?)?));
-        read.await.map_err(Failure::storage)?
+        let read = tokio::task::spawn_blocking(move || Ok(query(db.as_ref().ok_or(ApiError::BUSY)?)?));
+        read.await.map_err(ApiError::storage)?
     }
 
     /// The writer closes last, and so leaves the database as one file.

@@ -1,8 +1,8 @@
 //! Spectators' tokens, and the reels that they may read.
 
-use ccl_client::Footage;
 use ccl_game::Seat;
 use ccl_page::Entry;
+use ccl_wire::SpectatorEntries;
 use rusqlite::{OptionalExtension, Result, params};
 use serde_json::Value;
 
@@ -52,20 +52,20 @@ impl Db {
     }
 
     /// Of the account's latest game. It begins afresh unless `reel` is the one that may be read now.
-    pub fn footage(&self, account: AccountId, reel: Option<&str>, after: i64) -> Result<Footage> {
+    pub fn footage(&self, account: AccountId, reel: Option<&str>, after: i64) -> Result<SpectatorEntries> {
         let sql = "SELECT id, public_id, kind, is_over, seat FROM seats JOIN games ON game = id
                    WHERE account = ? ORDER BY game DESC LIMIT 1";
         let latest = self.one(sql, [account], |row| {
             Ok((row.get::<_, GameKey>(0)?, row.get(1)?, json::<GameKind>(row, 2)?, row.get(3)?, row.get(4)?))
         });
         let Some((game, game_id, kind, is_over, seat)) = latest.optional()? else {
-            return Ok(Footage::default());
+            return Ok(SpectatorEntries::default());
         };
         let audience = if is_over || kind.is_training() { EVERYTHING } else { seat };
         let name = format!("{game_id}-{audience}");
         let after = if reel == Some(&name) { after } else { 0 };
         let (game_id, reel) = (Some::<String>(game_id), Some(name));
-        let mut footage = Footage { game_id, reel, is_over, after, ..Footage::default() };
+        let mut footage = SpectatorEntries { game_id, reel, is_over, after, ..SpectatorEntries::default() };
 
         footage.entries.extend((after == 0).then(|| serde_json::json!(Entry::own(seat))));
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use ccl_client::{Ending, Key, Lobby, Order, Outcome};
+use ccl_client::{ActionResult, Ending, Lobby, Order};
 use ccl_game::{Action, Seat, Setup};
 use ccl_server::{Bot, BotKind, Bots, Server};
+use ccl_wire::Key;
 use futures_util::SinkExt;
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -93,10 +94,10 @@ async fn the_client_refuses_an_action_that_would_close_its_stream() {
     let arena = Arena::new(|_| {}).await;
     let mut player = Player::in_match(&arena.account("a").await).await;
     let speech = Order::new(Action::speech("a".repeat(MAX_JSON_BYTES)));
-    assert_eq!(player.order(&speech).await, Outcome::Refused("too_long".into()));
+    assert_eq!(player.order(&speech).await, ActionResult::Refused("too_long".into()));
     assert_eq!(
         player.order(&Order::new(Action::Kill { seat: 99 })).await,
-        Outcome::Refused("unknown_target".into())
+        ActionResult::Refused("unknown_target".into())
     );
 }
 
@@ -138,7 +139,7 @@ async fn wrong_keys_are_refused_and_never_repeated() {
             assert_eq!(code(lobby.me().await), "UNAUTHORIZED");
             let ending = Player::join(&lobby, None).await.ending;
             assert!(
-                matches!(&ending, Some(Ending::Failed(error)) if error.code() == "UNAUTHORIZED"),
+                matches!(&ending, Some(Ending::Failed(error)) if error.code().to_string() == "UNAUTHORIZED"),
                 "{ending:?}"
             );
         },
@@ -195,5 +196,5 @@ async fn a_bot_that_panics_holds_up_no_meeting() {
     let server = Server::start(arena.options.clone(), std::sync::Arc::new(Broken)).await.unwrap();
     let mut player = Player::in_match(&account(&server.url(), "a").await).await;
     player.hold_meeting().await;
-    assert_eq!(player.events.iter().filter(|event| event.kind == "vote_cast").count(), 9);
+    assert_eq!(player.events.iter().filter(|event| event.kind.as_str() == "vote_cast").count(), 9);
 }

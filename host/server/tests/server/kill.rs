@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ccl_client::{Order, Outcome};
+use ccl_client::{ActionResult, Order};
 use ccl_game::Action;
 use ccl_server::{Options, Server};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -63,7 +63,7 @@ async fn a_killed_server_contradicts_nobody_and_no_id_acts_twice() {
         let (next, address) = spawn(&database).await;
         child = next;
         relay.redirect(address);
-        assert!(matches!(player.outcome(&speech).await, Outcome::Accepted(_)));
+        assert!(matches!(player.outcome(&speech).await, ActionResult::Accepted(_)));
         player.until(|player| player.restorations as u64 > nth).await;
         player.play_ticks(2).await;
     }

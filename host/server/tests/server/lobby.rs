@@ -1,7 +1,8 @@
 use std::time::Duration;
 
-use ccl_client::{Ending, Lobby, Registration, Status, TrainingMode};
+use ccl_client::{Ending, Lobby, Registration};
 use ccl_game::{Action, Role};
+use ccl_wire::{Status, TrainingMode};
 
 use crate::support::arena::{Arena, add_body, code, rules, soon, until};
 use crate::support::player::Player;
@@ -96,7 +97,7 @@ async fn dummies_need_not_speak_or_vote_for_a_meeting_to_end() {
     player.hold_meeting().await;
 
     assert_eq!((player.state().you.role.as_str(), player.state().you.kills_left), ("shrimp_pistol", Some(1)));
-    let ended = player.events.iter().find(|event| event.kind == "meeting_ended").unwrap();
+    let ended = player.events.iter().find(|event| event.kind.as_str() == "meeting_ended").unwrap();
     assert_eq!(ended.fields["tally_seats"]["skip"], 9);
     assert_eq!(lobby.lock_role(None).await.unwrap().locked_role, None);
 }
@@ -151,7 +152,7 @@ async fn only_the_embedded_arena_lets_a_poor_account_play() {
         let arena = Arena::new(|options| options.embedded = embedded).await;
         let lobby = arena.account("a").await;
         arena.database().execute("UPDATE accounts SET beans = 99", []).unwrap();
-        let refusal = lobby.join_queue(None).await.err().map(|error| error.code().to_owned());
+        let refusal = lobby.join_queue(None).await.err().map(|error| error.code().to_string());
         assert_eq!(refusal.as_deref(), (!embedded).then_some("INSUFFICIENT_BEANS"));
     }
 }

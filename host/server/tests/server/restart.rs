@@ -1,5 +1,6 @@
-use ccl_client::{Lobby, Order, Outcome, Registration, Status, TrainingMode};
+use ccl_client::{ActionResult, Lobby, Order, Registration};
 use ccl_game::Action;
+use ccl_wire::{Status, TrainingMode};
 
 use crate::relay::Relay;
 use crate::support::arena::{Arena, account, rules, until};
@@ -23,8 +24,8 @@ async fn restarts_contradict_nobody_and_no_id_acts_twice() {
         player.send(speech);
         arena.restart().await;
         relay.redirect(arena.server().address());
-        assert!(matches!(player.outcome(speech).await, Outcome::Accepted(_)));
-        assert!(matches!(player.order(&speeches[0]).await, Outcome::Accepted(_)));
+        assert!(matches!(player.outcome(speech).await, ActionResult::Accepted(_)));
+        assert!(matches!(player.order(&speeches[0]).await, ActionResult::Accepted(_)));
     }
     player.play_ticks(5).await;
 
@@ -74,7 +75,7 @@ async fn nothing_is_sent_or_acknowledged_until_it_can_be_committed() {
     assert_eq!(committed(), before);
 
     until(async || database.execute("DROP TRIGGER full", []).is_ok()).await;
-    assert!(matches!(player.outcome(&speech).await, Outcome::Accepted(_)));
+    assert!(matches!(player.outcome(&speech).await, ActionResult::Accepted(_)));
     player.play_ticks(10).await;
     assert_eq!(said_by(1, &player.events), ["held"]);
     assert_every_cry_came_once(&player.events);
@@ -114,7 +115,7 @@ async fn a_paused_arena_serves_the_lobby_and_a_later_one_finishes_what_was_left(
     arena.restart().await;
     assert_eq!(lobby(&arena).participation().await.unwrap().status, Status::InGame);
     lobby(&arena).forfeit().await.unwrap();
-    assert_eq!(lobby(&arena).settlement().await.unwrap_err().code(), "SETTLEMENT_PENDING");
+    assert_eq!(lobby(&arena).settlement().await.unwrap_err().code().to_string(), "SETTLEMENT_PENDING");
     assert_eq!((arena.server().stats().ticks, arena.bots.first_calls.lock().unwrap().len()), (0, 0));
 
     // At this speed the minute that is left would outlast the test, were it not hurried.

@@ -1,6 +1,6 @@
 //! The client on bad links, with the `resume` extension and without.
 
-use ccl_client::{Ending, Order, Outcome, wire};
+use ccl_client::{ActionResult, Ending, Order};
 use ccl_game::{Action, Phase, Role};
 
 use crate::relay::{Fault, Relay};
@@ -20,7 +20,7 @@ async fn survives(fault: Fault) {
 
     assert_eq!(said_by(1, &player.events), ["once"]);
     assert_every_cry_came_once(&player.events);
-    assert_eq!((player.gaps, player.losses[0].code()), (0, "SERVER_UNREACHABLE"));
+    assert_eq!((player.gaps, player.losses[0].code()), (0, "SERVER_UNREACHABLE".into()));
 }
 
 #[tokio::test]
@@ -96,10 +96,10 @@ async fn a_speech_for_one_meeting_is_refused_in_the_next() {
         assert_eq!(player.frame.as_ref().unwrap().meeting, 2);
 
         let speech = |meeting| Order::new(Action::speech("late")).in_meeting(meeting);
-        for earlier in [1, wire::NO_MEETING] {
-            assert_eq!(player.order(&speech(earlier)).await, Outcome::Refused("wrong_meeting".into()));
+        for earlier in [1, ccl_wire::NO_MEETING] {
+            assert_eq!(player.order(&speech(earlier)).await, ActionResult::Refused("wrong_meeting".into()));
         }
-        assert!(matches!(player.order(&speech(2)).await, Outcome::Accepted(_)));
+        assert!(matches!(player.order(&speech(2)).await, ActionResult::Accepted(_)));
     }
 }
 
@@ -113,7 +113,7 @@ async fn without_the_extension_an_unanswered_action_is_unknown_and_the_gap_is_to
     assert_eq!(code(lobby.leave_game().await), "PLAYER_ALIVE");
 
     relay.inflict(Fault::LoseReplies);
-    assert_eq!(player.order(&Order::new(Action::speech("once"))).await, Outcome::Unknown);
+    assert_eq!(player.order(&Order::new(Action::speech("once"))).await, ActionResult::Unknown);
     player.until(|player| player.gaps > 0).await;
     player.play_ticks(10).await;
 
@@ -149,7 +149,10 @@ async fn stop_ends_a_walk_where_the_player_is() {
     let mut player = Player::in_match(&arena.account("a").await).await;
     player.must(Action::move_to(player.state().tasks[0].at)).await;
     player.until(|player| player.events.iter().any(|event| event.seat("spotted_seat").is_some())).await;
-    assert_eq!(player.order(&Order::new(Action::Stop)).await, Outcome::Accepted(wire::Done::default()));
+    assert_eq!(
+        player.order(&Order::new(Action::Stop)).await,
+        ActionResult::Accepted(ccl_wire::Done::default())
+    );
     player.play_ticks(1).await;
     assert!(!player.state().you.moving);
 }

@@ -1,7 +1,8 @@
 //! What a spectator's token shows, and all that it cannot do.
 
-use ccl_client::{Footage, Key, Lobby, Order, TrainingMode};
+use ccl_client::{Lobby, Order};
 use ccl_game::{Action, Point, Request, Role};
+use ccl_wire::{Key, SpectatorEntries, TrainingMode};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -13,17 +14,17 @@ async fn spectator_of(lobby: &Lobby) -> Lobby {
     lobby.clone().with_key(Key::new(&lobby.spectator_token().await.unwrap().token))
 }
 
-async fn watch(spectator: &Lobby) -> Footage {
+async fn watch(spectator: &Lobby) -> SpectatorEntries {
     let mut whole = spectator.footage(None, 0).await.unwrap();
     while whole.more {
         let next = spectator.footage(whole.reel.as_deref(), whole.after).await.unwrap();
-        whole = Footage { entries: [whole.entries, next.entries].concat(), ..next };
+        whole = SpectatorEntries { entries: [whole.entries, next.entries].concat(), ..next };
     }
     whole
 }
 
 /// The tick, seat and value of each entry on a topic, less those that say that there is nothing.
-fn on<'a>(footage: &'a Footage, topic: &str) -> Vec<(u64, u64, &'a Value)> {
+fn on<'a>(footage: &'a SpectatorEntries, topic: &str) -> Vec<(u64, u64, &'a Value)> {
     let said = footage.entries.iter().filter(|entry| !entry[2][topic].is_null());
     said.map(|entry| (entry[0].as_u64().unwrap(), entry[1].as_u64().unwrap(), &entry[2][topic])).collect()
 }

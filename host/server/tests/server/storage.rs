@@ -8,8 +8,8 @@ use crate::support::arena::{Arena, PATIENCE, account};
 use crate::support::bots::Extras;
 use crate::support::raw::Raw;
 
-async fn refusal(options: &Options) -> &'static str {
-    Server::start(options.clone(), Arc::new(Extras::default())).await.err().unwrap().code()
+async fn refusal(options: &Options) -> String {
+    Server::start(options.clone(), Arc::new(Extras::default())).await.err().unwrap().code().to_string()
 }
 
 #[tokio::test]

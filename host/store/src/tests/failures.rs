@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ccl_error::Code;
+
 use super::*;
 
 /// A database that holds one large batch and is closed.
@@ -12,7 +14,7 @@ fn closed_database(sql: &str) -> (TempDir, PathBuf) {
 }
 
 #[track_caller]
-fn assert_refused_untouched(path: &Path, code: &str) {
+fn assert_refused_untouched(path: &Path, code: Code) {
     let before = fs::read(path).unwrap();
     let error = Store::open(path).and_then(|store| store.events_of(1)).unwrap_err();
     assert_eq!(error.code(), code, "{error}");
@@ -21,7 +23,7 @@ fn assert_refused_untouched(path: &Path, code: &str) {
 
 #[test]
 fn a_newer_schema_is_refused_untouched() {
-    assert_refused_untouched(&closed_database("PRAGMA user_version = 2").1, "DATABASE_TOO_NEW");
+    assert_refused_untouched(&closed_database("PRAGMA user_version = 2").1, Code::DatabaseTooNew);
 }
 
 #[test]
@@ -29,7 +31,7 @@ fn another_programs_database_is_refused_untouched() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("ccl.db");
     rusqlite::Connection::open(&path).unwrap().execute_batch("CREATE TABLE theirs (id)").unwrap();
-    assert_refused_untouched(&path, "DATABASE_FOREIGN");
+    assert_refused_untouched(&path, Code::DatabaseForeign);
 }
 
 #[test]
@@ -41,9 +43,9 @@ fn each_kind_of_damage_is_named_and_left_untouched() {
         let mut bytes = fs::read(&path).unwrap();
         damage(&mut bytes);
         fs::write(&path, bytes).unwrap();
-        assert_refused_untouched(&path, "DATABASE_DAMAGED");
+        assert_refused_untouched(&path, Code::DatabaseDamaged);
     }
-    assert_refused_untouched(&closed_database("UPDATE events SET fields = '{'").1, "DATABASE_DAMAGED");
+    assert_refused_untouched(&closed_database("UPDATE events SET fields = '{'").1, Code::DatabaseDamaged);
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_full_disk_loses_only_the_batch_that_did_not_fit_and_that_can_be_retried() {
     // SQLite fails past this size exactly as it does when the disk has no room.
     store.db.execute_batch("PRAGMA max_page_count = 100").unwrap();
     let batch = numbered_batch(2, 1 << 20);
-    assert_eq!(store.commit(1, &batch).unwrap_err().code(), "DISK_FULL");
+    assert_eq!(store.commit(1, &batch).unwrap_err().code(), Code::DiskFull);
     assert_eq!(whole_batches(&store, 1), 1);
     store.db.execute_batch("PRAGMA max_page_count = 10000").unwrap();
     assert_eq!(store.commit(1, &batch).unwrap(), 2);
@@ -61,5 +63,5 @@ fn a_full_disk_loses_only_the_batch_that_did_not_fit_and_that_can_be_retried() {
 
 #[test]
 fn a_consumers_name_cannot_be_a_path() {
-    assert_eq!(new_store().1.lease("../open").unwrap_err().code(), "CONSUMER_INVALID");
+    assert_eq!(new_store().1.lease("../open").unwrap_err().code(), Code::ConsumerInvalid);
 }

@@ -1,3 +1,4 @@
+use ccl_error::Code;
 use ccl_game::{Emergency, Point, State};
 use serde_json::{Value, json};
 
@@ -21,10 +22,10 @@ fn a_game_comes_back_after_reopening_and_numbers_run_across_games() {
 
     let store = Store::open(store.path()).unwrap();
     assert_eq!(whole_batches(&store, game), 1);
-    assert_eq!(store.latest_visible("kill").unwrap().unwrap().event, batch.events[0].event);
+    assert_eq!(store.latest_visible(&"kill".into()).unwrap().unwrap().event, batch.events[0].event);
     assert_eq!(store.setup(game).unwrap().name(2), Some("乙"));
     assert!(store.latest_game().unwrap().unwrap().ended_ms.is_some());
-    assert_eq!(store.commit(game + 1, &batch).unwrap_err().code(), "GAME_NOT_FOUND");
+    assert_eq!(store.commit(game + 1, &batch).unwrap_err().code(), Code::GameNotFound);
 }
 
 #[test]
@@ -70,7 +71,7 @@ fn an_export_has_a_header_then_states_and_events_by_tick() {
     assert!(lines.iter().map(|line| &line["record"]).eq(&["game", "state", "event", "state", "event"]));
     assert_eq!((&lines[0]["schema"], &lines[3]["state"]["you"]["x"]), (&json!("ccl.export.v1"), &json!(1.0)));
     assert!(!text.contains("secret"));
-    assert_eq!(store.export(game, |_| json!(0), &mut [0u8; 10][..]).unwrap_err().code(), "EXPORT_FAILED");
+    assert_eq!(store.export(game, |_| json!(0), &mut [0u8; 10][..]).unwrap_err().code(), Code::ExportFailed);
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn reading_the_newest_of_a_thousand_games_touches_few_more_pages_than_reading_th
         assert_eq!(store.visible_after(last - 22, 50).unwrap().len(), 2);
         assert_eq!(store.count_visible_after(last - 22).unwrap(), 2);
         assert_eq!(store.unread(&[Inbox::Monitor], last - 22, 50).unwrap().len(), 1);
-        assert_eq!(store.latest_visible("never_sent").unwrap(), None);
+        assert_eq!(store.latest_visible(&"never_sent".into()).unwrap(), None);
         store.replay_states(game, drop).unwrap();
         cache_misses(&store)
     };

@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use ccl_error::Code;
+
 use super::*;
 
 const DATABASE_VARIABLE: &str = "CCL_STORE_TEST_DATABASE";
@@ -75,5 +77,5 @@ fn a_held_lease_is_refused_to_others_and_blocks_no_other_consumer() {
     let (_folder, store) = new_store();
     let _lease = store.lease("desktop").unwrap();
     store.lease("mcp").unwrap();
-    assert_eq!(store.lease("desktop").unwrap_err().code(), "CONSUMER_BUSY");
+    assert_eq!(store.lease("desktop").unwrap_err().code(), Code::ConsumerBusy);
 }

@@ -1,23 +1,15 @@
 use std::path::PathBuf;
 
+use ccl_app::Context;
+use ccl_app::arena::compare::{Compare, Side, compare};
+use ccl_app::modules::Inputs;
+use ccl_error::Result;
 use ccl_game::Role;
-use ccl_lab::{Comparison, Kit, Pairing, Played, Verdict, play_many};
-use ccl_sandbox::THREAD_STACK_BYTES;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
-use super::run::{progress_bar, threads};
-use super::verdict::Findings;
-use crate::context::Context;
-use crate::error::{CliError, Result};
-use crate::inputs::InputArgs;
-use crate::lineup::{Lineup, read_rules, seeds};
-use crate::output::Printed;
-use crate::{files, recordings};
-
-/// More would keep the threads busier, and waste more games after the verdict.
-const PAIRS_PER_THREAD_IN_A_ROUND: usize = 8;
-const SIDES: [&str; 2] = ["a", "b"];
+use super::verdict;
+use crate::output::{GamesBar, Printed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,69 +60,24 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let seeds = seeds(self.seed, self.games / 2)?;
-        let lineup = Lineup::of_workspace(context)?;
-        let inputs_a = InputArgs { input: self.input_a, input_file: self.input_file_a, set: self.set_a };
-        let inputs_b = InputArgs { input: self.input_b, input_file: self.input_file_b, set: self.set_b };
-        let kits = [kit(&lineup, "a", &self.a, &inputs_a)?, kit(&lineup, "b", &self.b, &inputs_b)?];
-        let table = lineup.table(read_rules(self.rules.as_deref())?, Vec::new())?;
-        let pairing = Pairing { table, kits, role: self.role };
-
-        let (jobs, progress) = (threads(self.jobs, self.games / 2), progress_bar(self.games));
-        let play_pair = |seed| -> Result<([Played; 2], [Vec<u8>; 2])> {
-            let [a, b] = pairing.tables(seed).map(|table| match self.record {
-                Some(_) => lineup.record(&table, seed, || ()),
-                None => Ok((table.play(seed, || ())?.0, (), Vec::new())),
-            });
-            let ((a, (), tape_a), (b, (), tape_b)) = (a?, b?);
-            progress.inc(2);
-            Ok(([a, b], [tape_a, tape_b]))
+        let a = Inputs { json: self.input_a, file: self.input_file_a, pairs: self.set_a };
+        let b = Inputs { json: self.input_b, file: self.input_file_b, pairs: self.set_b };
+        let request = Compare {
+            sides: [Side { modules: self.a, inputs: a }, Side { modules: self.b, inputs: b }],
+            max_games: self.games,
+            first_seed: self.seed,
+            confidence: self.confidence,
+            role: self.role,
+            jobs: self.jobs,
+            rules: self.rules,
+            record: self.record,
         };
-        let mut comparison = Comparison::default();
-        let round = jobs * PAIRS_PER_THREAD_IN_A_ROUND;
-        'rounds: for first in seeds.clone().step_by(round) {
-            let (mut pairs, end) = (Vec::new(), first.saturating_add(round as u64).min(seeds.end));
-            play_many(first..end, jobs, THREAD_STACK_BYTES, play_pair, |pair| pairs.push(pair))?;
-            // Judged pair by pair, so that neither the stop nor the recordings depend on `--jobs`.
-            for (pair, tapes) in pairs {
-                if let Some(folder) = &self.record {
-                    for (side, tape) in SIDES.into_iter().zip(tapes) {
-                        let name = recordings::file_name(&format!("seed-{}-{side}", pair[0].seed));
-                        files::write_shared(&folder.join(name), &tape)?;
-                    }
-                }
-                comparison.add(&pair);
-                if comparison.overall.score.verdict(self.confidence) != Verdict::Undecided {
-                    break 'rounds;
-                }
-            }
-        }
-        progress.finish_and_clear();
-        let findings =
-            Findings { names: [self.a, self.b], seed: self.seed, confidence: self.confidence, comparison };
-        Ok(Printed::json(findings.json()).or_text(findings.text()))
+        let result = compare(context, &request, &GamesBar::default())?;
+        Ok(Printed::json(&result).or_text(verdict::describe(&result)))
     }
 }
 
-fn kit(lineup: &Lineup, side: &str, names: &str, inputs: &InputArgs) -> Result<Kit> {
-    let assemble = || {
-        let mut listed = lineup.find_all(names.split(','))?;
-        let (first, given) = &mut listed[0];
-        *given = inputs.read(first.manifest())?;
-        lineup.kit(listed)
-    };
-    assemble().map_err(|error| {
-        let how = format!("Give the first module's inputs with `--set-{side} key=value`.");
-        let error = error.about(side.to_uppercase());
-        match error.code.as_str() {
-            "INPUT_INVALID" => CliError { hint: format!("{how} {}", error.hint), ..error },
-            "JSON_INVALID" => error.hint(how),
-            _ => error,
-        }
-    })
-}
-
-fn parse_confidence(text: &str) -> std::result::Result<f64, &'static str> {
+fn parse_confidence(text: &str) -> Result<f64, &'static str> {
     let level = text.parse().ok().filter(|level| (0.5..1.0).contains(level));
     level.ok_or("give a number from 0.5 to just under 1, such as 0.99")
 }

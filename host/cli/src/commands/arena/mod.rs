@@ -4,8 +4,9 @@ mod run;
 mod serve;
 mod verdict;
 
-use crate::context::Context;
-use crate::error::Result;
+use ccl_app::Context;
+use ccl_error::Result;
+
 use crate::output::Printed;
 
 #[derive(clap::Subcommand)]
@@ -21,12 +22,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Result<Printed> {
+    pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         match self {
             Self::Run(args) => args.run(context),
             Self::Compare(args) => args.run(context),
             Self::Report(args) => args.run(),
-            Self::Serve(args) => args.run(context),
+            Self::Serve(args) => args.run(context, wants_json),
         }
     }
 }

@@ -1,15 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ccl_lab::{Report, Results, ShardFile, Standing};
+use ccl_app::arena::report::merge;
+use ccl_app::text::{counted, grouped, plain, table};
+use ccl_error::Result;
+use ccl_lab::{Results, Standing};
 
-use crate::commands::costs;
-use crate::error::{CliError, Result};
-use crate::files;
+use crate::costs;
 use crate::output::Printed;
-use crate::text::{counted, grouped, plain, table};
-
-/// Holds the longest run, of a million games, even as UTF-16.
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,17 +17,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printed> {
-        let mut shards = Vec::new();
-        for given in &self.files {
-            for path in if given.is_dir() { json_files(given)? } else { vec![given.clone()] } {
-                let name = path.display().to_string();
-                let found = ShardFile::parse_all(&files::read_text_up_to(&path, MAX_FILE_BYTES)?);
-                let found = found.map_err(|error| on_one_line(CliError::from(error).about(&name)))?;
-                shards.extend(found.into_iter().map(|shard| (name.clone(), shard)));
-            }
-        }
-        let count = shards.len();
-        let report = Report::merge(shards).map_err(|error| on_one_line(error.into()))?;
+        let (report, count) = merge(&self.files)?;
         let text = format!(
             "{} from seed {}, in {}.\n\n{}\n{}",
             counted(report.games.len(), "game"),
@@ -41,21 +28,6 @@ impl Args {
         );
         Ok(Printed::json(report).or_text(text))
     }
-}
-
-/// These errors quote the files.
-fn on_one_line(error: CliError) -> CliError {
-    CliError { message: plain(&error.message), ..error }
-}
-
-/// Windows shells leave `*.json` to the program, so a folder stands for it.
-fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = files::with_extension(folder, "json")?;
-    if paths.is_empty() {
-        let message = format!("{} holds no `.json` file", folder.display());
-        return Err(CliError::new("SHARD_MISSING", message, "Name the shards' files."));
-    }
-    Ok(paths)
 }
 
 pub fn standings_table(standings: &[Standing]) -> String {

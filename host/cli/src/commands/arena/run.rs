@@ -1,24 +1,17 @@
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Instant;
 
+use ccl_app::Context;
+use ccl_app::arena::run::{RunGames, RunResult, run};
+use ccl_app::text::{clock, counted, grouped, quoted, table};
 use ccl_arena::Winner;
+use ccl_error::Result;
 use ccl_game::Role;
-use ccl_lab::{Run, Shard, Standing, Summary, play_many, standings};
-use ccl_sandbox::THREAD_STACK_BYTES;
+use ccl_lab::Shard;
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
-use serde_json::json;
 
 use super::report::standings_table;
-use crate::commands::costs;
-use crate::context::Context;
-use crate::error::{CliError, Result};
-use crate::lineup::{Lineup, read_rules, seeds};
-use crate::output::Printed;
-use crate::text::{clock, counted, grouped, quoted, table};
-use crate::{files, recordings};
+use crate::costs;
+use crate::output::{GamesBar, Printed};
 
 /// More games than this are summed up, and not listed.
 const MAX_GAMES_LISTED: usize = 20;
@@ -48,74 +41,27 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-#[derive(Serialize)]
-struct Output<'run> {
-    #[serde(flatten)]
-    header: ccl_lab::ShardHeader<'run>,
-    standings: &'run [Standing],
-    #[serde(flatten)]
-    summary: &'run Summary,
-    wall_secs: f64,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let seeds = seeds(self.seed, self.games)?;
-        let lineup = Lineup::of_workspace(context)?;
-        let kits = self.seat.iter().map(|names| lineup.kit_of(names.split(','))).collect::<Result<_>>()?;
-        let table = lineup.table(read_rules(self.rules.as_deref())?, kits)?;
-        let run = Run::new(&table, &seeds, context.sandbox()?.limits());
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let seeds = run.seeds(shard).ok_or_else(|| {
-            CliError::usage("there are more shards than games").hint("`--games` counts those of all shards.")
-        })?;
-        let games = seeds.end - seeds.start;
-
-        let (jobs, progress) = (threads(self.jobs, games), progress_bar(games));
-        let (mut summary, began) = (Summary::default(), Instant::now());
-        let recording =
-            |seed| Some(self.record.as_ref()?.join(recordings::file_name(&format!("seed-{seed}"))));
-        let play = |seed| -> Result<_> {
-            let played = match recording(seed) {
-                Some(path) => {
-                    let (played, (), bytes) = lineup.record(&table, seed, || ())?;
-                    files::write_shared(&path, &bytes).map(|()| played)?
-                }
-                None => table.play(seed, || ())?.0,
-            };
-            progress.inc(1);
-            Ok(played)
+        let request = RunGames {
+            first_seed: self.seed,
+            games: self.games,
+            seats: self.seat,
+            jobs: self.jobs,
+            rules: self.rules,
+            record: self.record,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
         };
-        let result = play_many(seeds, jobs, THREAD_STACK_BYTES, play, |played| summary.add(played));
-        progress.finish_and_clear();
-        result?;
-        let wall_secs = began.elapsed().as_secs_f64();
-        let standings = &standings(&run.seats, &summary.games);
-        let mut json = json!(Output { header: run.header(shard), standings, summary: &summary, wall_secs });
-        let mut text = describe(&summary, standings, wall_secs);
-        for (index, game) in summary.games.iter().enumerate() {
-            let Some(path) = recording(game.seed) else { break };
-            json["games"][index]["recording"] = path.to_string_lossy().into();
-            if index == 0 {
-                text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(&path));
-            }
-        }
+        let result = run(context, &request, &GamesBar::default())?;
         // A forgotten `--json` would cost a shard all of its games.
-        Ok(if self.shard.is_some() { Printed::json(json) } else { Printed::json(json).or_text(text) })
+        if self.shard.is_some() {
+            return Ok(Printed::json(result));
+        }
+        Ok(Printed::json(&result).or_text(describe(&result)))
     }
 }
 
-pub fn threads(jobs: Option<u64>, most_useful: u64) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    jobs.unwrap_or(cores as u64).min(most_useful) as usize
-}
-
-pub fn progress_bar(games: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
-    ProgressBar::new(games).with_style(style.expect("the template is fixed"))
-}
-
-fn describe(summary: &Summary, standings: &[Standing], wall_secs: f64) -> String {
+fn describe(RunResult { summary, standings, wall_secs, recordings, .. }: &RunResult) -> String {
     let games = summary.games.len();
     let percent = |part: f64, whole: f64| format!("{:.1}%", 100.0 * part / whole);
     let mut text = format!(
@@ -149,7 +95,12 @@ fn describe(summary: &Summary, standings: &[Standing], wall_secs: f64) -> String
     if games > 1 {
         text += &format!("\n{}", standings_table(standings));
     }
-    text + "\n" + &costs::table_and_faults(&summary.modules, summary.faults, &summary.fault_details)
+    text +=
+        &format!("\n{}", costs::table_and_faults(&summary.modules, summary.faults, &summary.fault_details));
+    if let Some(first) = recordings.first() {
+        text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(first));
+    }
+    text
 }
 
 fn winner_name(winner: Winner) -> &'static str {

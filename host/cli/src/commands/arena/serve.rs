@@ -1,19 +1,13 @@
-use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
-use ccl_server::{Listen, Options, Server};
-use serde_json::json;
+use ccl_app::Context;
+use ccl_app::arena::serve::{Serve, serve};
+use ccl_app::play::values::Secs;
+use ccl_app::workspace::config::check_speed;
+use ccl_error::Result;
 
-use crate::bots::StarterBots;
-use crate::config::check_speed;
-use crate::context::Context;
-use crate::error::{CliError, Result};
-use crate::lineup::read_rules;
-use crate::output::{Printed, print_json};
-use crate::{files, logging};
+use crate::output::Printed;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,8 +18,8 @@ pub struct Args {
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_speed)]
     speed: f64,
     /// How long the first in the queue waits before bots fill the match
-    #[arg(long, value_name = "SECS", default_value = "30", value_parser = crate::commands::parse_secs)]
-    fill_after: Duration,
+    #[arg(long, value_name = "SECS", default_value = "30")]
+    fill_after: Secs,
     /// Registering needs this code
     #[arg(long, value_name = "C", allow_hyphen_values = true)]
     invite_code: Option<String>,
@@ -43,42 +37,28 @@ pub struct Args {
     deal: Option<PathBuf>,
 }
 
-fn parse_speed(text: &str) -> std::result::Result<f64, String> {
+fn parse_speed(text: &str) -> Result<f64, String> {
     check_speed(text.parse().unwrap_or(f64::NAN))
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Printed> {
-        let folder = context.workspace.state().join("arena");
-        let deal = self.deal.as_deref().map(files::read_text).transpose()?;
-        let options = Options {
-            listen: Listen::At(self.listen),
+    pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
+        let request = Serve {
+            listen: self.listen,
             speed: self.speed,
-            fill_after: self.fill_after,
+            fill_after: self.fill_after.0,
             invite_code: self.invite_code,
-            rules: read_rules(self.rules.as_deref())?,
+            rules: self.rules,
             extensions: !self.no_extensions,
             seed: self.seed,
-            deal: deal.map(|json| serde_json::from_str(&json)).transpose().map_err(CliError::usage)?,
-            ..Options::new(folder.join("arena.db"))
+            deal: self.deal,
         };
-        files::create_private_folder(&folder)?;
-        let (log, bots) = (folder.join("serve.log"), Arc::new(StarterBots::load(context)?));
-        logging::start(&log, context.config()?.log_level);
-        let failed = |error: io::Error| CliError::io("the arena".as_ref(), &error);
-        tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
-            let server = Server::start(options, bots).await?;
-            let url = server.url();
-            if context.globals.json {
-                print_json(&json!({"url": url, "log": log})).map_err(failed)?;
-            } else {
-                let help = format!("Players run `ccl config set server {url}`, then `ccl account register`.");
-                writeln!(io::stdout(), "{url}\n{help}\nCtrl-C stops it; its games go on when it is back.")
-                    .map_err(failed)?;
-            }
-            tokio::signal::ctrl_c().await.map_err(failed)?;
-            server.stop().await;
-            Ok(Printed::nothing())
-        })
+        serve(context, request, |listening| {
+            let url = &listening.url;
+            let help = format!("Players run `ccl config set server {url}`, then `ccl account register`.");
+            let text = format!("{url}\n{help}\nCtrl-C stops it; its games go on when it is back.");
+            Printed::json(&listening).or_text(text).print_now(wants_json)
+        })?;
+        Ok(Printed::nothing())
     }
 }

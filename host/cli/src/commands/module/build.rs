@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use ccl_manifest::{Kind, Manifest};
-use serde_json::json;
+use ccl_app::Context;
+use ccl_app::authoring::project;
+use ccl_app::text::bytes;
+use ccl_error::Result;
+use ccl_manifest::{Kind, ModuleId};
 
-use crate::building::{self, Built};
-use crate::context::Context;
-use crate::error::Result;
 use crate::output::Printed;
-use crate::text::bytes;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,29 +20,27 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let Built { file, path, messages } = building::build(context, &self.folder)?;
-        let (manifest, contents) = (&file.manifest, file.contents()?);
-        let size = bytes(contents.bytes.len() as u64);
-        let mut text = format!("{messages}Built {} ({size}): {}\n", manifest.id, path.display());
-        let mut json = json!({
-            "id": manifest.id,
-            "path": path.to_string_lossy(),
-            "size_bytes": contents.bytes.len(),
-            "sha256": contents.sha256,
-            "messages": messages,
-        });
-        if self.install {
-            let installed = building::install(context, &file)?;
-            text += &format!("{}\n{}", installed.news(), how_to_play(manifest));
-            json["installed"] = json!(installed);
+        let built = project::build(context, &self.folder, self.install)?;
+        let size = bytes(built.size_bytes as u64);
+        let mut text = format!("{}Built {} ({size}): {}\n", built.messages, built.id, built.path);
+        if let Some(installed) = &built.installed {
+            let news = install_news(installed.problem.as_deref(), installed.in_game);
+            text += &format!("{news}\n{}", how_to_play(&built.id, built.kind));
         }
-        Ok(Printed::json(json).or_text(text))
+        Ok(Printed::json(built).or_text(text))
     }
 }
 
-pub fn how_to_play(manifest: &Manifest) -> String {
-    let id = &manifest.id;
-    match manifest.kind {
+pub fn install_news(problem: Option<&str>, in_game: bool) -> String {
+    match (problem, in_game) {
+        (Some(problem), _) => format!("It is installed, but cannot run: {problem}"),
+        (None, true) => "The game under way has it now.".into(),
+        (None, false) => "It is installed for your next game.".into(),
+    }
+}
+
+pub fn how_to_play(id: &ModuleId, kind: Kind) -> String {
+    match kind {
         Kind::Behavior => format!("In a game, start it with `ccl behavior start {id} --layer long`."),
         Kind::Perception => "A Perception runs in every game, unless you disable it.".into(),
         Kind::Trigger => format!("A Trigger is off until you run `ccl trigger enable {id}`."),

@@ -6,8 +6,9 @@ mod new;
 mod stats;
 mod test;
 
-use crate::context::Context;
-use crate::error::Result;
+use ccl_app::Context;
+use ccl_error::Result;
+
 use crate::output::Printed;
 
 #[derive(clap::Subcommand)]
@@ -29,13 +30,13 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Result<Printed> {
+    pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         match self {
             Self::New(args) => args.run(),
             Self::Build(args) => args.run(context),
             Self::Test(args) => args.run(context),
             Self::Check(args) => args.run(context),
-            Self::Dev(args) => args.run(context),
+            Self::Dev(args) => args.run(context, wants_json),
             Self::Logs(args) => args.run(context),
             Self::Stats => stats::run(context),
         }

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
+use ccl_app::authoring::project;
+use ccl_app::text::quoted;
+use ccl_error::Result;
 use ccl_manifest::Kind;
 use ccl_project::Language;
-use serde_json::json;
 
-use crate::error::Result;
 use crate::output::Printed;
-use crate::text::quoted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,15 +52,15 @@ impl Args {
             LanguageArg::Ts => Language::TypeScript,
             LanguageArg::Js => Language::JavaScript,
         };
-        let (id, source) = ccl_project::create(&self.folder, kind, language)?;
+        let project = project::create(&self.folder, kind, language)?;
+        let id = &project.id;
         let folder = quoted(&self.folder);
         let text = format!(
             "Made the {kind} {id}. Its code is in {}.\n\n  \
              ccl module test {folder}               builds it, and plays games with it\n  \
              ccl module build {folder} --install    puts it into your own games",
-            source.display()
+            project.source
         );
-        let (path, source) = (self.folder.to_string_lossy(), source.to_string_lossy());
-        Ok(Printed::json(json!({"id": id, "path": path, "source": source})).or_text(text))
+        Ok(Printed::json(project).or_text(text))
     }
 }

@@ -1,31 +1,19 @@
-use std::collections::BTreeMap;
+use ccl_app::Context;
+use ccl_app::authoring::diagnostics;
+use ccl_error::Result;
 
-use ccl_manifest::ModuleId;
-use ccl_owner::Request;
-use ccl_runtime::Stats;
-use serde_json::json;
-
-use crate::commands::costs;
-use crate::context::Context;
-use crate::error::Result;
+use crate::costs;
 use crate::output::Printed;
 
 pub fn run(context: &Context) -> Result<Printed> {
-    let (mut modules, mut is_live) = (BTreeMap::<ModuleId, Stats>::new(), false);
-    if let Some(account) = context.existing_account()? {
-        (modules, is_live) = match account.owner()?.map(|owner| owner.ask(&Request::Stats)) {
-            Some(Ok(modules)) => (modules, true),
-            Some(Err(failure)) if failure.code == "IPC_DENIED" => return Err(failure.into()),
-            // There is no Owner, or it has no game.
-            _ => (ccl_owner::stored_stats(&account.store()?)?, false),
-        };
-    }
-    let mut text = match (modules.values().any(|stats| stats.starts > 0), is_live) {
+    let live = diagnostics::stats(context)?;
+    let modules = &live.modules;
+    let mut text = match (modules.values().any(|stats| stats.starts > 0), live.in_game) {
         (false, _) => "No module has run in a live game yet. `ccl start match` begins one.".into(),
-        (true, true) => format!("In the game under way:\n\n{}\n", costs::table_of(&modules)),
-        (true, false) => format!("In the latest game:\n\n{}\n", costs::table_of(&modules)),
+        (true, true) => format!("In the game under way:\n\n{}\n", costs::table_of(modules)),
+        (true, false) => format!("In the latest game:\n\n{}\n", costs::table_of(modules)),
     };
-    for (id, stats) in &modules {
+    for (id, stats) in modules {
         for (what, counts) in [("was refused", &stats.refusals), ("faulted", &stats.faults)] {
             text.extend((!counts.is_empty()).then(|| format!("{id} {what}: {}\n", costs::tally(counts))));
         }
@@ -33,5 +21,5 @@ pub fn run(context: &Context) -> Result<Printed> {
             stats.quarantined.then(|| format!("{id} is quarantined. `ccl module logs {id}` tells why.\n")),
         );
     }
-    Ok(Printed::json(json!({"in_game": is_live, "modules": modules})).or_text(text))
+    Ok(Printed::json(live).or_text(text))
 }

@@ -1,20 +1,20 @@
 mod outline;
 mod rerun;
-mod timeline;
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use ccl_app::Context;
+use ccl_app::replay::outline::Outline;
+use ccl_app::replay::timeline::Line;
+use ccl_app::replay::{Replay, ReplayTask, Replayed, replay};
+use ccl_app::text::{plain, table};
+use ccl_error::Result;
 use ccl_game::Seat;
-use ccl_recording::{Ending, OpenError, Reader};
-use serde_json::json;
+use ccl_recording::Ending;
 
-use self::outline::Outline;
-use self::rerun::StandIn;
-use crate::context::Context;
-use crate::error::{CliError, Result};
 use crate::output::Printed;
-use crate::text::plain;
+
+const MAX_DETAIL_CHARS: usize = 400;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,56 +43,46 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let outline = Outline::read(open(&self.file)?, self.seat);
-        if let Some(seat) = self.seat.filter(|seat| !outline.seats.contains_key(seat)) {
-            let hint = "Leave out `--seat`. A live game's recording has only your own.";
-            return Err(CliError::new("SEAT_NOT_FOUND", format!("the recording has no seat {seat}"), hint));
-        }
-        let mut json = json!(outline);
-        let mut succeeded = true;
-        let mut text = if self.verify || self.with.is_some() {
-            let stand_in = self.with.map(|name| StandIn::new(context, &name, self.in_place_of, &outline));
-            let verdict = rerun::run(context, open(&self.file)?, &outline, stand_in.transpose()?)?;
-            let is_damaged = matches!(outline.ending, Ending::Damaged { .. });
-            succeeded = !self.verify || (verdict.difference.is_none() && !is_damaged);
-            json["identical"] = verdict.difference.is_none().into();
-            json["difference"] = verdict.difference.into();
-            json["replaced"] = json!(verdict.replaced);
-            verdict.text
-        } else if self.timeline {
-            let lines = timeline::of(open(&self.file)?, outline.seats.keys().next().copied());
-            json["timeline"] = json!(lines);
-            timeline::describe(&lines, &outline)
-        } else {
-            outline.describe()
+        let task = match self.with {
+            Some(module) => ReplayTask::Substitute { module, in_place_of: self.in_place_of },
+            None if self.verify => ReplayTask::Verify,
+            None if self.timeline => ReplayTask::Timeline,
+            None => ReplayTask::Nothing,
         };
-
-        if let Some(page) = &self.html {
-            if page.canonicalize().is_ok_and(|page| self.file.canonicalize().is_ok_and(|file| file == page)) {
-                return Err(CliError::usage("`--html` names the recording itself, which it would replace"));
-            }
-            super::watch::write_page(open(&self.file)?, page)?;
-            json["page"] = page.to_string_lossy().into();
-            text = format!("{}\n\nThe page is {}", text.trim_end(), page.display());
-        }
-        let note = match &outline.ending {
-            Ending::Complete => String::new(),
-            Ending::Truncated => format!("The recording is cut short: it ends at {}.", outline.end()),
-            Ending::Damaged { line, cause } => {
-                format!("The recording is damaged after {}, at line {line}: {}", outline.end(), plain(cause))
-            }
-        };
-        Ok(Printed::json(json).or_text(format!("{}\n\n{note}", text.trim_end())).succeeding_if(succeeded))
+        let replayed = replay(context, Replay { file: self.file, seat: self.seat, task, page: self.html })?;
+        let is_damaged = matches!(replayed.outline.ending, Ending::Damaged { .. });
+        let is_verified = !is_damaged && replayed.rerun.as_ref().is_some_and(|rerun| rerun.identical);
+        Ok(Printed::json(&replayed).or_text(describe(&replayed)).succeeding_if(is_verified || !self.verify))
     }
 }
 
-pub(super) fn open(path: &Path) -> Result<Reader<File>> {
-    let file = File::open(path).map_err(|error| CliError::io(path, &error))?;
-    Reader::new(file).map_err(|error| {
-        let (code, hint) = match error {
-            OpenError::NotARecording => ("NOT_A_RECORDING", "Give a .cclrec file. `ccl demo` makes one."),
-            OpenError::TooNew(_) => ("FORMAT_TOO_NEW", "Update ccl."),
-        };
-        CliError::new(code, error, hint).about(path.display())
-    })
+fn describe(Replayed { outline, rerun, timeline, page }: &Replayed) -> String {
+    let mut text = match (rerun, timeline) {
+        (Some(rerun), _) => rerun::describe(rerun, outline),
+        (None, Some(lines)) => timeline_table(lines, outline),
+        (None, None) => outline::describe(outline),
+    };
+    if let Some(page) = page {
+        text = format!("{}\n\nThe page is {page}", text.trim_end());
+    }
+    let note = match &outline.ending {
+        Ending::Complete => String::new(),
+        Ending::Truncated => format!("The recording is cut short: it ends at {}.", outline.end()),
+        Ending::Damaged { line, cause } => {
+            format!("The recording is damaged after {}, at line {line}: {}", outline.end(), plain(cause))
+        }
+    };
+    format!("{}\n\n{note}", text.trim_end())
+}
+
+fn timeline_table(lines: &[Line], outline: &Outline) -> String {
+    let row = |line: &Line| {
+        [outline.clock(line.tick), line.tick.to_string(), line.what.into(), shortened(&line.detail)]
+    };
+    table([">time", ">tick", "what", "detail"], lines.iter().map(row))
+}
+
+fn shortened(detail: &str) -> String {
+    let cut = if detail.chars().nth(MAX_DETAIL_CHARS).is_some() { "…" } else { "" };
+    plain(&detail.chars().take(MAX_DETAIL_CHARS).collect::<String>()) + cut
 }

@@ -101,5 +101,5 @@ pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
 }
 
 pub fn code<T: std::fmt::Debug>(result: Result<T, ccl_client::Error>) -> String {
-    result.unwrap_err().code().to_owned()
+    result.unwrap_err().code().to_string()
 }

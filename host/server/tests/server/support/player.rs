@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use ccl_client::{Connection, Ending, Error, Frame, Lobby, Order, Outcome, Position, Timing, Update};
+use ccl_client::{ActionResult, Connection, Ending, Error, Frame, Lobby, Order, Position, Timing, Update};
 use ccl_game::{Action, Event, State};
 
 use super::arena::{PATIENCE, soon};
@@ -21,7 +21,7 @@ pub struct Player {
     pub frame: Option<Box<Frame>>,
     pub events: Vec<Event>,
     pub caught_up: usize,
-    pub outcomes: HashMap<String, Outcome>,
+    pub outcomes: HashMap<String, ActionResult>,
     pub losses: Vec<Error>,
     pub restorations: usize,
     pub gaps: usize,
@@ -104,19 +104,19 @@ impl Player {
         self.connection.actions.send(order.clone()).unwrap();
     }
 
-    pub async fn outcome(&mut self, order: &Order) -> Outcome {
+    pub async fn outcome(&mut self, order: &Order) -> ActionResult {
         self.until(|player| player.outcomes.contains_key(&order.id)).await;
         self.outcomes.remove(&order.id).unwrap()
     }
 
-    pub async fn order(&mut self, order: &Order) -> Outcome {
+    pub async fn order(&mut self, order: &Order) -> ActionResult {
         self.send(order);
         self.outcome(order).await
     }
 
     pub async fn must(&mut self, action: Action) {
         let outcome = self.order(&Order::new(action)).await;
-        assert!(matches!(outcome, Outcome::Accepted(_)), "{outcome:?}");
+        assert!(matches!(outcome, ActionResult::Accepted(_)), "{outcome:?}");
     }
 
     /// Reports the body, and uses up the turn and the vote.

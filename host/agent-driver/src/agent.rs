@@ -1,0 +1,146 @@
+//! From an agent's settings to something that takes turns.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ccl_agent_hosts::{Program, Tool};
+use tokio_util::sync::CancellationToken;
+
+use crate::acp::Acp;
+use crate::cli::Cli;
+use crate::guard::Guarded;
+use crate::http::{Endpoint, OpenAi, Toolless};
+use crate::process::Launch;
+use crate::prompt::Turn;
+use crate::secret::Secrets;
+use crate::transcript::{Message, Transcript};
+use crate::turn_loop::{Limits, ToolExecutor, TurnLoop};
+use crate::{DriverDeps, Fallible, Kind};
+
+pub(crate) enum Agent {
+    Acp(Box<Acp>),
+    Cli(Cli),
+    Loop(Box<TurnLoop<OpenAi, Guarded>>),
+    Toolless(Box<Toolless>),
+}
+
+/// How a child agent gets the play tools, and which of them it may use.
+pub(crate) struct McpServer {
+    pub program: Program,
+    pub permitted: Vec<Tool>,
+}
+
+impl McpServer {
+    pub const NAME: &str = "clawclaw";
+    pub const ARGS: [&str; 3] = ["mcp", "--tools", "turn"];
+}
+
+impl Agent {
+    /// Checks all that it can, so that a mistake shows before a match is paid for. It starts nothing.
+    pub fn assemble(parts: &DriverDeps, secrets: &Secrets) -> Fallible<(Self, Guarded)> {
+        let DriverDeps { name, config, tools, .. } = parts;
+        let kind = config.kind.ok_or("it needs a `type`: acp, cli or http")?;
+        let (cwd, has_own_folder) = folder(parts)?;
+        let launch = |command: &str, args: &[String]| {
+            let path = expand_home(command.as_ref());
+            let program = which::which_in(&path, std::env::var_os("PATH"), &parts.workspace)
+                .map_err(|_| format!("the command {command:?} is not installed, or not on the PATH"))?;
+            let env = config.env.iter().map(|(name, value)| (name.clone(), value.expose().to_owned()));
+            let env = tools.program().env.iter().cloned().chain(env).collect();
+            Ok::<_, String>(Launch {
+                program,
+                args: args.into(),
+                env,
+                cwd: cwd.clone(),
+                secrets: secrets.clone(),
+            })
+        };
+        let hook =
+            |words: &[String]| words.split_first().map(|(command, args)| launch(command, args)).transpose();
+        let guarded =
+            Guarded::new(tools.clone(), config, [hook(&config.before_tool)?, hook(&config.after_tool)?])?;
+
+        let is_loop = kind == Kind::Http && !["dify", "nanoclaw"].contains(&config.format.as_str());
+        if config.budget_tokens > 0 && !is_loop {
+            return Err("`budget_tokens` needs the `openai` format: ccl cannot count another agent's".into());
+        }
+        let has_hooks = !config.before_tool.is_empty() || !config.after_tool.is_empty();
+        if has_hooks && kind != Kind::Http && config.has_tools() {
+            return Err(
+                "hooks need an agent whose tools ccl runs: `type = \"http\"`, or `tools = false`".into()
+            );
+        }
+        if kind != Kind::Http && config.command.is_empty() {
+            return Err("it needs a `command`".into());
+        }
+        let mcp = (config.has_tools())
+            .then(|| McpServer { program: tools.program().clone(), permitted: guarded.list().into() });
+        let agent = match kind {
+            Kind::Acp => {
+                Self::Acp(Acp::new(launch(&config.command, &config.args)?, &config.model, mcp).into())
+            }
+            Kind::Cli => {
+                Self::Cli(Cli::new(name, config, launch(&config.command, &config.args)?, mcp, has_own_folder))
+            }
+            Kind::Http if is_loop => {
+                let model = OpenAi::new(Endpoint::new(config, secrets)?, &config.model);
+                let tools = if config.has_tools() { guarded.clone() } else { guarded.without_tools() };
+                Self::Loop(TurnLoop { model, tools, limits: Limits::of(config) }.into())
+            }
+            Kind::Http => {
+                let cwd = (!has_own_folder).then_some(cwd.as_path());
+                Self::Toolless(Toolless::new(Endpoint::new(config, secrets)?, config, cwd).into())
+            }
+        };
+        Ok((agent, guarded))
+    }
+
+    /// Does what is slow before the game needs it.
+    pub async fn prepare(&mut self) -> Fallible<()> {
+        match self {
+            Self::Acp(agent) => agent.prepare().await,
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the agent's reply. It ends soon after `stop`, and dropping it ends what it started.
+    pub async fn turn(
+        &mut self,
+        turn: &Turn,
+        log: &mut Transcript,
+        stop: &CancellationToken,
+    ) -> Fallible<String> {
+        log.begin_turn(&turn.text)?;
+        let reply = match self {
+            Self::Loop(agent) => return agent.turn(turn, log, stop).await,
+            Self::Acp(agent) => Some(agent.turn(turn, log, stop).await),
+            Self::Cli(agent) => stop.run_until_cancelled(agent.turn(turn, log)).await,
+            Self::Toolless(agent) => stop.run_until_cancelled(agent.turn(turn, log)).await,
+        };
+        let text = reply.transpose()?.unwrap_or_default();
+        log.say(Message::Assistant { text: text.clone(), calls: Vec::new() })?;
+        Ok(text)
+    }
+}
+
+/// The working directory, and whether it is an empty one that ccl made for the agent.
+fn folder(parts: &DriverDeps) -> Fallible<(PathBuf, bool)> {
+    let is_own = parts.config.cwd.as_os_str().is_empty();
+    let path = if is_own {
+        parts.homes.join(&parts.name)
+    } else {
+        parts.workspace.join(expand_home(&parts.config.cwd))
+    };
+    // A NanoClaw server is told of a folder on its own machine.
+    let is_remote = parts.config.format == "nanoclaw";
+    let ready = if is_own { fs::create_dir_all(&path) } else { fs::read_dir(&path).map(drop) };
+    match ready {
+        Err(error) if !is_remote => Err(format!("its folder, {}, cannot be used: {error}", path.display())),
+        _ => Ok((path, is_own)),
+    }
+}
+
+/// A leading `~` is the user's home folder.
+pub fn expand_home(path: &Path) -> PathBuf {
+    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
+}

@@ -1,0 +1,78 @@
+//! The `dify` and `nanoclaw` formats, whose servers keep the conversation and call no tools.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use serde_json::{Value, json};
+
+use super::Endpoint;
+use super::endpoint::text_of;
+use crate::prompt::Turn;
+use crate::transcript::Transcript;
+use crate::{AgentConfig, Fallible};
+
+const DEFAULT_SENDER: &str = "ccl";
+
+pub(crate) struct Toolless {
+    endpoint: Endpoint,
+    is_dify: bool,
+    /// The fields that are the same in each request.
+    fixed: Value,
+}
+
+impl Toolless {
+    pub fn new(endpoint: Endpoint, config: &AgentConfig, cwd: Option<&Path>) -> Self {
+        let is_dify = config.format == "dify";
+        let fixed = if is_dify {
+            let user = if config.sender.is_empty() { DEFAULT_SENDER } else { &config.sender };
+            json!({"inputs": {}, "response_mode": "blocking", "user": user})
+        } else {
+            let cwd = cwd.and_then(Path::to_str).unwrap_or_default();
+            let AgentConfig { group_jid, sender, context_mode, .. } = config;
+            let fields = [
+                ("group_jid", &**group_jid),
+                ("sender", sender),
+                ("context_mode", context_mode),
+                ("cwd", cwd),
+            ];
+            fields.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+        };
+        Self { endpoint, is_dify, fixed }
+    }
+
+    pub async fn turn(&mut self, turn: &Turn, log: &mut Transcript) -> Fallible<String> {
+        if self.is_dify { self.ask_dify(turn, log).await } else { self.ask_nanoclaw(turn, log).await }
+    }
+
+    async fn ask_dify(&mut self, turn: &Turn, log: &mut Transcript) -> Fallible<String> {
+        let mut body = self.fixed.clone();
+        body["query"] = turn.message(log.session.is_none()).into();
+        body["conversation_id"] = log.session.clone().unwrap_or_default().into();
+        let reply = self.endpoint.post(&body, text_of).await;
+        let json: Value = reply.as_deref().ok().and_then(|it| ccl_wire::parse(it).ok()).unwrap_or_default();
+        // After a failure there is none, since the conversation may be what is wrong.
+        log.set_session(json["conversation_id"].as_str().filter(|id| !id.is_empty()))?;
+        reply?;
+        Ok(json["answer"].as_str().ok_or("its reply has no `answer`: check `endpoint` and `format`")?.into())
+    }
+
+    async fn ask_nanoclaw(&mut self, turn: &Turn, log: &mut Transcript) -> Fallible<String> {
+        if log.session.is_none() {
+            // Other accounts number their games in the same way.
+            let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+            log.set_session(Some(&format!("clawclaw-{}-{nanos:x}", turn.game)))?;
+        }
+        let mut body = self.fixed.clone();
+        body["conversation_id"] = json!(log.session);
+        body["message"] = json!(turn.text);
+        body["system_prompt"] = json!(turn.instructions);
+        let text = self.endpoint.post(&body, text_of).await?;
+        match ccl_wire::parse(&text) {
+            // Any other object is the server's own business, and no speech.
+            Ok(Value::Object(fields)) => {
+                Ok(fields.get("reply").and_then(Value::as_str).ok_or("its reply has no `reply`")?.into())
+            }
+            _ => Ok(text),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The `agent` consumer: every visible event, and which of them call for a turn.
+
+use std::collections::VecDeque;
+
+use ccl_game::EventType;
+use ccl_mailbox::{events, safe_json};
+use ccl_store::{Class, Cursor, GameId, Lease, Result, Seq, Store, StoredEvent};
+use serde_json::Value;
+
+const CONSUMER: &str = "agent";
+const SCAN_PAGE_EVENTS: u32 = 256;
+/// An agent that is further behind gets the newest events, so that it is never late for its turn.
+const MAX_BATCH_BYTES: usize = 20_000;
+
+pub(crate) struct Inbox<'a> {
+    pub store: &'a Store,
+    lease: Lease,
+    cursor: Cursor,
+    scanned: Seq,
+    loudest: Option<Class>,
+}
+
+pub(crate) struct Batch {
+    pub game: GameId,
+    pub events: Vec<Value>,
+    pub skipped_events: usize,
+    pub state: Value,
+    pub last_seq: Seq,
+}
+
+impl<'a> Inbox<'a> {
+    pub fn open(store: &'a Store) -> Result<Self> {
+        let lease = store.lease(CONSUMER)?;
+        let cursor = store.cursor(&lease)?;
+        Ok(Self { store, lease, scanned: cursor.acknowledged, cursor, loudest: None })
+    }
+
+    /// The most urgent class among the events since the last batch that call for a turn.
+    pub fn loudest(&mut self) -> Result<Option<Class>> {
+        loop {
+            let page = self.store.visible_after(self.scanned, SCAN_PAGE_EVENTS)?;
+            let Some(last) = page.last() else { return Ok(self.loudest) };
+            self.scanned = last.seq;
+            self.loudest = page.iter().filter(|it| wakes(it)).map(|it| it.class).max().max(self.loudest);
+        }
+    }
+
+    /// All that is unacknowledged, but for earlier games. None before the first game.
+    pub fn take(&mut self) -> Result<Option<Batch>> {
+        let Some(game) = self.store.latest_game()? else { return Ok(None) };
+        let (mut kept, mut bytes, mut skipped_events) = (VecDeque::new(), 0, 0);
+        let mut last_seq = self.cursor.acknowledged;
+        let state = loop {
+            let page = events::since(self.store, last_seq)?;
+            last_seq = page.last_seq().unwrap_or(last_seq);
+            for event in page.events.into_iter().filter(|event| event["past_game"] != true) {
+                let size = safe_json(&event).len();
+                bytes += size;
+                kept.push_back((event, size));
+                while bytes > MAX_BATCH_BYTES && kept.len() > 1 {
+                    bytes -= kept.pop_front().map_or(0, |(_, size)| size);
+                    skipped_events += 1;
+                }
+            }
+            if page.remaining == 0 {
+                break page.state;
+            }
+        };
+        (self.scanned, self.loudest) = (last_seq, None);
+        let events = kept.into_iter().map(|(event, _)| event).collect();
+        Ok(Some(Batch { game: game.id, events, skipped_events, state, last_seq }))
+    }
+
+    /// Only once a turn is over, so that an Owner that is killed during one takes it again.
+    pub fn acknowledge(&mut self, last_seq: Seq) -> Result<()> {
+        (self.cursor.acknowledged, self.cursor.offered) = (last_seq, last_seq);
+        self.store.save_cursor(&self.lease, &self.cursor)
+    }
+}
+
+/// Nothing outside a game is for the agent to do, and the echo of its own commands is no news.
+fn wakes(stored: &StoredEvent) -> bool {
+    let is_echo = match &stored.event.kind {
+        EventType::BehaviorStarted => stored.event.text("trigger").is_none(),
+        EventType::BehaviorEnded => stored.event.text("status") == Some("cancelled"),
+        _ => false,
+    };
+    stored.game.is_some() && stored.class > Class::EventsOnly && !is_echo
+}

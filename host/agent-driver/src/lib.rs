@@ -1,0 +1,37 @@
+//! The agents that ccl drives itself, one turn for each batch of events.
+//!
+//! Internal to ccl. A [`Driver`] is one of the Owner's outputs. It reaches the game only through
+//! the play tools, as any other agent does, and whatever goes wrong with an agent costs one turn.
+
+mod acp;
+mod agent;
+mod cli;
+mod config;
+mod detect;
+mod driver;
+mod guard;
+mod http;
+mod inbox;
+mod process;
+mod prompt;
+mod reply;
+mod roster;
+mod secret;
+mod transcript;
+mod turn_loop;
+
+pub use agent::expand_home;
+pub use config::{AgentConfig, Kind};
+pub use detect::detect;
+pub use driver::{Driver, DriverDeps};
+pub use prompt::Character;
+pub use roster::{Listed, Roster};
+pub use transcript::transcripts_of;
+
+/// The error is why a turn was lost, in words for the user. The driver hides the secrets in it.
+type Fallible<T> = Result<T, String>;
+
+/// The first `most` characters.
+fn cut(text: &str, most: usize) -> &str {
+    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+}

@@ -1,0 +1,122 @@
+//! Building on every save, and swapping the module into the game under way.
+
+use std::convert::Infallible;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use ccl_error::{Code, Error, Result};
+use ccl_manifest::{Kind, ModuleId};
+use ccl_owner::LoggedLine;
+use ccl_project::{Project, Saves};
+use serde::Serialize;
+
+use super::diagnostics::whole_log;
+use crate::modules::building::{self, Built};
+use crate::workspace::Context;
+
+const LOG_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum DevEvent {
+    Watching,
+    Installed(DevBuild),
+    Failed {
+        error: Error,
+        /// Whether an earlier build stays in play.
+        #[serde(skip)]
+        has_good_build: bool,
+    },
+    /// The module wrote this in the game under way.
+    Logged {
+        line: LoggedLine,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub struct DevBuild {
+    pub id: ModuleId,
+    pub sha256: String,
+    /// A game under way has taken it up.
+    pub in_game: bool,
+    /// Why the running Owner cannot use it.
+    pub problem: Option<String>,
+    pub secs: f64,
+    #[serde(skip)]
+    pub kind: Kind,
+    #[serde(skip)]
+    pub messages: String,
+    #[serde(skip)]
+    pub is_first: bool,
+    #[serde(skip)]
+    pub is_unchanged: bool,
+}
+
+struct Watcher<'run> {
+    context: &'run Context,
+    folder: &'run Path,
+    /// The module and digest of the last good build.
+    installed: Option<(ModuleId, String)>,
+    last_logged: Option<LoggedLine>,
+}
+
+/// Runs until the process is interrupted, or until something fails that no save can mend.
+pub fn watch(
+    context: &Context,
+    folder: &Path,
+    mut tell: impl FnMut(DevEvent) -> Result<()>,
+) -> Result<Infallible> {
+    let mut saves = Saves::watch(&Project::open(folder)?)?;
+    let mut watcher = Watcher { context, folder, installed: None, last_logged: whole_log(context)?.pop() };
+    tell(DevEvent::Watching)?;
+    loop {
+        let has_good_build = watcher.installed.is_some();
+        match watcher.rebuild() {
+            Ok(build) => tell(DevEvent::Installed(build))?,
+            Err(error)
+                if !has_good_build && matches!(error.code, Code::ToolchainMissing | Code::IdNotLocal) =>
+            {
+                return Err(error);
+            }
+            Err(error) => tell(DevEvent::Failed { error, has_good_build })?,
+        }
+        while !saves.wait(LOG_INTERVAL)? {
+            watcher.new_lines()?.into_iter().try_for_each(|line| tell(DevEvent::Logged { line }))?;
+        }
+    }
+}
+
+impl Watcher<'_> {
+    fn rebuild(&mut self) -> Result<DevBuild> {
+        let began = Instant::now();
+        let Built { file, messages, .. } = building::build(self.context, self.folder)?;
+        let (id, sha256) = (file.manifest.id.clone(), file.contents()?.sha256);
+        let installed = building::install(self.context, &file)?;
+        let before = self.installed.replace((id.clone(), sha256.clone()));
+        Ok(DevBuild {
+            id,
+            sha256,
+            in_game: installed.in_game,
+            problem: installed.problem,
+            secs: began.elapsed().as_secs_f64(),
+            kind: file.manifest.kind,
+            messages,
+            is_first: before.is_none(),
+            is_unchanged: before == self.installed,
+        })
+    }
+
+    /// What the module has logged since the last call.
+    fn new_lines(&mut self) -> Result<Vec<LoggedLine>> {
+        let Some((id, _)) = &self.installed else { return Ok(Vec::new()) };
+        if self.context.owner().is_err() {
+            return Ok(Vec::new());
+        }
+        let mut lines = whole_log(self.context)?;
+        let last_told = lines.iter().rposition(|line| Some(line) == self.last_logged.as_ref());
+        self.last_logged = lines.last().cloned();
+        lines.drain(..last_told.map_or(0, |index| index + 1));
+        lines.retain(|line| line.module == id.as_str());
+        Ok(lines)
+    }
+}

@@ -1,0 +1,7 @@
+//! Making, building, checking and testing a module.
+
+pub mod check;
+pub mod dev;
+pub mod diagnostics;
+pub mod project;
+pub mod test;

@@ -1,0 +1,39 @@
+//! Finding, installing and publishing modules.
+
+pub mod browse;
+pub mod install;
+pub mod loadout;
+pub mod publish;
+pub mod shown;
+
+use std::time::Duration;
+
+use ccl_error::Result;
+use ccl_hub::{Fetcher, Hub, Loadout, Source, Store};
+use ccl_manifest::ModuleFile;
+
+use crate::modules;
+use crate::workspace::{Context, config};
+
+pub(crate) fn fetcher(context: &Context) -> Result<Fetcher> {
+    Ok(Fetcher { time_limit: Duration::from_secs(context.config()?.hub.download_secs.get().into()) })
+}
+
+fn sources(context: &Context) -> Result<Vec<Source>> {
+    let sources = context.config()?.hub.sources(context.workspace.root());
+    sources.map_err(|cause| config::invalid("`hub.sources`", cause))
+}
+
+fn open(context: &Context) -> Result<Hub> {
+    Hub::open(&modules::starter_files(), &sources(context)?, &fetcher(context)?)
+}
+
+fn link_check(context: &Context) -> impl Fn(&ModuleFile) -> Result<()> {
+    |file| Ok(context.sandbox()?.load(file).map(drop)?)
+}
+
+/// It makes no account: a workspace without one has an empty loadout.
+fn read_loadout(context: &Context) -> Result<Loadout> {
+    let Some(account) = context.existing_account()? else { return Ok(Loadout::default()) };
+    Store::new(account.folder()).loadout()
+}

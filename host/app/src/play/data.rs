@@ -1,0 +1,90 @@
+//! The account's stored games.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use ccl_error::{AtPath, Code, Error, Result};
+use ccl_store::{GameId, Pruned};
+use serde::Serialize;
+
+use super::no_game;
+use crate::account::{self, lobby};
+use crate::modules::kept;
+use crate::text::ShownPath;
+use crate::workspace::Context;
+
+#[derive(Debug, Serialize)]
+pub struct DataPaths {
+    pub path: ShownPath,
+    pub database: ShownPath,
+    pub recordings: ShownPath,
+    pub games: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Exported {
+    pub path: ShownPath,
+    pub game: GameId,
+    pub lines: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PruneResult {
+    pub deleted: Pruned,
+    pub deleted_module_files: usize,
+    pub kept_games: usize,
+}
+
+pub fn paths(context: &Context) -> Result<DataPaths> {
+    let account = account::in_use(context)?;
+    let store = account.store()?;
+    Ok(DataPaths {
+        path: account.folder().into(),
+        database: store.path().into(),
+        recordings: account.recordings().into(),
+        games: store.games()?.len(),
+    })
+}
+
+/// Writes a game, or the latest, as JSON Lines. Only with `force` may `out` exist.
+pub fn export(context: &Context, out: &Path, game: Option<GameId>, force: bool) -> Result<Exported> {
+    let store = account::in_use(context)?.store()?;
+    let game = match game {
+        Some(game) => store.game(game)?.id,
+        None => store.latest_game()?.ok_or_else(no_game)?.id,
+    };
+    let file = match if force { File::create(out) } else { File::create_new(out) } {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            let hint = "Give another `--out`, or add `--force`.";
+            return Err(Error::new(Code::FileExists, format!("{} exists", out.display()), hint));
+        }
+        file => file.at(out)?,
+    };
+    let mut file = BufWriter::new(file);
+    let (names, _) = store.names_and_ranges(game)?;
+    let lines = store.export(game, |state| ccl_mailbox::state_json(state, &names), &mut file)?;
+    file.flush().at(out)?;
+    Ok(Exported { path: out.into(), game, lines })
+}
+
+/// Deletes all but the newest `keep` games, and the module files that only they needed.
+pub fn prune(context: &Context, keep: usize) -> Result<PruneResult> {
+    let account = account::in_use(context)?;
+    let store = account.store()?;
+    let before = store.games()?;
+    let pruned = store.prune(keep)?;
+    for game in &before[..pruned.games.min(before.len())] {
+        let recording = ccl_owner::recording_file(&account.recordings(), game.id);
+        if recording.exists() {
+            fs::remove_file(&recording).at(&recording)?;
+        }
+        let transcripts = ccl_agent_driver::transcripts_of(account.folder(), game.id);
+        if transcripts.exists() {
+            fs::remove_dir_all(&transcripts).at(&transcripts)?;
+        }
+    }
+    ccl_server::prune(&lobby::embedded_database(account.folder()), keep)?;
+    let deleted_module_files = ccl_hub::Store::new(account.folder()).prune()? + kept::prune(context)?;
+    Ok(PruneResult { deleted: pruned, deleted_module_files, kept_games: store.games()?.len() })
+}

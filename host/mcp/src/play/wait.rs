@@ -1,0 +1,98 @@
+//! The blocking wait, which reads the `mcp` consumer.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ccl_agent_hosts::{ToolResult, WAIT_TOOL};
+use ccl_app::tools::misuse;
+use ccl_error::Result;
+use ccl_mailbox::Feed;
+use ccl_owner::{DATABASE_FILE, Holder, OwnerClient};
+use ccl_store::Store;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::blocking;
+use super::owners::Owners;
+use crate::server::{self, Answer};
+
+const CONSUMER: &str = "mcp";
+const SCHEMA: &str = "ccl.wait.v1";
+/// Under the 30 s that the most impatient hosts give a tool.
+const USUAL_SECS: f64 = 25.0;
+const MAX_SECS: f64 = 600.0;
+/// A look is one indexed read, and works whoever started the Owner.
+pub(super) const LOOK_INTERVAL: Duration = Duration::from_millis(40);
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    timeout_secs: Option<f64>,
+}
+
+/// Holds the consumer's lease for one call, so that two servers can take turns.
+pub(super) struct Reader {
+    store: Store,
+    feed: Feed,
+}
+
+impl Reader {
+    pub async fn open(account: PathBuf) -> Result<Self> {
+        blocking(move || {
+            let store = Store::open(&account.join(DATABASE_FILE))?;
+            Ok(Self { feed: Feed::open(&store, CONSUMER)?, store })
+        })
+        .await
+    }
+}
+
+pub(super) fn listing() -> Value {
+    let description = "Wait until the game needs you, then read every event since the last call, with the state. \
+        Call it again after you have acted, and at once while `remaining` is above 0";
+    let timeout = json!({
+        "type": "number",
+        "minimum": 0,
+        "maximum": MAX_SECS,
+        "description": format!("Return after this long, even with no events [default: {USUAL_SECS}]"),
+    });
+    let schema =
+        json!({"type": "object", "properties": {"timeout_secs": timeout}, "additionalProperties": false});
+    server::listing(WAIT_TOOL, description, &schema)
+}
+
+pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -> Result<Answer> {
+    let arguments = Option::<Arguments>::deserialize(arguments).map_err(misuse)?.unwrap_or_default();
+    let secs = arguments.timeout_secs.unwrap_or(USUAL_SECS);
+    if !(0.0..=MAX_SECS).contains(&secs) {
+        return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_SECS}")));
+    }
+    let deadline = Instant::now() + Duration::from_secs_f64(secs);
+    let Reader { store, mut feed } = Reader::open(account.clone()).await?;
+    let is_running = loop {
+        // Asked first: once no Owner runs, the store has all that there will be.
+        let is_running = Holder::of(&account)?.is_some();
+        if !is_running || feed.is_due(&store)? || Instant::now() >= deadline {
+            break is_running;
+        }
+        sleep(LOOK_INTERVAL).await;
+    };
+    let batch = feed.next_batch(&store)?;
+    let last_seq = batch.as_ref().map(|batch| batch.last_seq);
+    let (state, events) = match batch {
+        Some(batch) => (batch.state, batch.events),
+        None => (ccl_mailbox::latest_state_json(&store)?, Vec::new()),
+    };
+    let remaining = last_seq.map_or(Ok(0), |seq| store.count_visible_after(seq))?;
+    let mut reply = json!({"schema": SCHEMA, "events": events, "remaining": remaining, "state": state, "owner_running": is_running});
+    if !is_running && remaining == 0 {
+        reply["hint"] = OwnerClient::not_running().hint.into();
+        reply["owner_error"] = json!(owners.failure());
+    }
+    let acknowledge = move || {
+        if let Some(Err(error)) = last_seq.map(|seq| feed.acknowledge(&store, seq)) {
+            tracing::warn!(%error, "the same events will come again");
+        }
+    };
+    Ok(Answer { outcome: ToolResult::json(&reply), once_written: Some(Box::new(acknowledge)) })
+}
