@@ -3,6 +3,9 @@
 use crate::word::Word::*;
 use crate::word::{Group, Token, Who, Word, word_at};
 
+/// A longer clause with no question mark more likely reports a question than asks one.
+const MAX_UNMARKED_QUESTION_WORDS: usize = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
     States,
@@ -66,7 +69,9 @@ fn split_sentence<'a>(sentence: &'a [Token], clauses: &mut Vec<Clause<'a>>) {
             continue;
         }
         if at > start {
-            let mood = if link == Unless { Mood::Supposes } else { Mood::States };
+            // In "being near a body doesn't make me a killer", the first part is about nobody.
+            let is_general = opens_doubt && sentence[start].word == Be;
+            let mood = if link == Unless || is_general { Mood::Supposes } else { Mood::States };
             clauses.push(Clause { tokens: &sentence[start..at], link, mood, has_question_mark });
             link = Comma;
         }
@@ -100,7 +105,7 @@ fn set_moods(sentence: &mut [Clause<'_>], is_tagged: bool) {
             clause.mood = Mood::Supposes;
         } else if is_worded_as_question(clause) || is_marked && !only_seeks_assent(clause) {
             clause.mood = Mood::Asks;
-        } else if is_consequence {
+        } else if is_consequence || has_chinese_question_word(clause) {
             clause.mood = Mood::Supposes;
         }
     }
@@ -132,18 +137,17 @@ fn only_seeks_assent(clause: &Clause<'_>) -> bool {
 }
 
 fn is_worded_as_question(clause: &Clause<'_>) -> bool {
-    let is_negated = clause.has(Not);
-    let is_chinese_question = |token: &Token| match token.word {
-        Asks | Why => token.is_chinese,
-        Where => token.is_chinese && (clause.has_question_mark || !is_negated),
-        What => token.is_chinese && clause.has_question_mark,
-        _ => false,
-    };
-    let has_chinese_what = clause.tokens.iter().any(|token| token.word == What && token.is_chinese);
-    clause.tokens.iter().any(is_chinese_question)
-        || has_chinese_what && clause.names(Who::You) && !is_negated
+    let is_put_to_you = clause.names(Who::You);
+    let is_short = clause.tokens.len() <= MAX_UNMARKED_QUESTION_WORDS && !clause.has(Not);
+    let has_what = clause.tokens.iter().any(|token| token.word == What && token.is_chinese);
+    has_chinese_question_word(clause) && (clause.has_question_mark || is_put_to_you || is_short)
+        || has_what && (clause.has_question_mark || is_put_to_you && !clause.has(Not))
         || demands_answer(clause)
         || is_inverted(clause)
+}
+
+fn has_chinese_question_word(clause: &Clause<'_>) -> bool {
+    clause.tokens.iter().any(|token| matches!(token.word, Asks | Where | Why) && token.is_chinese)
 }
 
 fn demands_answer(clause: &Clause<'_>) -> bool {

@@ -85,6 +85,16 @@ impl Findings {
         self.0.last_mut().filter(|last| matches!(last.kind, ClaimKind::Killed | ClaimKind::NearBody))
     }
 
+    /// Gives a room to the last claims, if they put one of the seats in company and named no room.
+    pub fn place_company(&mut self, seats: &[Seat], room: RoomIndex) {
+        let is_unplaced = |last: &&mut Finding| last.kind == ClaimKind::With && last.room.is_none();
+        for with in self.0.iter_mut().rev().take_while(is_unplaced) {
+            if seats.contains(&with.about) || with.other.is_some_and(|other| seats.contains(&other)) {
+                with.room = Some(room);
+            }
+        }
+    }
+
     pub fn into_claims(self, rooms: &Rooms) -> Vec<Claim> {
         let is_new = |finding: &&Finding| !self.0.iter().any(|stronger| stronger.implies(finding));
         let claim = |finding: &Finding| Claim {

@@ -22,15 +22,20 @@ pub fn read_seats(text: &str, tokens: &[Token], seats: u32) -> Vec<Token> {
                 let seat = Seat::try_from(number).ok().filter(|_| (1..=seats).contains(&number));
                 Person(seat.map_or(Who::Someone, Who::Seat))
             }
-            Filler | Measure | SeatPrefix | SeatSuffix => {
+            Like if (2..=3).any(|steps| word_at(tokens, at + steps) == Say) => As,
+            Filler | Like | Measure | SeatPrefix | SeatSuffix => {
                 // The words stay in the quote of the claim that they belong to.
                 if let Some(last) = read.last_mut().filter(|last| !last.word.ends_clause()) {
                     last.span.end = token.span.end;
                 }
                 continue;
             }
-            No if matches!(next, Person(_) | It | Comma | Stop | Digits(_) | SeatPrefix) => Comma,
+            No if matches!(next, Person(_) | It | ItWas | Comma | Stop | Digits(_) | SeatPrefix) => Comma,
             No => Not,
+            // "Not Nova either" offers no choice.
+            Or if next.ends_clause() => continue,
+            // What is said of "2 crabs" is not said of the speaker.
+            Digits(_) | Numeral(_) if !token.is_chinese && word_before(tokens, at).ends_statement() => Thing,
             Digits(_) | Numeral(_) | Unit | Counter => Other,
             word => word,
         };
@@ -98,12 +103,14 @@ fn end_of_list(tokens: &[Token], mut at: usize) -> usize {
 /// "Three killed five" names seats, and "one more thing" does not.
 fn is_spelled_seat(tokens: &[Token], at: usize, number: u32) -> bool {
     let (before, next) = (word_before(tokens, at), word_at(tokens, at + 1));
-    let is_object = matches!(before, Vote | With | Killed | Kill | Trusts | Suspects | Towards | And);
+    let is_object =
+        matches!(before, Vote | With | Killed | Kill | Trusts | Vouches | Suspects | Towards | And);
     let is_subject =
         next.is_predicate() && !matches!(next, Role(_) | Killer | Vote | Lie | Good | Bad | Kill);
-    let stands_alone = next.ends_statement() || matches!(next, At | Near | With | Possessive | Filler | Out);
+    let stands_alone = next.ends_statement() || matches!(next, Possessive | Filler | Out);
+    let is_placed = matches!(next, At | Near | With) && (is_object || before == See);
     match number {
         1 => is_object && next.ends_clause(),
-        _ => is_subject || stands_alone && (is_object || before != Filler),
+        _ => is_subject || is_placed || stands_alone && (is_object || before != Filler),
     }
 }

@@ -25,7 +25,7 @@ pub fn group(tokens: &[Token]) -> Vec<Token> {
     grouped
 }
 
-/// Rewrites possessives and brackets, so that each person is one `Person`.
+/// Rewrites possessives and brackets so that each person is one `Person`, and each body has its owner.
 fn join_owners(tokens: &[Token]) -> Vec<Token> {
     let mut joined = Vec::<Token>::with_capacity(tokens.len());
     let mut at = 0;
@@ -33,6 +33,7 @@ fn join_owners(tokens: &[Token]) -> Vec<Token> {
         let ahead = [1, 2, 3].map(|step| word_at(tokens, at + step));
         // "#3 corpse." says where 3 was, and is not about the body of 3.
         let is_terse = word_before(tokens, at).ends_clause() && ahead[1].ends_clause();
+        let follows_subject = matches!(word_before(tokens, at), Person(_) | Do | Not | Will);
         let (words, taken): (&[Word], usize) = match (token.word, ahead) {
             (Person(Who::Seat(_)), [Body(None), ..]) if is_terse => (&[token.word, Near], 1),
             (Person(who), [Possessive, Body(None), _]) => (&[Body(Some(who))], 3),
@@ -46,16 +47,21 @@ fn join_owners(tokens: &[Token]) -> Vec<Token> {
             (Person(_), [IfEnd, ..]) if !is_object(tokens, at) => (&[token.word, Story], 2),
             (Person(_), [IfEnd, ..]) if word_before(tokens, at) == Trusts => (&[token.word, Story], 2),
             (Person(_), [Possessive, Suspicious, _])
-                if matches!(word_before(tokens, at), Trusts | Innocent) =>
+                if matches!(word_before(tokens, at), Trusts | Vouches | Innocent) =>
             {
                 (&[token.word], 3)
             }
             (Person(Who::Seat(_) | Who::He), [Person(Who::Someone), At, _]) if token.is_chinese => {
                 (&[token.word], 2)
             }
+            // In "2 cleared 5", the word is a verb.
+            (Innocent, [Person(_), next, _]) if follows_subject && !next.is_predicate() => (&[Vouches], 1),
             (Owner(Who::We), [Role(_) | Killer, ..]) => (&[], 1),
             (Owner(_), [Killer, ..]) => (&[], 1),
             (Owner(who), _) => (&[Person(who), Possessive], 1),
+            // A sentence that is only "It was 3" names the killer.
+            (ItWas, [Person(Who::Seat(_)), Stop, _]) if word_before(tokens, at) == Stop => (&[Killer, Be], 1),
+            (ItWas, _) => (&[It, Be], 1),
             (Open | Close, _) => (&[Comma], 1),
             _ => (&[token.word], 1),
         };
@@ -134,7 +140,8 @@ fn own_items(tokens: &[Token], items: &[Item]) -> usize {
         return items.len();
     }
     // These verbs also take a whole clause: "I believe 3 and 5 are crabs".
-    let takes_clause = matches!(before, Trusts | Suspects | Accuses) && matches!(last.who, Who::Seat(_));
+    let takes_clause =
+        matches!(before, Trusts | Vouches | Suspects | Accuses) && matches!(last.who, Who::Seat(_));
     let unlinked = place_of(Other).filter(|_| matches!(before, Kill | Killed | Vote));
     if takes_clause { items.len() } else { place_of(And).or(unlinked).unwrap_or(items.len()) }
 }
@@ -147,5 +154,5 @@ fn starts_predicate(tokens: &[Token], at: usize) -> bool {
 fn is_object(tokens: &[Token], at: usize) -> bool {
     let before = word_before(tokens, at);
     matches!(before, With | Near | Follow | Meet | Towards | At | By | Be | Kill | Killed | Vote)
-        || matches!(before, Trusts | Suspects | Accuses)
+        || matches!(before, Trusts | Vouches | Suspects | Accuses)
 }

@@ -92,6 +92,8 @@ pub enum Word {
     Filler,
     /// "no", which negates unless it answers.
     No,
+    /// "like", which is dropped unless it means "as".
+    Like,
     /// A room of the built-in map, by its place in `KNOWN_ROOMS`.
     KnownRoom(u8),
 
@@ -99,6 +101,7 @@ pub enum Word {
     Person(Who),
     /// "my", "his".
     Owner(Who),
+    ItWas,
     Open,
     Close,
 
@@ -157,6 +160,8 @@ pub enum Word {
     Earlier,
     Think,
     See,
+    /// Sees, but is also said of a body: "I found 5 in the lab".
+    Finds,
     Say,
     /// Hearsay with no source: "apparently".
     Rumour,
@@ -176,6 +181,7 @@ pub enum Word {
     At,
     Go,
     Leave,
+    From,
     Near,
     /// A way to a room, which is not the room: "towards", "门口".
     Outside,
@@ -195,6 +201,8 @@ pub enum Word {
     Suspects,
     Accuses,
     Trusts,
+    /// Trusts, but its denial accuses nobody: "I can't clear 3".
+    Vouches,
     Suspicious,
     Innocent,
     /// Praise or blame only when said straight of a person: "fine", "off".
@@ -221,9 +229,13 @@ impl Word {
     /// Whether it begins what is said of a subject, so that a person just before it is one.
     pub const fn is_predicate(self) -> bool {
         use Word::*;
-        matches!(self, Be | Do | Not | Will | Want | Maybe | Think | See | Say | Go | Leave | Follow | Meet)
-            || matches!(self, Kill | Killed | Killer | Die | Passive | Fronts | Suspects | Accuses | Trusts)
-            || matches!(self, Suspicious | Innocent | Good | Bad | Role(_) | Lie | Story | False | True)
+        matches!(
+            self,
+            Be | Do | Not | Will | Want | Maybe | Think | See | Finds | Say | Go | Leave | Follow | Meet
+        ) || matches!(
+            self,
+            Kill | Killed | Killer | Die | Passive | Fronts | Suspects | Accuses | Trusts | Vouches
+        ) || matches!(self, Suspicious | Innocent | Good | Bad | Role(_) | Lie | Story | False | True)
             || matches!(self, Vote | MustGo | Skip | Explain | Where | Why | Colon | As)
     }
 
@@ -234,6 +246,13 @@ impl Word {
     /// Whether nothing more is said of what came before it.
     pub const fn ends_statement(self) -> bool {
         self.ends_clause() || matches!(self, Self::And | Self::Then | Self::While | Self::Softener)
+    }
+
+    pub const fn room(self) -> Option<RoomIndex> {
+        match self {
+            Self::Room(room) => Some(room),
+            _ => None,
+        }
     }
 
     pub const fn group(self) -> Option<Group> {

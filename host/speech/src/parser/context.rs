@@ -14,6 +14,8 @@ pub struct Context {
     named_in: usize,
     /// The last others who were named together: "they".
     group: Seats,
+    /// The others who were named last, in any part: "who".
+    pub latest: Seats,
     /// Nobody has been named since they were.
     is_group_last: bool,
     /// Who "we" are, besides the speaker.
@@ -37,6 +39,8 @@ pub struct Context {
     /// The last room that anyone was said to be in, and who they were.
     pub whereabouts: Option<(RoomIndex, Seats)>,
     pub placed_in: usize,
+    /// The sentence that put people together, unless "then" or "but" has moved on since.
+    pub together_in: Option<usize>,
 }
 
 impl Context {
@@ -112,6 +116,7 @@ impl Context {
         let first = self.others(keep_first.iter().copied().collect());
         self.recent = first.and(&others).and(&self.recent);
         self.named_in = self.sentence;
+        self.latest = others;
         self.is_group_last = others.len() > 1 && first.is_empty();
         if others.len() > 1 {
             self.group = others;

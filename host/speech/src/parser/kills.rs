@@ -10,6 +10,10 @@ use crate::word::{Group, RoomIndex, Seat, Seats, Who};
 
 impl Parser<'_> {
     pub(super) fn read_kill(&mut self) {
+        // "This kill" is a thing, and no deed of the subject.
+        if self.ahead(0) == Kill && !self.is_chinese() && matches!(self.behind(1), It | At) {
+            return;
+        }
         if self.now.scene.victims.is_some() {
             self.end_scene();
         }
@@ -94,12 +98,26 @@ impl Parser<'_> {
             self.context.note_body();
         }
         // "I was in the lab at the time of the kill" is still about the speaker.
-        if is_said_of_subject || self.now.subject.is_none() {
+        if is_said_of_subject || self.now.subject.is_none() || self.at == self.part {
             self.drop_subject();
         }
     }
 
+    /// "I found 5 in the lab" is more likely about a body than about where 5 has been.
+    pub(super) fn finds_body(&self) -> bool {
+        matches!([1, 2, 3].map(|steps| self.ahead(steps)), [People(_), At, Room(_)])
+            && self.ahead(4).ends_statement()
+    }
+
+    pub(super) fn read_finding(&mut self) {
+        let found = self.take_object().unwrap_or_default();
+        self.drop_subject();
+        self.context.subject = Seats::default();
+        self.name_victim(found);
+    }
+
     pub(super) fn name_victim(&mut self, victims: Seats) {
+        self.context.note_body();
         self.context.note_dead(victims);
         if let Some(crime) = self.findings.last_crime() {
             crime.other = crime.other.or(victims.without(&[crime.about]).first().copied());
@@ -115,10 +133,12 @@ impl Parser<'_> {
         let body = Some(owners.first().copied());
         let is_with = self.behind(1) == AndWith && matches!(self.ahead(1), At | Together);
         // "He left the room where the body was".
-        let is_in_its_room = self.behind(1) == Where && matches!(self.behind(3), At | Go | Leave);
+        let is_in_its_room = self.behind(1) == Where && matches!(self.behind(3), At | Go | Leave | From);
+        let is_at_their_feet = self.behind(1) == Be && self.behind(2) == Near;
         if is_with
             || is_in_its_room
-            || matches!(self.behind(1), At | Near | Outside | Leave | Go | With | By | Meet)
+            || is_at_their_feet
+            || matches!(self.behind(1), At | Near | Outside | Leave | From | Go | With | By | Meet)
         {
             self.now.scene.body = body;
             return;
@@ -141,14 +161,16 @@ impl Parser<'_> {
         let is_named = self.now.subject.is_some();
         // A confession has to be plain.
         let is_in_sentence = self.context.subject_in == self.context.sentence;
-        let is_plain =
-            is_named || is_denied || !victims.is_empty() && is_in_sentence && self.behind(1) != Possessive;
+        let is_plain = is_named
+            || is_denied && !self.now.is_unreal
+            || !victims.is_empty() && is_in_sentence && self.behind(1) != Possessive;
         let killers = if is_plain { self.actors() } else { self.context.others(self.actors()) };
         let killers = killers.without(&victims);
-        if is_denied {
+        // To have spared the speaker clears nobody.
+        let kills_speaker = self.context.others(victims).len() < victims.len();
+        if is_denied && !kills_speaker {
             return self.give_verdict(killers, None, Some(ClaimKind::Innocent));
         }
-        let kills_speaker = self.context.others(victims).len() < victims.len();
         if self.now.polarity == Polarity::Unclear || self.now.is_unreal || kills_speaker {
             return;
         }

@@ -35,6 +35,22 @@ pub fn parse(clauses: &[Clause<'_>], speaker: Option<Seat>) -> Findings {
     parser.findings
 }
 
+/// How the clause before the one being read ended.
+#[derive(Debug, Default)]
+struct Previous {
+    /// It only named seats.
+    is_lone_seats: bool,
+    /// It only said who the killer was not: "Not 1".
+    is_exclusion: bool,
+    /// It named its subject last: "it was 2".
+    is_cleft: bool,
+    /// It ended in someone who is not meant: "not me".
+    is_correction: bool,
+    /// It left its statement to this clause: "4号说，".
+    is_bare_verb: bool,
+    ends_in_seat: bool,
+}
+
 #[derive(Debug, Default)]
 struct Parser<'a> {
     /// The clause being read, and the place in it.
@@ -44,13 +60,7 @@ struct Parser<'a> {
     part: usize,
     /// It does not lean on the clause before it.
     is_independent: bool,
-    /// The clause before only named seats.
-    follows_lone_seats: bool,
-
-    /// The clause before left its statement to this one: "4号说，".
-    follows_bare_verb: bool,
-    /// The clause before only said who it was not: "Not 1, not 4".
-    follows_exclusion: bool,
+    previous: Previous,
     now: Statement,
     context: Context,
     findings: Findings,
@@ -63,6 +73,7 @@ impl<'a> Parser<'a> {
         self.is_independent = clause.link == Stop || clause.link != Comma && clause.has(Be);
         self.context.sentence += usize::from(clause.link == Stop);
 
+        self.context.together_in = self.context.together_in.filter(|_| clause.link != But);
         self.now = self.opening(clause);
         self.find_addressee(clause, following);
         match clause.mood {
@@ -79,8 +90,11 @@ impl<'a> Parser<'a> {
             }
             Mood::Supposes => self.skim(),
         }
-        self.follows_lone_seats = clause.lone_seats().is_some();
-        self.follows_bare_verb =
+        self.previous.ends_in_seat = self.behind(1).group().is_some_and(|group| group.is_all_seats());
+        self.previous.is_lone_seats = clause.lone_seats().is_some();
+        self.previous.is_correction = self.behind(2) == Not && self.behind(1).group().is_some();
+        self.previous.is_cleft = self.behind(2) == Be && self.behind(1).group().is_some();
+        self.previous.is_bare_verb =
             clause.has(AccordingTo) || matches!(self.behind(1), Say | Think | See | Rumour);
     }
 
@@ -88,7 +102,7 @@ impl<'a> Parser<'a> {
     fn opening(&self, clause: &Clause<'a>) -> Statement {
         let last = self.now;
         let is_reported = matches!(last.stance.voice, Voice::Reported(_));
-        let is_pending = self.follows_bare_verb && (is_reported || last.stance.is_hedged);
+        let is_pending = self.previous.is_bare_verb && (is_reported || last.stance.is_hedged);
         match clause.link {
             Comma if is_pending => {
                 Statement { stance: last.stance, awaits_subject: true, ..Statement::default() }
@@ -104,6 +118,8 @@ impl<'a> Parser<'a> {
     /// Notes who a clause names, and takes no claim from it.
     fn skim(&mut self) {
         self.now = Statement::default();
+        self.context.room =
+            self.tokens.iter().rev().find_map(|token| token.word.room()).or(self.context.room);
         let mut first = None::<Seats>;
         for group in self.tokens.iter().filter_map(|token| token.word.group()) {
             let seats = self.context.subject(group, &[]);
@@ -131,7 +147,8 @@ impl<'a> Parser<'a> {
             Softener => self.now.stance.is_hedged = true,
             Earlier => self.now.is_of_another_round = true,
             Think => self.read_opinion(),
-            See => self.read_sighting(),
+            Finds if self.finds_body() => self.read_finding(),
+            See | Finds => self.read_sighting(),
             Say => self.read_saying(),
             Rumour | AccordingTo => self.read_rumour(),
             Towards => drop(self.take_object()),
@@ -142,7 +159,7 @@ impl<'a> Parser<'a> {
             Room(room) => self.read_room(room),
             There => self.read_there(),
             At => self.read_at(),
-            Leave => self.read_leaving(),
+            Leave | From => self.read_leaving(),
             Near => self.read_nearness(),
             With | AndWith | Follow | Meet => self.read_company(),
             Together if self.ahead(1) == Colon => self.read_company(),
@@ -150,13 +167,13 @@ impl<'a> Parser<'a> {
             Kill | Killed => self.read_kill(),
             Die => self.read_death(),
             Body(owner) => self.read_body(owner),
-            Suspects | Accuses | Trusts => self.read_judgement(),
+            Suspects | Accuses | Trusts | Vouches => self.read_judgement(),
             Killer | Role(_) => self.read_noun(),
             Suspicious | Innocent | Good | Bad | Lie | False | True => self.read_verdict(),
             Vote => self.read_vote(),
             MustGo => self.read_must_go(),
             Skip => self.read_skip(),
-            Task | Other => self.read_unknown(),
+            Task | Other | Explain | Why | Where => self.read_unknown(),
             _ => {}
         }
     }
@@ -169,7 +186,7 @@ impl<'a> Parser<'a> {
         }
         self.end_statement();
         if link == Then {
-            self.context.whereabouts = None;
+            (self.context.whereabouts, self.context.together_in) = (None, None);
         }
         let Statement { subject, who, stance, .. } = self.now;
         let is_kept = link != While && !matches!(stance.voice, Voice::Void | Voice::Unseen);
@@ -177,7 +194,14 @@ impl<'a> Parser<'a> {
         // "Before we vote 3" casts no vote.
         let is_of_another_round = link == While && !self.is_chinese();
         let subject = subject.filter(|seats| !seats.is_empty() || who.is_some());
-        self.now = Statement { subject, who, stance, is_of_another_round, ..Statement::default() };
+        self.now = Statement {
+            subject,
+            who,
+            stance,
+            is_subject_kept: true,
+            is_of_another_round,
+            ..Statement::default()
+        };
         self.part = self.at + 1;
     }
 
@@ -186,7 +210,10 @@ impl<'a> Parser<'a> {
         let is_cleft = self.now.subject.is_none()
             && matches!(self.behind(1), Possessive | Be | People(_))
             && matches!(self.ahead(1), Be | People(_));
-        if !self.now.scene.is_empty() && !is_cleft
+        // "实验室我没去过" and "温室里没有6号" name the room first.
+        let is_room_first =
+            self.is_chinese() && matches!(self.tokens[self.part].word, Room(_)) && self.at <= self.part + 2;
+        if !self.now.scene.is_empty() && !is_cleft && !is_room_first
             || self.ahead(1).group().is_some() && self.now.judgement.is_some()
         {
             self.end_statement();

@@ -18,7 +18,11 @@ impl Parser<'_> {
         let (before, next) = (self.behind(1), self.ahead(1));
         let is_beside =
             matches!(next, Outside | Near) && self.is_chinese() && self.ahead(2).group().is_none();
-        if matches!(before, Near | Outside | Towards | By) || is_beside {
+        // "Two rooms away from the lab" and "the lab door" are not the lab.
+        let is_distance = before == From && matches!(self.behind(2), Other | Be | Thing);
+        let is_attribute = next == Thing && !self.is_chinese();
+        if matches!(before, Near | Outside | Towards | By | Meet) || is_beside || is_distance || is_attribute
+        {
             return;
         }
         // "温室到轮机舱要十秒" is about the rooms.
@@ -26,14 +30,15 @@ impl Parser<'_> {
         let is_listed =
             next.ends_statement() || matches!(next, With | AndWith | ListMark | Task | People(_) | Be);
 
-        if is_bare && !is_listed && self.is_chinese() {
+        let is_denied_of_someone = next == Not && self.ahead(2).group().is_some();
+        if is_bare && !is_listed && !is_denied_of_someone && self.is_chinese() {
             return self.drop_subject();
         }
         self.now.scene.rooms.add(room);
     }
 
     pub(super) fn read_there(&mut self) {
-        let is_led = matches!(self.behind(1), Be | At | Go | Not | Leave);
+        let is_led = matches!(self.behind(1), Be | At | Go | Not | Leave | From);
         if is_led || self.behind(1).group().is_some() && !self.is_chinese() {
             self.place_there();
         }
@@ -68,7 +73,7 @@ impl Parser<'_> {
 
     /// Who never left a room was in it.
     pub(super) fn read_leaving(&mut self) {
-        if self.now.polarity == Polarity::Denied && self.behind(1) == Not {
+        if self.ahead(0) == Leave && self.now.polarity == Polarity::Denied && self.behind(1) == Not {
             self.now.polarity = Polarity::Affirmed;
         }
         if self.ahead(1) == It && self.context.is_body_fresh() {
@@ -87,8 +92,14 @@ impl Parser<'_> {
         if self.is_chinese() && self.ahead(1) == Be && is_about_speaker {
             self.at += usize::from(self.ahead(2).group().is_some());
         }
+        // "A bad feeling around 6" and "I trust 3 over 6" put nobody there.
+        let is_preference = self.now.is_complete || self.now.judgement.is_some();
+        let is_figurative =
+            (self.behind(1) == Other || is_preference) && self.now.scene.is_empty() && !self.is_chinese();
         if let Some(seats) = self.take_object() {
-            self.place_beside(seats);
+            if !is_figurative || self.context.is_body_fresh() || self.context.others(seats).is_empty() {
+                self.place_beside(seats);
+            }
         } else if is_led && has_no_object && self.context.is_body_fresh() && self.now.who.is_some() {
             self.now.scene.body.get_or_insert(None);
         } else if self.behind(1) == At && self.has_third_party_subject() && self.is_speaker_placed() {
@@ -97,7 +108,7 @@ impl Parser<'_> {
         }
     }
 
-    fn is_speaker_placed(&self) -> bool {
+    pub(super) fn is_speaker_placed(&self) -> bool {
         self.context.placed_in == self.context.sentence && self.known_room(self.context.speaker).is_some()
     }
 
@@ -164,36 +175,63 @@ impl Parser<'_> {
         }
         let is_denied = self.now.polarity == Polarity::Denied || self.now.stance.voice == Voice::Unseen;
         let seats = if is_new_sentence { self.context.speaker } else { self.actors() };
+        // "Footsteps in the lab" begins with a subject of its own, which is no player.
+        let begins_with_thing =
+            self.tokens.get(self.part).is_some_and(|it| it.word == Other && !it.is_chinese);
+        if self.now.subject.is_none() && begins_with_thing && !scene.has_task && scene.company.is_empty() {
+            return;
+        }
+        // "Come with me to the lab" has a subject who is not named.
+        if self.now.subject.is_none() && !seats.is_empty() && scene.company == seats {
+            return;
+        }
         let pairs = self.pairs(seats, scene);
         let everyone = pairs.iter().fold(seats.and(&scene.met), |all, &(one, other)| all.and(&[one, other]));
         let room = scene.rooms.last().copied();
         let shared_room = room.or_else(|| self.known_room(everyone).filter(|_| !is_denied));
+        let kind = if is_denied { ClaimKind::NotWith } else { ClaimKind::With };
         for &(about, other) in &pairs {
-            let kind = if is_denied { ClaimKind::NotWith } else { ClaimKind::With };
-            self.claim(Finding { other: Some(other), room: shared_room, ..Finding::new(kind, about) });
+            let with = Finding { other: Some(other), ..Finding::new(kind, about) };
+            scene.rooms.iter().for_each(|&room| self.claim(Finding { room: Some(room), ..with.clone() }));
+            self.claim(Finding { room: shared_room, ..with });
+        }
+        // "I was with 3, doing tasks in the lab".
+        let is_same_scene =
+            self.context.together_in == Some(self.context.sentence) && pairs.is_empty() && !is_denied;
+        if let Some(&room) = scene.rooms.first().filter(|_| is_same_scene && self.now.subject.is_none()) {
+            self.findings.place_company(&everyone, room);
         }
         if !is_denied || pairs.is_empty() && scene.met.is_empty() {
             let kind = if is_denied { ClaimKind::NotInRoom } else { ClaimKind::InRoom };
-            for (&room, &seat) in
-                scene.rooms.iter().flat_map(|room| everyone.iter().map(move |it| (room, it)))
-            {
+            let alone = pairs.iter().fold(everyone, |rest, &(one, other)| rest.without(&[one, other]));
+            for (&room, &seat) in scene.rooms.iter().flat_map(|room| alone.iter().map(move |it| (room, it))) {
                 self.claim(Finding { room: Some(room), ..Finding::new(kind, seat) });
             }
         }
         if !is_denied && self.now.stance.voice == Voice::Own {
+            if !pairs.is_empty() {
+                self.context.together_in = Some(self.context.sentence);
+            }
             self.remember(everyone, room);
         }
     }
 
-    /// "1 killed 6! In the reactor!"
+    /// "1 killed 6! In the reactor!" and "Victim: 6. Location: reactor."
     fn places_last_crime(&mut self, scene: &Scene) -> bool {
         let is_bare = self.now.subject.is_none() && scene.company.is_empty() && self.tokens.len() <= 4;
-        let has_verb = |word| matches!(word, Be | Go | Leave | Not | Then | Task);
+        let has_verb = |word| matches!(word, Be | Go | Leave | From | Not | Then | Task);
         if !is_bare || self.tokens.iter().any(|token| has_verb(token.word)) {
             return false;
         }
-        let crime = self.findings.last_crime().filter(|crime| crime.room.is_none());
-        crime.map(|crime| crime.room = scene.rooms.last().copied()).is_some()
+        let room = scene.rooms.last().copied();
+        if let Some(crime) = self.findings.last_crime().filter(|crime| crime.room.is_none()) {
+            crime.room = room;
+        } else if self.context.is_body_fresh() && self.context.body_room.is_none() {
+            self.context.body_room = room;
+        } else {
+            return false;
+        }
+        true
     }
 
     /// Who was with whom, each as `(about, other)`.
@@ -203,13 +241,23 @@ impl Parser<'_> {
         if scene.is_together && company.is_empty() && seats.len() == 1 && self.now.who == Some(Who::We) {
             seats = seats.and(&self.context.focus());
         }
-        if company.is_empty() && self.context.others(seats).len() < seats.len() && is_shared {
-            company = self.context.speaker;
+        let is_reported = matches!(self.now.stance.voice, Voice::Reported(_));
+        // "Neither 4 nor I was in the lab" denies only the room.
+        let is_pair = scene.is_together || is_shared && self.now.polarity == Polarity::Affirmed;
+        if company.is_empty() && self.context.others(seats).len() < seats.len() && is_pair {
+            company = if is_reported && self.now.who == Some(Who::Me) {
+                self.context.others(seats)
+            } else {
+                self.context.speaker
+            };
         } else if company.is_empty() && scene.is_together {
             company = seats.iter().copied().skip(1).collect();
         }
-        let in_order =
-            |one: Seat, other: Seat| if self.context.is_speaker(one) { (other, one) } else { (one, other) };
+        // Hearsay is about whoever is named first.
+        let is_own = self.now.stance.voice == Voice::Own;
+        let in_order = |one: Seat, other: Seat| {
+            if is_own && self.context.is_speaker(one) { (other, one) } else { (one, other) }
+        };
         let seats = seats.without(&company);
         seats.iter().flat_map(|&one| company.iter().map(move |&other| in_order(one, other))).collect()
     }

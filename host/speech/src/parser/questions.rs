@@ -11,10 +11,7 @@ impl<'a> Parser<'a> {
     pub(super) fn read_question(&mut self, clause: &Clause<'a>) {
         let topic = topic(clause);
         let asked = self.context.others(self.asked(clause, topic));
-        let room = clause
-            .tokens
-            .iter()
-            .find_map(|token| if let Room(room) = token.word { Some(room) } else { None });
+        let room = clause.tokens.iter().find_map(|token| token.word.room());
         let named = self.named_seats(clause).without(&asked);
         let other =
             named.first().copied().filter(|_| matches!(topic, Some(ClaimKind::Killed | ClaimKind::With)));

@@ -48,7 +48,8 @@ impl Parser<'_> {
 
     pub(super) fn read_sighting(&mut self) {
         let is_denied = self.now.polarity != Polarity::Affirmed;
-        let sees_speaker = self.ahead(1).group().is_some_and(|group| group.is(Who::Me));
+        let is_own = self.now.stance.voice == Voice::Own;
+        let sees_speaker = is_own && self.ahead(1).group().is_some_and(|group| group.is(Who::Me));
         let voice = match self.voice_of_subject() {
             _ if self.now.is_unreal || sees_speaker => Voice::Void,
             Voice::Own if is_denied => Voice::Unseen,
@@ -61,15 +62,21 @@ impl Parser<'_> {
         // In "我在实验室没看到他", the negation has already ended the scene of the room.
         let just_left =
             self.context.room.filter(|_| matches!([2, 1].map(|it| self.behind(it)), [Room(_), Not]));
-        let room = self.now.scene.rooms.last().copied().or(just_left);
+        let is_bare =
+            self.ahead(2).ends_statement() && !self.has_third_party_subject() && self.is_speaker_placed();
+        let own_room = self.known_room(self.context.speaker).filter(|_| is_bare);
+        let room = self.now.scene.rooms.last().copied().or(just_left).or(own_room);
         let is_seen = voice == Voice::Own;
         if is_seen && matches!(self.ahead(1), Stop | It | Die) {
             self.findings.last_crime().into_iter().for_each(|crime| crime.witnessed = true);
         }
         let is_hedged = self.now.stance.is_hedged || self.now.is_possible;
+        // In "我在尸体旁看到了6号", it is 6 who was at the body.
+        let body = self.ahead(1).group().and_then(|_| self.now.scene.body.take());
         let ends_cleft = self.ahead(1) == Possessive;
         let stance = Stance { voice, is_seen, is_hedged, room, is_inherited: false };
         self.embed(stance, Some(Seats::default()), Polarity::Affirmed);
+        self.now.scene.body = body;
         // After "尸体是我发现的", the talk goes on about the body.
         if ends_cleft {
             self.context.subject = Seats::default();
@@ -78,15 +85,16 @@ impl Parser<'_> {
 
     pub(super) fn read_saying(&mut self) {
         // "As 4 said" agrees with what follows, and "what 4 said is false" quotes nothing.
-        if matches!(self.behind(2), As | What) && (self.ahead(1) == Be || self.behind(2) == As) {
+        if self.behind(2) == As || self.behind(2) == What && !self.is_chinese() {
             return;
         }
         if self.now.subject.is_none() {
             let is_in_sentence = self.context.subject_in == self.context.sentence;
             let Some(&seat) = self.context.others(self.context.subject).first().filter(|_| is_in_sentence)
             else {
-                self.now.stance.voice =
-                    if self.now.polarity == Polarity::Affirmed { Voice::Own } else { Voice::Void };
+                // "Saying 4 is sus is easy" asserts no more than "not saying 4 is sus".
+                let is_mentioned = self.now.polarity != Polarity::Affirmed || self.ahead(1).group().is_some();
+                self.now.stance.voice = if is_mentioned { Voice::Void } else { Voice::Own };
                 return;
             };
             (self.now.subject, self.now.who) = (Some(Seats::one(seat)), Some(Who::Seat(seat)));
@@ -114,8 +122,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn read_judgement(&mut self) {
-        let verb = self.ahead(0);
+        let vouches = self.ahead(0) == Vouches;
+        let verb = if vouches { Trusts } else { self.ahead(0) };
         let judgement = match (verb, self.now.polarity) {
+            (_, Polarity::Denied) if vouches => None,
             (Trusts, Polarity::Affirmed) => Some(ClaimKind::Innocent),
             (Trusts, Polarity::Denied) | (_, Polarity::Affirmed) => Some(ClaimKind::Suspect),
             _ => None,
@@ -134,24 +144,34 @@ impl Parser<'_> {
             let polarity = if verb == Trusts { self.now.polarity } else { Polarity::Affirmed };
             let voice = if judgement.is_none() && verb != Trusts { Voice::Void } else { voice };
             self.embed(Stance { voice, ..stance }, None, polarity);
-            self.now.judgement = judgement;
+            // "保4号的人" is about whoever does so.
+            let is_relative = self.ahead(steps + 1) == Possessive && self.ahead(steps + 2).group().is_some();
+            self.now.judgement = judgement.filter(|_| !is_relative);
             self.context.mention(source.unwrap_or_default(), &[]);
             self.at += steps - 1;
         } else if matches!(self.ahead(1), It | Killer | Role(_)) {
             self.embed(stance, None, self.now.polarity);
         } else if let Some(kind) = judgement {
             // "3号我信" and "我对3号有怀疑" name the object first.
-            let is_topic =
-                self.now.who == Some(Who::Me) && self.is_chinese() && self.ahead(1).ends_statement();
+            let is_topic = self.now.who == Some(Who::Me)
+                && matches!(self.behind(1), People(_) | Not)
+                && self.is_chinese()
+                && self.ahead(1).ends_statement();
             let seats = self.now.fronted.or(is_topic.then(|| self.context.focus())).unwrap_or_default();
-            self.now.stance = stance;
+            let outer = std::mem::replace(&mut self.now.stance, stance);
             self.claim_each(kind, self.context.others(seats));
+            self.now.stance = outer;
             self.now.is_complete = true;
         }
     }
 
     fn voice_of_judge(&self) -> Voice {
-        let is_advised = self.ahead(0) == Trusts && matches!(self.now.who, Some(Who::You | Who::Everyone));
+        // "Be careful about trusting 3".
+        if self.behind(1) == Towards && !self.is_chinese() {
+            return Voice::Void;
+        }
+        let is_advised = matches!(self.ahead(0), Trusts | Vouches)
+            && matches!(self.now.who, Some(Who::You | Who::Everyone));
         if self.ahead(0) == Accuses && self.now.subject.is_none() {
             let accusers = self.context.others(self.context.subject);
             return if accusers.is_empty() { Voice::Void } else { Voice::Reported(accusers) };

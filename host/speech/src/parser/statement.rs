@@ -67,6 +67,8 @@ pub struct Statement {
     pub subject: Option<Seats>,
     /// How the subject was named.
     pub who: Option<Who>,
+    /// The subject is only kept from before "and" or "when".
+    pub is_subject_kept: bool,
     /// The subject is only "it" or "that".
     pub is_about_it: bool,
     /// It holds for one of the subjects, and not for all.

@@ -16,7 +16,7 @@ impl<'a> Parser<'a> {
             matches!(word_at(clause.tokens, 1), Where | Why | What | Be | Do) && (is_you(2) || is_you(3));
         let speaks_to_them = clause.names(Who::You) || clause.tokens[0].word == It;
         let trailing =
-            following.and_then(Clause::lone_seats).filter(|_| speaks_to_them && !self.follows_lone_seats);
+            following.and_then(Clause::lone_seats).filter(|_| speaks_to_them && !self.previous.is_lone_seats);
         let last = clause.tokens.len() - 1;
         let closing = clause.tokens[last]
             .word
@@ -53,6 +53,7 @@ impl<'a> Parser<'a> {
         self.now.who = group.members.first().copied();
         self.now.is_choice |= group.is_choice;
         self.now.is_about_it = false;
+        self.now.is_subject_kept = false;
         self.now.awaits_subject = false;
         self.context.mention(seats, &[]);
         if self.now.stance.voice == Voice::Own && group.is_all_seats() {
@@ -86,14 +87,16 @@ impl<'a> Parser<'a> {
             return has_subject && (before == Be || !matches!(self.ahead(2), Story | Vote));
         }
         let is_predicated = next.is_predicate() || matches!(next, At | AndWith) && self.is_chinese();
-        has_subject && matches!(before, Other | Lie | Go | Oneself) && !is_predicated
+        // In "I came by 6 near the body", the place is more likely that of 6.
+        let is_placed = self.now.who == Some(Who::Me) && matches!(next, Near | At);
+        has_subject && matches!(before, Other | Lie | Go | Oneself) && !is_predicated && !is_placed
     }
 
     /// "杀5号的是3号", "the only one in the lab was 3".
     fn is_late_subject(&self) -> bool {
         let has_subject = self.now.subject.is_some_and(|seats| !seats.is_empty()) && self.at > self.part;
-        let is_led = matches!(self.behind(1), Be | Colon | Near | Room(_))
-            || self.behind(1) == Not && self.behind(2) == Be;
+        let is_led = matches!(self.behind(1), Be | Colon | Near | See | Room(_))
+            || self.behind(1) == Not && matches!(self.behind(2), Be | Room(_));
         let stands_last = !self.ahead(1).is_predicate() || self.is_chinese();
         !has_subject && !self.now.scene.is_empty() && is_led && stands_last
     }
@@ -102,14 +105,21 @@ impl<'a> Parser<'a> {
         let is_first = self.now.who.is_none() && !self.now.is_complete && self.now.scene.is_empty();
         let is_continued = self.now.awaits_subject || is_first && self.now.polarity != Polarity::Unclear;
         let old_subject = self.now.subject.map(|seats| self.context.others(seats));
-        let old_subject = old_subject.filter(|seats| !seats.is_empty() && self.behind(1) == Be);
+        let is_cleft = self.behind(1) == Be
+            && (self.is_chinese() || matches!(self.ahead(0).group(), Some(it) if !it.is_all_seats()));
+        let old_subject = old_subject.filter(|seats| !seats.is_empty() && is_cleft);
         if is_continued {
-            // "Will" and "想" reach into what is said of the next subject only in a wish.
-            self.now.is_unreal &= self.behind(1) == Want;
+            // "Will" reaches past a new subject only in a wish or a plan.
+            self.now.is_unreal &= self.behind(1) == Want || self.now.is_of_another_round;
         } else {
+            // In "I know it isn't 3" and "5号不是3号杀的", the negation is still to be applied.
+            let is_denied = self.now.polarity == Polarity::Denied
+                && self.now.scene.is_empty()
+                && (1..=3).any(|steps| self.behind(steps) == Not)
+                && (1..=3).any(|steps| self.behind(steps) == Be);
             self.end_statement();
             let Statement { stance, is_of_another_round, .. } = self.now;
-            let is_denied = self.behind(1) == Be && self.behind(2) == Not;
+
             let polarity = if is_denied { Polarity::Denied } else { Polarity::Affirmed };
             let is_linked = self.at == self.part;
             let stance = if is_linked { stance } else { Stance::default() };
@@ -140,8 +150,10 @@ impl<'a> Parser<'a> {
 
     /// "It's 3", "not me", "could be 4" and "就是他" say who the killer is, without the word.
     fn read_identification(&mut self, group: Group, seats: Seats) {
-        let was_excluding = std::mem::take(&mut self.follows_exclusion);
-        let lead = &self.tokens[self.part..self.at];
+        let was_excluding = std::mem::take(&mut self.previous.is_exclusion);
+        let it = (2..=MAX_GAP_WORDS)
+            .find(|&steps| self.behind(steps) == It && matches!(self.behind(steps - 1), Be | Not | Maybe));
+        let lead = &self.tokens[it.map_or(self.part, |steps| self.at - steps)..self.at];
         let is_last = self.ahead(1).ends_statement() || self.ahead(1).group().is_some() && !self.is_chinese();
         if lead.len() > MAX_GAP_WORDS + 2 || !is_last {
             return;
@@ -153,12 +165,18 @@ impl<'a> Parser<'a> {
         };
         let is_marked = has(Be) || has(Not) || has(Maybe) || has(Think) || self.now.is_choice;
         // After a comma, "not 5" may only correct what came before it.
-        let stands_alone = self.is_independent && self.part == 0 || was_excluding || !group.is_all_seats();
+        let stands_alone = self.is_independent && self.part == 0
+            || was_excluding
+            || !group.is_all_seats() && !self.previous.is_cleft;
         let is_whole = has(It) || has(Think) || has(Maybe) && has(Be) || stands_alone;
         if !is_marked || !is_whole || !lead.iter().all(|token| is_small(token.word)) {
             return;
         }
-        self.follows_exclusion = self.now.polarity == Polarity::Denied;
+        // "It was just me and 4" names company.
+        if self.now.polarity == Polarity::Affirmed && self.context.others(seats) != seats {
+            return;
+        }
+        self.previous.is_exclusion = self.now.polarity == Polarity::Denied;
         self.give_verdict(seats, Some(ClaimKind::Suspect), Some(ClaimKind::Innocent));
     }
 
@@ -185,8 +203,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// "谁投3号谁是蟹".
+    /// "Who" is the last one named, and the "谁" of "谁投3号谁是蟹" is anyone.
     pub(super) fn read_whoever(&mut self) {
+        // In "it was 2, not me, who was there", the last one named is not meant.
+        if self.at == 0 && self.previous.is_correction {
+            return self.drop_subject();
+        }
+        if self.at == 0 && self.previous.ends_in_seat && !self.is_chinese() {
+            self.context.subject = self.context.latest;
+        }
         if self.is_chinese()
             && self.ahead(1).is_predicate()
             && (self.at == 0 || self.now.who == Some(Who::Someone))
@@ -198,10 +223,11 @@ impl<'a> Parser<'a> {
 
     pub(super) fn read_auxiliary(&mut self) {
         // "The lab was empty" and "hiding is suspicious" are about no player.
-        let follows_thing =
-            matches!(self.behind(1), Other | Task | Room(_) | Skip | Vote) && !self.is_chinese();
+        let follows_thing = (matches!(self.behind(1), Other | Task | Room(_) | Skip | Vote)
+            || self.behind(2) == Towards)
+            && !self.is_chinese();
         let has_late_subject = self.ahead(1).group().is_some();
-        if follows_thing && self.now.subject.is_none() && !has_late_subject {
+        if follows_thing && (self.now.subject.is_none() || self.now.is_subject_kept) && !has_late_subject {
             self.now.scene = Scene::default();
             self.drop_subject();
         }

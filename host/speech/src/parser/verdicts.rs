@@ -21,7 +21,8 @@ impl Parser<'_> {
             _ => (ClaimKind::Innocent, None),
         };
         let is_foretold = word == Lie && self.now.is_unreal && self.now.polarity == Polarity::Affirmed;
-        if is_foretold || !self.is_said_of_a_player(word) {
+        let is_one_option = self.ahead(1) == Or && self.ahead(2) == Other;
+        if is_foretold || is_one_option || !self.is_said_of_a_player(word) {
             return self.read_unknown();
         }
         let ends_report = matches!(word, False | True) && self.now.scene.victims.is_some();
@@ -49,7 +50,7 @@ impl Parser<'_> {
         let (before, next) = (self.behind(1), self.ahead(1));
         let is_linked = matches!(before, Be | People(_) | Colon | Not | Maybe | Story | Possessive | Think);
         let is_last = next.ends_statement() || matches!(next, Possessive | People(_) | Vote | Skip);
-        let has_subject = self.now.who.is_some() || self.follows_lone_seats && self.at == 0;
+        let has_subject = self.now.who.is_some() || self.previous.is_lone_seats && self.at == 0;
         let is_heading = self.at == 0 && next == Colon;
         match word {
             Good | Bad => is_heading || has_subject && (is_linked || self.at == self.part) && is_last,
@@ -58,7 +59,21 @@ impl Parser<'_> {
                     || matches!(before, Be | Story)
             }
             True => has_subject || before == Story || self.now.is_about_it && before == Not,
-            Innocent => !self.now.is_about_it && (is_linked || is_last || matches!(next, Colon | Be | At)),
+            // "嫌疑可以排除" and "嫌疑不高" take the suspicion back.
+            Suspicious => !self.is_chinese() || !matches!(next, Innocent | Trusts | Vouches | Not),
+            // "Confirmed crab" clears nobody.
+            Innocent
+                if matches!(next, Role(Role::Crab | Role::Octopus | Role::Fish) | Killer | Lie | Die) =>
+            {
+                false
+            }
+            Innocent => {
+                let is_placed =
+                    is_linked || self.at == self.part || self.is_chinese() || matches!(before, As | Do);
+                !self.now.is_about_it
+                    && is_placed
+                    && (is_linked || is_last || matches!(next, Colon | Be | At))
+            }
             _ => true,
         }
     }
@@ -101,7 +116,13 @@ impl Parser<'_> {
         let is_last =
             next.ends_statement() || matches!(next, Or | Identity | Role(_) | Possessive | Vote | Skip);
         match before {
-            Be => true,
+            // "说2号是蟹的人".
+            _ if next == Possessive && self.ahead(2).group().is_some_and(|it| it.is(Who::Someone)) => false,
+            Be => is_last || self.now.subject.is_some() || self.now.is_about_it || !self.is_chinese(),
+            // A role that stands alone is that of the seat just named, or the speaker's.
+            Stop if !matches!(self.ahead(0), Killer | Role(Role::Crab)) => {
+                is_last && (self.previous.is_lone_seats || self.context.focus().is_empty())
+            }
             Other => {
                 self.behind(2) == Be && self.now.who == Some(Who::Me) && self.ahead(0) == Role(Role::Lobster)
             }
@@ -170,7 +191,7 @@ impl Parser<'_> {
         }
         let is_in_sentence = self.context.subject_in == self.context.sentence;
         let others = self.context.others(self.context.subject);
-        let source = self.context.fresh_source().filter(|_| !self.follows_lone_seats);
+        let source = self.context.fresh_source().filter(|_| !self.previous.is_lone_seats);
         let is_about_self =
             matches!(word, Innocent | Role(_)) && !matches!(word, Role(Role::Crab | Role::Octopus));
         let focus = self.context.focus();
@@ -234,13 +255,11 @@ impl Parser<'_> {
             Polarity::Denied => denied,
             Polarity::Unclear => None,
         };
-        // Who is one of two liars is only a suspect, and one of two honest players is nothing yet.
+        // Each of "3 or 5 is the crab" is a suspect, but nothing else holds for each of a choice.
         let is_open =
             self.now.is_choice && (self.now.polarity == Polarity::Affirmed || kind == Some(ClaimKind::Lying));
         let kind = match kind {
-            Some(ClaimKind::Suspect | ClaimKind::Lying) if is_open && seats.len() > 1 => {
-                Some(ClaimKind::Suspect)
-            }
+            Some(ClaimKind::Suspect) if seats.len() > 1 => kind,
             _ if is_open => None,
             _ => kind,
         };

@@ -9,7 +9,7 @@ use crate::word::{Seats, Who};
 impl Parser<'_> {
     pub(super) fn read_vote(&mut self) {
         // In "my vote from 3 to 5", the two seats have been read as a list.
-        if let (Leave, People(group)) = (self.ahead(1), self.ahead(2))
+        if let (From, People(group)) = (self.ahead(1), self.ahead(2))
             && let [_, Who::Seat(seat)] = *group.members
         {
             self.at += 2;
@@ -51,7 +51,9 @@ impl Parser<'_> {
         let is_topic = self.at == 2
             && self.now.who == Some(Who::Me)
             && [1, 2].iter().all(|&it| self.behind(it).group().is_some());
-        self.is_chinese() && self.ahead(1) == Stop && (is_topic || self.at == 0 && self.follows_lone_seats)
+        self.is_chinese()
+            && self.ahead(1) == Stop
+            && (is_topic || self.at == 0 && self.previous.is_lone_seats)
     }
 
     /// "这轮我不投".
@@ -111,12 +113,11 @@ impl Parser<'_> {
     pub(super) fn read_skip(&mut self) {
         let has_voter = self.now.who.is_some() || self.now.is_unreal;
         let is_comment = matches!(self.ahead(1), Other | Fronts | Want) && self.is_chinese() && !has_voter;
-        let is_third_person = matches!(self.ahead(1), Other | People(_)) && !has_voter && self.at == 0;
+        let is_adjective = self.ahead(1) == Other && !has_voter && self.at == 0;
         let is_choice = self.behind(1) == Or || self.ahead(1) == Or;
         let is_of_task = self.ahead(1) == Task;
         let is_compared = self.behind(1) == Towards && self.behind(2) != Vote && !self.is_chinese();
-        if is_choice || is_compared || is_comment || is_third_person || is_of_task || self.is_only_discussed()
-        {
+        if is_choice || is_compared || is_comment || is_adjective || is_of_task || self.is_only_discussed() {
             return;
         }
         if self.is_own_vote() {

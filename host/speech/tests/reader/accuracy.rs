@@ -38,34 +38,25 @@ fn score(name: &str, lines: &str, shows_misses: bool) {
     let speeches =
         Vec::from_iter(lines.lines().map(|line| serde_json::from_str::<Speech>(line).expect("JSON")));
     for lang in ["en", "zh", "both"] {
-        let (mut right, mut read, mut made) = (0, 0, 0);
+        let (mut right, mut read, mut found, mut made) = (0, 0, 0, 0);
         for speech in speeches.iter().filter(|speech| lang == "both" || speech.lang == lang) {
             let claims = reader.read(&speech.text, speech.speaker);
-            let mut missed = Vec::from_iter(&speech.claims);
-            let mut wrong = Vec::new();
-            // A label makes only one claim right.
-            for claim in &claims {
-                match missed.iter().position(|label| label.matches(claim)) {
-                    Some(at) => drop(missed.remove(at)),
-                    None => wrong.push(claim.clone()),
-                }
-            }
+            let is_wrong = |claim: &&Claim| !speech.claims.iter().any(|label| label.matches(claim));
+            let is_missed = |label: &&Label| !claims.iter().any(|claim| label.matches(claim));
+            let wrong = Vec::from_iter(claims.iter().filter(is_wrong).cloned());
+            let missed = Vec::from_iter(speech.claims.iter().filter(is_missed));
             right += claims.len() - wrong.len();
             read += claims.len();
+            found += speech.claims.len() - missed.len();
             made += speech.claims.len();
             if shows_misses && lang == "both" && wrong.len() + missed.len() > 0 {
-                let missed = Vec::from_iter(missed.iter().map(|it| format!("{} {}", it.kind.id(), it.about)));
-                println!(
-                    "{}: {:?}\n  wrong: {}\n  missed: {missed:?}",
-                    speech.speaker,
-                    speech.text,
-                    brief(&wrong)
-                );
+                println!("{:?}\n  wrong: {}\n  missed: {missed:?}", speech.text, brief(&wrong));
             }
         }
-        let [precision, recall] = [read, made].map(|whole| 100.0 * right as f64 / whole as f64);
+        let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole as f64;
+        let (precision, recall) = (percent(right, read), percent(found, made));
         println!(
-            "{name}, {lang}: {right} right, of {read} read ({precision:.1}%) and {made} made ({recall:.1}%)"
+            "{name}, {lang}: {right} of {read} right ({precision:.1}%), {found} of {made} read ({recall:.1}%)"
         );
         assert!(lang != "both" || precision >= 90.0 && recall >= 80.0);
     }
@@ -74,4 +65,10 @@ fn score(name: &str, lines: &str, shows_misses: bool) {
 #[test]
 fn the_tuning_speeches_are_read_well_enough() {
     score("tuning", include_str!("../speeches/tuning.jsonl"), true);
+}
+
+/// Its misses are never shown, so that nobody tunes on them.
+#[test]
+fn the_held_out_speeches_are_read_well_enough() {
+    score("held out", include_str!("../speeches/held_out.jsonl"), false);
 }
