@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # With `--workspace`, cargo uses the features and the build that tests/run.sh does.
-cargo test --workspace --locked --lib --test app --test arena --test mailbox --test wire --test core --test promises "$@"
+cargo test --workspace --locked --lib --test app --test arena --test mailbox --test wire --test compare "$@"

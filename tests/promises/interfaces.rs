@@ -68,6 +68,9 @@ fn every_released_error_code_and_variable_is_still_in_the_source() {
         if path.strip_prefix(repository()).unwrap().iter().any(|part| part == "tests" || part == "tests.rs") {
             continue;
         }
+        if path.ends_with("error/src/code.rs") {
+            continue;
+        }
         let source = fs::read_to_string(&path).unwrap();
         let words = source.split('"').filter(|word| is_code(word) && !word.starts_with("CARGO"));
         codes.extend(words.map(str::to_owned));
@@ -75,11 +78,7 @@ fn every_released_error_code_and_variable_is_still_in_the_source() {
         let is_given = |code: &Code| {
             [format!("Code::{code:?}"), format!(": {code:?},")].iter().any(|it| source.contains(it))
         };
-        if !path.starts_with(repository().join("host/error/src/code.rs")) {
-            codes.extend(
-                Code::iter().filter(is_given).map(|code| code.to_string()).filter(|code| is_code(code)),
-            );
-        }
+        codes.extend(Code::iter().filter(is_given).map(|code| code.to_string()).filter(|code| is_code(code)));
     }
     codes.retain(|code| !NOT_CODES.contains(&code.as_str()));
     assert_listed("codes.txt", &codes);
