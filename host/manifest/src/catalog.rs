@@ -67,7 +67,7 @@ impl Entry {
 }
 
 impl Catalog {
-    /// The first module with an id keeps it.
+    /// Adds a module. If another already has its id, this one is listed as unusable.
     pub fn add(&mut self, entry: Entry) {
         let id = entry.manifest().id.clone();
         let Some(first) = self.entries.get(&id) else {
@@ -91,18 +91,11 @@ impl Catalog {
 
     /// Adds a player's own `*.wasm` files. A folder that does not exist has none.
     pub fn add_local(&mut self, folder: &Path) {
-        let listing = fs::read_dir(folder).and_then(|files| files.map(|file| Ok(file?.path())).collect());
-        let mut paths: Vec<PathBuf> = match listing {
+        let paths = match wasm_files_in(folder) {
             Ok(paths) => paths,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return,
             Err(error) => return self.unusable.push(Unusable::unread(folder, &error.into())),
         };
-        // macOS leaves a hidden `._x.wasm` beside each file that it copies.
-        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-        paths.retain(|path| {
-            !is_hidden(path) && path.extension().is_some_and(|e| e.eq_ignore_ascii_case("wasm"))
-        });
-        paths.sort();
         for path in paths {
             match ModuleFile::open(&path) {
                 Ok(file) if file.manifest.id.publisher() == ModuleId::LOCAL => {
@@ -123,7 +116,7 @@ impl Catalog {
         self.entries.get(id)
     }
 
-    /// By id.
+    /// In the order of their ids.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.values()
     }
@@ -138,46 +131,79 @@ impl Catalog {
 
     /// Finds a module by its id, or by a bare name that only one module of the kind has.
     pub fn find(&self, name: &str, kind: Option<Kind>) -> Result<&Entry, LookupError> {
-        let is_named = |id: &ModuleId| id.as_str() == name || id.name() == name;
-        let (fitting, others): (Vec<_>, Vec<_>) =
-            (self.entries().filter(|entry| is_named(&entry.manifest().id)))
-                .partition(|entry| kind.is_none_or(|kind| kind == entry.manifest().kind));
-        let broken = self.unusable.iter().find(|unusable| match &unusable.id {
-            Some(id) => is_named(id),
-            None => unusable
-                .path
-                .as_deref()
-                .and_then(Path::file_stem)
-                .is_some_and(|stem| stem == name.strip_prefix("local/").unwrap_or(name)),
-        });
+        let named: Vec<_> = self.entries().filter(|entry| entry.manifest().id.matches(name)).collect();
+        let is_wanted = |entry: &&Entry| kind.is_none_or(|kind| kind == entry.manifest().kind);
+        let candidates: Vec<_> = named.iter().copied().filter(is_wanted).collect();
+        if let [entry] = candidates[..] {
+            return Ok(entry);
+        }
+
         let name = name.to_owned();
-        Err(match (&fitting[..], broken, others.first().zip(kind)) {
-            ([entry], ..) => return Ok(entry),
-            ([], Some(why), _) => LookupError::Unusable { name, why: Box::new(why.clone()) },
-            ([], None, Some((other, wanted))) => LookupError::WrongKind {
-                id: other.manifest().id.clone(),
-                actual: other.manifest().kind,
-                wanted,
-            },
-            ([], None, None) => LookupError::NotFound(name),
-            _ => LookupError::Ambiguous {
-                name,
-                ids: fitting.iter().map(|entry| entry.manifest().id.to_string()).collect(),
-            },
-        })
+        if !candidates.is_empty() {
+            let ids = candidates.iter().map(|entry| entry.manifest().id.to_string()).collect();
+            return Err(LookupError::Ambiguous { name, ids });
+        }
+        if let Some(why) = self.unusable.iter().find(|unusable| unusable.matches(&name)) {
+            return Err(LookupError::Unusable { name, why: Box::new(why.clone()) });
+        }
+        if let (Some(other), Some(wanted)) = (named.first(), kind) {
+            let manifest = other.manifest();
+            return Err(LookupError::WrongKind { id: manifest.id.clone(), actual: manifest.kind, wanted });
+        }
+        Err(LookupError::NotFound(name))
     }
 }
 
+/// The folder's `*.wasm` files, sorted.
+fn wasm_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for file in fs::read_dir(folder)? {
+        let file = file?;
+        let path = file.path();
+        // macOS leaves a hidden `._x.wasm` beside each file that it copies.
+        let is_hidden = file.file_name().as_encoded_bytes().starts_with(b".");
+        let is_wasm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"));
+        if is_wasm && !is_hidden {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
 impl Unusable {
+    /// For a module whose manifest was read.
     pub fn of(file: &ModuleFile, code: Code, reason: String, hint: &str) -> Self {
-        let (id, kind) = (Some(file.manifest.id.clone()), Some(file.manifest.kind));
-        Self { id, kind, path: file.path().map(Path::to_owned), code, reason, hint: hint.to_owned() }
+        Self {
+            id: Some(file.manifest.id.clone()),
+            kind: Some(file.manifest.kind),
+            path: file.path().map(Path::to_owned),
+            code,
+            reason,
+            hint: hint.to_owned(),
+        }
     }
 
+    /// For a file whose manifest could not be read.
     pub fn unread(path: &Path, error: &ManifestError) -> Self {
-        let kind = if let ManifestError::TooNew { kind, .. } = error { Some(*kind) } else { None };
-        let (code, reason, hint) = (error.code(), error.to_string(), error.hint().to_owned());
-        Self { id: None, kind, path: Some(path.to_owned()), code, reason, hint }
+        Self {
+            id: None,
+            kind: if let ManifestError::TooNew { kind, .. } = error { Some(*kind) } else { None },
+            path: Some(path.to_owned()),
+            code: error.code(),
+            reason: error.to_string(),
+            hint: error.hint().to_owned(),
+        }
+    }
+
+    /// Whether a user who gives this name means this module. One with no id goes by its file's name.
+    fn matches(&self, name: &str) -> bool {
+        if let Some(id) = &self.id {
+            return id.matches(name);
+        }
+        let bare_name = name.strip_prefix("local/").unwrap_or(name);
+        let file_stem = self.path.as_deref().and_then(Path::file_stem);
+        file_stem.is_some_and(|stem| stem == bare_name)
     }
 }
 

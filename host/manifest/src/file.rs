@@ -12,11 +12,11 @@ use crate::{MAX_FILE_BYTES, Manifest, ManifestError, section};
 #[derive(Clone, Debug)]
 pub struct ModuleFile {
     pub manifest: Arc<Manifest>,
-    place: Place,
+    location: Location,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Location {
     Disk(PathBuf),
     Memory(Arc<Cow<'static, [u8]>>),
 }
@@ -36,30 +36,31 @@ impl ModuleFile {
             return Err(io::Error::other("it is not a file").into());
         }
         let manifest = section::read(File::open(path)?, metadata.len())?;
-        Ok(Self { manifest: Arc::new(manifest), place: Place::Disk(path.to_owned()) })
+        Ok(Self { manifest: Arc::new(manifest), location: Location::Disk(path.to_owned()) })
     }
 
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, ManifestError> {
         let bytes = bytes.into();
         let manifest = section::read(Cursor::new(&bytes), bytes.len() as u64)?;
-        Ok(Self { manifest: Arc::new(manifest), place: Place::Memory(Arc::new(bytes)) })
+        Ok(Self { manifest: Arc::new(manifest), location: Location::Memory(Arc::new(bytes)) })
     }
 
     pub fn path(&self) -> Option<&Path> {
-        match &self.place {
-            Place::Disk(path) => Some(path),
-            Place::Memory(_) => None,
+        match &self.location {
+            Location::Disk(path) => Some(path),
+            Location::Memory(_) => None,
         }
     }
 
     pub fn contents(&self) -> Result<Contents<'_>, ManifestError> {
-        let bytes = match &self.place {
-            Place::Memory(bytes) => Cow::Borrowed(&***bytes),
-            Place::Disk(path) => {
+        let bytes = match &self.location {
+            Location::Memory(bytes) => Cow::Borrowed(&bytes[..]),
+            Location::Disk(path) => {
                 let mut bytes = Vec::new();
                 File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-                // What runs must be what was shown and granted.
-                if section::read(Cursor::new(&bytes), bytes.len() as u64)? != *self.manifest {
+                // The file may have been replaced since its manifest was shown and its Actions granted.
+                let manifest_now = section::read(Cursor::new(&bytes), bytes.len() as u64)?;
+                if manifest_now != *self.manifest {
                     return Err(ManifestError::Changed);
                 }
                 Cow::Owned(bytes)

@@ -29,6 +29,11 @@ impl ModuleId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Whether the text is this id, or its name alone.
+    pub(crate) fn matches(&self, id_or_name: &str) -> bool {
+        self.as_str() == id_or_name || self.name() == id_or_name
+    }
 }
 
 /// Lower-case letters and digits, with `-` or `_` after the first.

@@ -22,7 +22,7 @@ pub use section::{SECTION_NAME, embed};
 
 /// The largest module file.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
-/// Listing reads the heading of each. Toolchains make a few hundred.
+/// The most top-level sections. Listing reads each one's header, and toolchains make a few hundred.
 pub const MAX_SECTIONS: usize = 50_000;
 /// The largest manifest, as TOML or as embedded JSON.
 pub const MAX_MANIFEST_BYTES: usize = 64 << 10;

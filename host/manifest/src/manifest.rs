@@ -10,6 +10,8 @@ use crate::{MAX_MANIFEST_BYTES, ManifestError, ModuleId, Schema};
 
 /// A reflex overrides the agent, so it may not do so for long.
 const MAX_REFLEX_MS: u32 = 120_000;
+/// A type must leave room for its message on a Monitor line.
+const MAX_EVENT_TYPE_CHARS: usize = 64;
 
 /// The Actions that a Behavior asks for, or is allowed.
 pub type Grant = BTreeSet<Permission>;
@@ -91,30 +93,47 @@ const fn default_timeout_ms() -> u32 {
     10_000
 }
 
-/// Read first, since a later API may have fields that this one would call mistakes.
+/// What a module needs of ccl. It is read first, because a later manifest may have fields that this
+/// ccl would call mistakes.
 #[derive(Deserialize)]
-struct Heading {
+struct Needs {
     kind: Kind,
     api: u32,
+}
+
+impl Needs {
+    fn check(self) -> Result<(), ManifestError> {
+        let Self { kind, api } = self;
+        if api > kind.api() { Err(ManifestError::TooNew { kind, api }) } else { Ok(()) }
+    }
 }
 
 impl Manifest {
     /// From an author's `ccl-module.toml`.
     pub fn from_toml(text: &str) -> Result<Self, ManifestError> {
-        check_heading(text.len(), || toml::from_str(text).ok())?;
-        toml::from_str::<Self>(text).map_err(ManifestError::malformed)?.checked()
+        check_size(text.len())?;
+        if let Ok(needs) = toml::from_str::<Needs>(text) {
+            needs.check()?;
+        }
+        let manifest: Self = toml::from_str(text).map_err(ManifestError::malformed)?;
+        manifest.checked()
     }
 
     pub fn from_json(json: &[u8]) -> Result<Self, ManifestError> {
-        check_heading(json.len(), || serde_json::from_slice(json).ok())?;
-        // The error quotes a stranger's keys, which must not begin a line of their own.
+        check_size(json.len())?;
+        if let Ok(needs) = serde_json::from_slice::<Needs>(json) {
+            needs.check()?;
+        }
+        // The error quotes keys from the file. A newline in one must not start a new line of our message.
         let malformed =
             |error: serde_json::Error| ManifestError::malformed(error.to_string().replace('\n', "\\n"));
-        serde_json::from_slice::<Self>(json).map_err(malformed)?.checked()
+        let manifest: Self = serde_json::from_slice(json).map_err(malformed)?;
+        manifest.checked()
     }
 
     fn checked(self) -> Result<Self, ManifestError> {
-        self.check_kind().and_then(|()| self.check_schemas()).map_err(ManifestError::Malformed)?;
+        self.check_kind().map_err(ManifestError::Malformed)?;
+        self.check_names_and_schemas().map_err(ManifestError::Malformed)?;
         Ok(self)
     }
 
@@ -141,15 +160,13 @@ impl Manifest {
         }
     }
 
-    fn check_schemas(&self) -> Result<(), String> {
+    fn check_names_and_schemas(&self) -> Result<(), String> {
         if let Some(key) = self.metadata.keys().find(|key| !is_plain_word(key)) {
             return Err(format!("the key {key:?} in `metadata` must be a plain word in lower-case ASCII"));
         }
         self.inputs.check("inputs")?;
         for (name, event) in &self.events {
-            if !name.strip_prefix(VISUAL_PREFIX).is_some_and(|rest| rest.split('.').all(is_plain_word))
-                || name.len() > MAX_EVENT_TYPE_CHARS
-            {
+            if !is_visual_event_type(name) {
                 return Err(format!(
                     "the event {name:?} must be named like \"visual.body_seen\": `{VISUAL_PREFIX}` and then \
                      lower-case ASCII, up to {MAX_EVENT_TYPE_CHARS} characters in all"
@@ -161,17 +178,13 @@ impl Manifest {
     }
 }
 
-/// A type must leave room for its message on a Monitor line.
-const MAX_EVENT_TYPE_CHARS: usize = 64;
+fn is_visual_event_type(name: &str) -> bool {
+    let Some(words) = name.strip_prefix(VISUAL_PREFIX) else { return false };
+    name.len() <= MAX_EVENT_TYPE_CHARS && words.split('.').all(is_plain_word)
+}
 
-fn check_heading(bytes: usize, read: impl FnOnce() -> Option<Heading>) -> Result<(), ManifestError> {
-    if bytes > MAX_MANIFEST_BYTES {
-        return Err(ManifestError::ManifestTooLarge);
-    }
-    match read() {
-        Some(Heading { kind, api }) if api > kind.api() => Err(ManifestError::TooNew { kind, api }),
-        _ => Ok(()),
-    }
+fn check_size(bytes: usize) -> Result<(), ManifestError> {
+    if bytes > MAX_MANIFEST_BYTES { Err(ManifestError::ManifestTooLarge) } else { Ok(()) }
 }
 
 impl Kind {

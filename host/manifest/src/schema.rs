@@ -8,9 +8,10 @@ use jsonschema::Validator;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// The host checks every event against its schema, and no fuel pays for that.
+/// The most subschemas and enum values. The host checks every event against its schema, and no fuel
+/// pays for that.
 const MAX_PARTS: usize = 256;
-/// JSON is read back only to a depth of 128, and a module's is stored inside ccl's own.
+/// `serde_json` reads only 128 levels, and ccl stores a module's JSON inside its own.
 const MAX_DEPTH: usize = 32;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
@@ -101,22 +102,24 @@ fn drop_zero_fractions(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
         Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
         _ => {
-            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < MAX_EXACT) {
-                *value = (whole as i64).into();
+            let Some(number) = value.as_f64() else { return };
+            if number.fract() == 0.0 && number.abs() < MAX_EXACT {
+                *value = (number as i64).into();
             }
         }
     }
 }
 
-/// Only a reserved key that comes first does harm, and in an inner object parsing has removed those.
+/// Refuses a key that `serde_json` gives a meaning of its own. Inner objects need no check: such a key
+/// does harm only when it comes first, and parsing has already replaced those.
 fn check_keys(object: &Fields) -> Result<(), String> {
-    object
-        .keys()
-        .find(|key| is_reserved_key(key))
-        .map_or(Ok(()), |key| Err(format!("the key {key:?} is reserved")))
+    match object.keys().find(|key| is_reserved_key(key)) {
+        Some(key) => Err(format!("the key {key:?} is reserved")),
+        None => Ok(()),
+    }
 }
 
-/// For any JSON that comes from a module.
+/// Refuses a value that is nested too deep. Use it on any JSON that comes from a module.
 pub fn check_depth(value: &Value) -> Result<(), String> {
     fn depth(value: &Value) -> usize {
         match value {
@@ -131,52 +134,62 @@ pub fn check_depth(value: &Value) -> Result<(), String> {
     }
 }
 
+/// Checks each keyword, and counts the schema, its subschemas and their enum values.
 fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
     let mut parts = 1;
     for (keyword, value) in keywords {
         let path = format!("{path}.{}", keyword.escape_debug());
-        let expect = |holds: bool, what: &str| holds.then_some(0).ok_or(format!("`{path}` must be {what}"));
-        let inner = |schema: &Value, path: &str| match schema {
-            Value::Object(keywords) => count_parts(keywords, path),
-            _ => Err(format!("`{path}` must be a schema, such as {{ type = \"integer\" }}")),
-        };
-        let is_type = |value: &Value| value.as_str().is_some_and(|name| TYPES.contains(&name));
-        let is_set_of = |is_member: &dyn Fn(&Value) -> bool| {
-            value.as_array().is_some_and(|all| {
-                all.len() <= MAX_PARTS
-                    && all
-                        .iter()
-                        .enumerate()
-                        .all(|(index, one)| is_member(one) && !all[..index].contains(one))
-            })
-        };
-        parts += match (keyword.as_str(), value) {
-            ("default" | "const", _) => 0,
-            ("title" | "description", _) => expect(value.is_string(), "text")?,
-            ("type", Value::Array(types)) => {
-                expect(!types.is_empty() && is_set_of(&is_type), "a list of types")?
-            }
-            ("type", _) => expect(is_type(value), &format!("one of {TYPES:?}"))?,
-            ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => {
-                expect(value.is_number(), "a number")?
-            }
-            ("minLength" | "maxLength" | "minItems" | "maxItems", _) => {
-                expect(value.is_u64(), "a whole number")?
-            }
-            ("additionalProperties", _) => expect(value.is_boolean(), "true or false")?,
-            ("required", _) => expect(is_set_of(&Value::is_string), "a list of different names")?,
-            ("items", _) => inner(value, &path)?,
-            ("enum", Value::Array(values)) => values.len(),
+        match (keyword.as_str(), value) {
+            ("items", _) => parts += count_subschema(value, &path)?,
+            ("enum", Value::Array(values)) => parts += values.len(),
             ("anyOf" | "oneOf", Value::Array(schemas)) if !schemas.is_empty() => {
-                schemas.iter().map(|schema| inner(schema, &path)).sum::<Result<_, _>>()?
+                for schema in schemas {
+                    parts += count_subschema(schema, &path)?;
+                }
             }
-            ("properties", Value::Object(properties)) => (properties.iter())
-                .map(|(name, schema)| inner(schema, &format!("{path}.{}", name.escape_debug())))
-                .sum::<Result<_, _>>()?,
-            ("enum" | "anyOf" | "oneOf", _) => expect(false, "a list")?,
-            ("properties", _) => expect(false, "a table")?,
-            _ => return Err(format!("`{path}` is not allowed; a schema may have {KEYWORDS}")),
-        };
+            ("properties", Value::Object(properties)) => {
+                for (name, schema) in properties {
+                    parts += count_subschema(schema, &format!("{path}.{}", name.escape_debug()))?;
+                }
+            }
+            ("enum" | "anyOf" | "oneOf", _) => return Err(format!("`{path}` must be a list")),
+            ("properties", _) => return Err(format!("`{path}` must be a table")),
+            _ => check_simple_keyword(keyword, value, &path)?,
+        }
     }
     Ok(parts)
+}
+
+fn count_subschema(schema: &Value, path: &str) -> Result<usize, String> {
+    match schema {
+        Value::Object(keywords) => count_parts(keywords, path),
+        _ => Err(format!("`{path}` must be a schema, such as {{ type = \"integer\" }}")),
+    }
+}
+
+/// Checks a keyword that holds no subschema.
+fn check_simple_keyword(keyword: &str, value: &Value, path: &str) -> Result<(), String> {
+    let (is_valid, expected) = match (keyword, value) {
+        ("default" | "const", _) => return Ok(()),
+        ("title" | "description", _) => (value.is_string(), "text"),
+        ("type", Value::Array(types)) => (!types.is_empty() && is_set_of(value, is_type), "a list of types"),
+        ("type", _) => (is_type(value), &*format!("one of {TYPES:?}")),
+        ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => (value.is_number(), "a number"),
+        ("minLength" | "maxLength" | "minItems" | "maxItems", _) => (value.is_u64(), "a whole number"),
+        ("additionalProperties", _) => (value.is_boolean(), "true or false"),
+        ("required", _) => (is_set_of(value, Value::is_string), "a list of different names"),
+        _ => return Err(format!("`{path}` is not allowed; a schema may have {KEYWORDS}")),
+    };
+    if is_valid { Ok(()) } else { Err(format!("`{path}` must be {expected}")) }
+}
+
+fn is_type(value: &Value) -> bool {
+    value.as_str().is_some_and(|name| TYPES.contains(&name))
+}
+
+/// Whether the value is a list of members, of which no two are the same.
+fn is_set_of(value: &Value, is_member: fn(&Value) -> bool) -> bool {
+    let Some(items) = value.as_array() else { return false };
+    let is_repeat = |index: usize| items[..index].contains(&items[index]);
+    items.len() <= MAX_PARTS && items.iter().all(is_member) && !(0..items.len()).any(is_repeat)
 }

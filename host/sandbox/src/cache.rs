@@ -4,13 +4,14 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use wasmtime::Engine;
 
 const CHECKSUM_BYTES: usize = 32;
-/// Each save under `module dev` adds an entry, of some 6 MB for JavaScript.
+/// The cache needs a limit, because each save under `module dev` adds some 6 MB for JavaScript.
 const MAX_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Cache {
@@ -29,8 +30,9 @@ impl Cache {
     /// None if there is no entry, or it is not exactly what was written for this module.
     pub fn get(&self, sha256: &str) -> Option<Vec<u8>> {
         let mut native = fs::read(self.path(sha256)).ok()?;
-        let stored = native.split_off(native.len().checked_sub(CHECKSUM_BYTES)?);
-        (stored == checksum(sha256, &native)).then_some(native)
+        let native_bytes = native.len().checked_sub(CHECKSUM_BYTES)?;
+        let stored_checksum = native.split_off(native_bytes);
+        (stored_checksum == checksum(sha256, &native)).then_some(native)
     }
 
     pub fn put(&self, sha256: &str, native: &[u8]) -> io::Result<()> {
@@ -46,29 +48,42 @@ impl Cache {
         self.remove_oldest(MAX_BYTES)
     }
 
-    /// The newest entry always stays.
-    fn remove_oldest(&self, most_bytes: u64) -> io::Result<()> {
-        // Another process may be removing them too.
-        let entries = fs::read_dir(&self.folder)?.filter_map(|entry| {
-            let path = entry.ok()?.path();
-            let metadata =
-                path.metadata().ok().filter(|_| path.extension().is_some_and(|it| it == "cwasm"))?;
-            Some((metadata.modified().ok()?, metadata.len(), path))
-        });
-        let mut entries: Vec<_> = entries.collect();
+    /// Keeps the newest entries until they fill `max_bytes`, so the newest of all always stays.
+    fn remove_oldest(&self, max_bytes: u64) -> io::Result<()> {
+        let mut entries: Vec<_> = fs::read_dir(&self.folder)?.flatten().filter_map(EntryFile::read).collect();
         entries.sort();
         let mut newer_bytes = 0;
-        for (_, bytes, path) in entries.into_iter().rev() {
-            if newer_bytes >= most_bytes {
-                fs::remove_file(path)?;
+        for entry in entries.into_iter().rev() {
+            if newer_bytes >= max_bytes {
+                fs::remove_file(entry.path)?;
             }
-            newer_bytes += bytes;
+            newer_bytes += entry.bytes;
         }
         Ok(())
     }
 
     fn path(&self, sha256: &str) -> PathBuf {
         self.folder.join(format!("{sha256}-{:016x}.cwasm", self.engine_hash))
+    }
+}
+
+/// An entry on disk. Entries sort from the oldest to the newest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct EntryFile {
+    modified: SystemTime,
+    bytes: u64,
+    path: PathBuf,
+}
+
+impl EntryFile {
+    /// None for a file that is no entry, or that another process has just removed.
+    fn read(file: fs::DirEntry) -> Option<Self> {
+        let path = file.path();
+        if path.extension()? != "cwasm" {
+            return None;
+        }
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, bytes: metadata.len(), path })
     }
 }
 

@@ -36,22 +36,27 @@ impl Compiler {
     }
 
     fn run(&self, component: &[u8], limits: &Limits) -> io::Result<process::Output> {
-        let mut child =
-            (Command::new(&self.program).args(&self.arguments).arg(serde_json::to_string(limits)?))
-                // glibc reserves 64 MiB for each compiling thread, which on many cores is past `ulimit -v`.
-                .env("MALLOC_ARENA_MAX", "16")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()?;
-        // The child reads all of it before it writes, and its exit status explains an early end.
+        let mut child = Command::new(&self.program)
+            .args(&self.arguments)
+            .arg(serde_json::to_string(limits)?)
+            // glibc reserves 64 MiB for each compiling thread, which on many cores is past `ulimit -v`.
+            .env("MALLOC_ARENA_MAX", "16")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        // This cannot deadlock, because the child reads all of its input before it writes.
         let written = child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(component));
         let output = child.wait_with_output()?;
-        if output.status.success() { written.map(|()| output) } else { Ok(output) }
+        // If the child ended early, its exit status says more than the broken pipe does.
+        if output.status.success() {
+            written?;
+        }
+        Ok(output)
     }
 }
 
-/// The child's whole job: a component on stdin, and native code on stdout.
+/// The child's whole job: it reads a component from stdin, and writes native code to stdout.
 #[expect(clippy::print_stderr, reason = "the parent reads the cause from there")]
 pub fn serve_compile(limits_json: &str) -> ExitCode {
     match compile_stdin(limits_json) {
@@ -66,7 +71,7 @@ pub fn serve_compile(limits_json: &str) -> ExitCode {
 fn compile_stdin(limits_json: &str) -> wasmtime::Result<()> {
     let limits: Limits = serde_json::from_str(limits_json)?;
     // The child watches itself, so that it ends even if its parent is killed.
-    thread::Builder::new().spawn(move || watch(&limits))?;
+    thread::Builder::new().spawn(move || exit_past_limits(&limits))?;
     let mut component = Vec::new();
     io::stdin().read_to_end(&mut component)?;
     let native = engine::new(&limits)?.precompile_component(&component)?;
@@ -75,14 +80,17 @@ fn compile_stdin(limits_json: &str) -> wasmtime::Result<()> {
     Ok(stdout.flush()?)
 }
 
-fn watch(limits: &Limits) {
-    let (began, mut system) = (Instant::now(), System::new());
-    let me = sysinfo::Pid::from_u32(process::id());
+/// Ends this process once it has taken too long or too much memory.
+fn exit_past_limits(limits: &Limits) {
+    let began = Instant::now();
+    let mut system = System::new();
+    let pid = sysinfo::Pid::from_u32(process::id());
     let only_memory = ProcessRefreshKind::nothing().with_memory();
     while began.elapsed() < Duration::from_secs(limits.compile_secs.into()) {
         thread::sleep(WATCH_INTERVAL);
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[me]), false, only_memory);
-        if system.process(me).is_some_and(|me| me.memory() >> 20 >= limits.compile_mib.into()) {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_memory);
+        let used_mib = system.process(pid).map_or(0, |process| process.memory() >> 20);
+        if used_mib >= limits.compile_mib.into() {
             process::exit(EXIT_MEMORY);
         }
     }

@@ -1,3 +1,5 @@
+//! Wasmtime's settings, and the thread that keeps wall time for it.
+
 use std::thread;
 use std::time::Duration;
 
@@ -5,8 +7,8 @@ use wasmtime::{Config, Engine, OperatorCost};
 
 use crate::{Limits, LoadError, THREAD_STACK_BYTES};
 
-/// How often the wall clock looks at a running module.
-const WATCH_INTERVAL_MS: u32 = 10;
+/// How often the wall clock ticks. A running module is stopped only at a tick.
+const CLOCK_TICK_MS: u32 = 10;
 
 /// Wasmtime reserves 4 GiB for each memory by default, and under `ulimit -v` none would fit.
 const RESERVED_BYTES: u64 = 4 << 20;
@@ -16,8 +18,8 @@ const GUARD_BYTES: u64 = 64 << 10;
 pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     // These call into the host, and take a hundred times as long as an ordinary instruction.
     let mut cost = OperatorCost::new();
-    for dear in [&mut cost.MemoryGrow, &mut cost.TableGrow, &mut cost.RefFunc, &mut cost.ElemDrop] {
-        *dear = u8::MAX;
+    for slow_instruction in [&mut cost.MemoryGrow, &mut cost.TableGrow, &mut cost.RefFunc, &mut cost.ElemDrop] {
+        *slow_instruction = u8::MAX;
     }
     let mut config = Config::new();
     config
@@ -36,18 +38,21 @@ pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     Engine::new(&config).map_err(|error| LoadError::Engine(format!("{error:#}")))
 }
 
-/// Keeps wall time for the engine's modules, for as long as there is an engine.
-pub(crate) fn watch(engine: &Engine) -> Result<(), LoadError> {
-    let engine = engine.weak();
-    let watcher = thread::Builder::new().name("wall-clock".into()).spawn(move || {
-        while engine.upgrade().map(|engine| engine.increment_epoch()).is_some() {
-            thread::sleep(Duration::from_millis(WATCH_INTERVAL_MS.into()));
+/// Starts the thread that keeps wall time for the engine's modules. It ends when the engine is dropped.
+pub(crate) fn start_wall_clock(engine: &Engine) -> Result<(), LoadError> {
+    let weak_engine = engine.weak();
+    let keep_time = move || {
+        while let Some(engine) = weak_engine.upgrade() {
+            engine.increment_epoch();
+            drop(engine);
+            thread::sleep(Duration::from_millis(CLOCK_TICK_MS.into()));
         }
-    });
-    watcher.map(drop).map_err(|error| LoadError::Engine(error.to_string()))
+    };
+    let spawned = thread::Builder::new().name("wall-clock".into()).spawn(keep_time);
+    spawned.map(drop).map_err(|error| LoadError::Engine(error.to_string()))
 }
 
-/// One more than it takes, since the first may come at once.
-pub(crate) fn epochs_in(ms: u32) -> u64 {
-    u64::from(ms.div_ceil(WATCH_INTERVAL_MS)) + 1
+/// How many ticks allow at least this long. One is added, because the first tick may come at once.
+pub(crate) fn clock_ticks_in(ms: u32) -> u64 {
+    u64::from(ms.div_ceil(CLOCK_TICK_MS)) + 1
 }

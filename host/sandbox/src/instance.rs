@@ -1,22 +1,27 @@
-//! One call into a module: sets its limits, and names whatever ends it early.
+//! One call into a module: sets its limits, and turns whatever ends it early into a fault.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ccl_manifest::Kind;
 use ccl_runtime::{Api, Cause, Cost, Fault, Instance, Invocation, Output, Reply};
 use wasmtime::component::ResourceTableError;
-use wasmtime::{Error, Result, Store, Trap};
+use wasmtime::{Engine, Error, Result, Store, Trap};
 
-use crate::bindings::{Exports, World};
-use crate::guest::Guest;
 use crate::memory::MAX_HANDLES;
+use crate::state::InstanceState;
+use crate::wit::{Handler, World};
 use crate::{Limits, engine};
 
-pub(crate) struct Sandboxed {
-    world: World,
-    store: Store<Guest>,
-    exports: Option<Exports>,
+pub(crate) struct SandboxedInstance {
+    kind: Kind,
+    world: Arc<dyn World>,
+    store: Store<InstanceState>,
+    /// None until the instance has started.
+    handler: Option<Box<dyn Handler>>,
 }
 
+/// What one call may use.
 #[derive(Clone, Copy)]
 struct Budget {
     fuel: u64,
@@ -25,43 +30,43 @@ struct Budget {
     during: &'static str,
 }
 
-impl Sandboxed {
-    pub fn new(world: World, limits: Limits, seed: u64) -> Self {
-        let mut store = Store::new(world.engine(), Guest::new(limits, seed));
-        store.limiter(|guest| &mut guest.memory);
-        store.set_hostcall_fuel(store.data().most_handed_bytes());
+impl SandboxedInstance {
+    pub fn new(engine: &Engine, kind: Kind, world: Arc<dyn World>, limits: Limits, seed: u64) -> Self {
+        let mut store = Store::new(engine, InstanceState::new(limits, seed));
+        store.limiter(|state| &mut state.memory);
+        store.set_hostcall_fuel(store.data().max_output_bytes());
         store.set_max_component_handles(MAX_HANDLES);
-        Self { world, store, exports: None }
+        Self { kind, world, store, handler: None }
     }
 
     fn budget(&self, invocation: Invocation<'_>) -> Budget {
         let limits = &self.store.data().limits;
-        let (fuel, wall_ms, during) = match (invocation, &self.world) {
+        let (fuel, wall_ms, during) = match (invocation, self.kind) {
             (Invocation::Start { .. }, _) => (limits.start_fuel, limits.start_ms, "its start-up"),
-            (_, World::Behavior(_)) => (limits.behavior_fuel, limits.call_ms, "one call"),
+            (_, Kind::Behavior) => (limits.behavior_fuel, limits.call_ms, "one call"),
             _ => (limits.watcher_fuel, limits.call_ms, "one call"),
         };
         Budget { fuel, wall_ms, during }
     }
 
-    fn enter(&mut self, invocation: Invocation<'_>, budget: Budget) -> Result<Output> {
+    fn run(&mut self, invocation: Invocation<'_>, budget: Budget) -> Result<Output> {
         self.store.set_fuel(budget.fuel)?;
-        self.store.set_epoch_deadline(engine::epochs_in(budget.wall_ms));
-        match (invocation, &self.exports) {
+        self.store.set_epoch_deadline(engine::clock_ticks_in(budget.wall_ms));
+        match (invocation, &self.handler) {
             (Invocation::Start { inputs, layer }, _) => {
-                self.exports = Some(self.world.start(&mut self.store, inputs, layer)?);
+                self.handler = Some(self.world.start(&mut self.store, inputs, layer)?);
                 Ok(Output::default())
             }
-            (Invocation::Frame { bytes, resumed }, Some(exports)) => {
-                let output = exports.call(&mut self.store, bytes, resumed)?;
-                self.store.data_mut().hand_over(output.text_bytes())?;
+            (Invocation::Frame { bytes, resumed }, Some(handler)) => {
+                let output = handler.call(&mut self.store, bytes, resumed)?;
+                self.store.data_mut().add_output(output.text_bytes())?;
                 Ok(output)
             }
             (Invocation::Frame { .. }, None) => wasmtime::bail!("it was given a frame before it had started"),
         }
     }
 
-    fn name_fault(&self, error: &Error, Budget { fuel, wall_ms, during }: Budget) -> Fault {
+    fn to_fault(&self, error: &Error, Budget { fuel, wall_ms, during }: Budget) -> Fault {
         if let Some(fault) = error.downcast_ref::<Fault>() {
             return fault.clone();
         }
@@ -74,7 +79,7 @@ impl Sandboxed {
                 Fault::new(Cause::Time, format!("it took more than {wall_ms} ms over {during}"))
             }
             // Wasmtime has no public types for these.
-            None if cause.starts_with("too much data is being copied") => self.store.data().too_much_output(),
+            None if cause.starts_with("too much data is being copied") => self.store.data().output_fault(),
             None if cause.starts_with("resource limit exceeded") => Fault::new(Cause::Memory, cause),
             None if cause.ends_with("handle limit exceeded")
                 || matches!(error.downcast_ref(), Some(ResourceTableError::Full)) =>
@@ -86,22 +91,31 @@ impl Sandboxed {
     }
 }
 
-impl Instance for Sandboxed {
+impl Instance for SandboxedInstance {
     fn call(&mut self, invocation: Invocation<'_>, api: Api) -> Reply {
-        let (budget, began) = (self.budget(invocation), Instant::now());
-        let guest = self.store.data_mut();
-        (guest.api, guest.handed_bytes) = (Some(api), 0);
-        guest.deadline = began + Duration::from_millis(budget.wall_ms.into());
-        let mut result = self.enter(invocation, budget);
+        let budget = self.budget(invocation);
+        let began = Instant::now();
+        let state = self.store.data_mut();
+        state.api = Some(api);
+        state.output_bytes = 0;
+        state.deadline = began + Duration::from_millis(budget.wall_ms.into());
+
+        let mut result = self.run(invocation, budget);
         if self.store.data().wasi.as_ref().is_some_and(|wasi| wasi.ran_out_of_time) {
             result = Err(Trap::Interrupt.into());
         }
-        let result = result.map_err(|error| self.name_fault(&error, budget));
-        let wall_micros = began.elapsed().as_micros() as u64;
-        let fuel = budget.fuel - self.store.get_fuel().unwrap_or(0);
-        let guest = self.store.data_mut();
-        let mut api = guest.api.take().expect("nothing else takes the API out of the store");
-        guest.wasi.iter().for_each(|wasi| wasi.move_output_to_log(&mut api));
-        Reply { api, cost: Cost { fuel, wall_micros, memory_bytes: guest.memory.used_bytes }, result }
+        let result = result.map_err(|error| self.to_fault(&error, budget));
+        let cost = Cost {
+            fuel: budget.fuel - self.store.get_fuel().unwrap_or(0),
+            wall_micros: began.elapsed().as_micros() as u64,
+            memory_bytes: self.store.data().memory.used_bytes,
+        };
+
+        let state = self.store.data_mut();
+        let mut api = state.api.take().expect("nothing else takes the API out of the store");
+        if let Some(wasi) = &state.wasi {
+            wasi.move_output_to_log(&mut api);
+        }
+        Reply { api, cost, result }
     }
 }

@@ -3,19 +3,18 @@
 //! Internal to ccl, and the only crate that names Wasmtime or a WIT type. Call a module only from
 //! a thread that is not Tokio's and has [`THREAD_STACK_BYTES`] of stack.
 
-mod bindings;
 mod cache;
 mod compiler;
 mod engine;
 mod error;
-mod guest;
+mod host_call;
 mod instance;
 mod limits;
 mod memory;
-mod notes;
-mod read;
 mod sandbox;
+mod state;
 mod wasi;
+mod wit;
 
 pub use compiler::{Compiler, serve_compile};
 pub use error::LoadError;

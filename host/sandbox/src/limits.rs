@@ -18,7 +18,7 @@ pub struct Limits {
     /// All memories and tables together.
     pub memory_mib: u32,
     pub stack_kib: u32,
-    /// Handed to the host, over one call.
+    /// What one call returns, stores and draws, summed.
     pub output_kib: u32,
     pub compile_secs: u32,
     pub compile_mib: u32,
@@ -44,13 +44,14 @@ impl Default for Limits {
 impl Limits {
     pub fn check(&self) -> Result<(), String> {
         // Elsewhere 0 often means no limit. Here it would stop every module.
-        let values = serde_json::json!(self);
-        if let Some((key, _)) = values.as_object().into_iter().flatten().find(|(_, value)| **value == 0) {
-            Err(format!("`limits.{key}` must be 1 or more; no limit can be turned off"))
-        } else if self.stack_kib <= MAX_STACK_KIB {
-            Ok(())
-        } else {
-            Err(format!("`limits.stack_kib` must be from 1 to {MAX_STACK_KIB}"))
+        let table = serde_json::json!(self);
+        let mut entries = table.as_object().into_iter().flatten();
+        if let Some((key, _)) = entries.find(|(_, value)| **value == 0) {
+            return Err(format!("`limits.{key}` must be 1 or more; no limit can be turned off"));
         }
+        if self.stack_kib > MAX_STACK_KIB {
+            return Err(format!("`limits.stack_kib` must be from 1 to {MAX_STACK_KIB}"));
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! One limit over all of an instance's memories and tables. Wasmtime's own is for each.
+//! One limit over all of an instance's memories and tables. Wasmtime's own limit applies to each alone.
 
 use ccl_runtime::{Cause, Fault};
 use wasmtime::{ResourceLimiter, Result};
@@ -13,29 +13,30 @@ pub(crate) const MAX_HANDLES: usize = 1024;
 const TABLE_ELEMENT_BYTES: u64 = 8;
 
 pub(crate) struct MemoryLimit {
-    most_mib: u32,
+    max_mib: u32,
     pub used_bytes: u64,
 }
 
 impl MemoryLimit {
-    pub fn new(most_mib: u32) -> Self {
-        Self { most_mib, used_bytes: 0 }
+    pub fn new(max_mib: u32) -> Self {
+        Self { max_mib, used_bytes: 0 }
     }
 
     fn grow(
         &mut self,
         current: usize,
         desired: usize,
-        own_most: Option<usize>,
+        declared_max: Option<usize>,
         unit_bytes: u64,
     ) -> Result<bool> {
-        if own_most.is_some_and(|most| desired > most) {
+        if declared_max.is_some_and(|max| desired > max) {
             return Ok(false);
         }
-        let total = self.used_bytes.saturating_add(((desired - current) as u64).saturating_mul(unit_bytes));
-        if total > u64::from(self.most_mib) << 20 {
-            // An error, because a mere denial is something that a guest can catch and try again.
-            let message = format!("it wanted more than {} MiB of memory", self.most_mib);
+        let added_bytes = ((desired - current) as u64).saturating_mul(unit_bytes);
+        let total = self.used_bytes.saturating_add(added_bytes);
+        if total > u64::from(self.max_mib) << 20 {
+            // This is an error and not a denial, which a module could catch and retry for ever.
+            let message = format!("it wanted more than {} MiB of memory", self.max_mib);
             return Err(Fault::new(Cause::Memory, message).into());
         }
         self.used_bytes = total;

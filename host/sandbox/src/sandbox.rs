@@ -1,23 +1,25 @@
+//! Loads modules: compiles or finds their native code, and links it.
+
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use ccl_manifest::{Manifest, ModuleFile};
 use ccl_runtime::{Instance, Module};
 use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
 
-use crate::bindings::World;
 use crate::cache::Cache;
-use crate::guest::Guest;
-use crate::instance::Sandboxed;
-use crate::{Compiler, Limits, LoadError, engine, notes, read, wasi};
+use crate::instance::SandboxedInstance;
+use crate::state::InstanceState;
+use crate::wit::{self, World};
+use crate::{Compiler, Limits, LoadError, engine, wasi};
 
 pub struct Sandbox {
     engine: Engine,
-    linker: Linker<Guest>,
+    linker: Linker<InstanceState>,
     limits: Limits,
     compiler: Compiler,
     cache: Cache,
@@ -33,19 +35,16 @@ pub struct Compiled {
     pub imports: Vec<String>,
     /// False if it had to be compiled.
     pub was_cached: bool,
-    world: World,
+    engine: Engine,
+    world: Arc<dyn World>,
     limits: Limits,
 }
 
 impl Sandbox {
     pub fn new(limits: Limits, compiler: Compiler, cache_folder: PathBuf) -> Result<Self, LoadError> {
         let engine = engine::new(&limits)?;
-        engine::watch(&engine)?;
-        let mut linker = Linker::new(&engine);
-        (read::link(&mut linker)
-            .and_then(|()| notes::link(&mut linker))
-            .and_then(|()| wasi::link(&mut linker)))
-        .map_err(|error| LoadError::Engine(format!("{error:#}")))?;
+        engine::start_wall_clock(&engine)?;
+        let linker = new_linker(&engine).map_err(|error| LoadError::Engine(format!("{error:#}")))?;
         let cache = Cache::new(cache_folder, &engine);
         Ok(Self { engine, linker, limits, compiler, cache, in_use: Mutex::default() })
     }
@@ -56,35 +55,46 @@ impl Sandbox {
 
     pub fn load(&self, file: &ModuleFile) -> Result<Arc<Compiled>, LoadError> {
         let contents = file.contents()?;
-        let in_use = || self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(same) = in_use().iter().filter_map(Weak::upgrade).find(|it| it.sha256 == contents.sha256)
-        {
+        if let Some(same) = self.find_in_use(&contents.sha256) {
             return Ok(same);
         }
         let cached = self.cache.get(&contents.sha256).and_then(|native| self.deserialize(&native).ok());
         let was_cached = cached.is_some();
-        let component = cached.map_or_else(|| self.compile(&contents.bytes, &contents.sha256), Ok)?;
+        let component = match cached {
+            Some(component) => component,
+            None => self.compile(&contents.bytes, &contents.sha256)?,
+        };
+
+        let kind = file.manifest.kind;
         let linked = self.linker.instantiate_pre(&component);
         let linked = linked.map_err(|error| LoadError::UnknownImport(format!("{error:#}")))?;
-        let kind = file.manifest.kind;
+        let world = wit::world_of(kind, linked);
+        let world = world.map_err(|error| LoadError::WrongWorld { kind, cause: format!("{error:#}") })?;
+        let component_type = component.component_type();
+        let imports = component_type.imports(&self.engine).map(|(name, _)| name.to_owned()).collect();
         let compiled = Arc::new(Compiled {
             file: file.clone(),
             file_bytes: contents.bytes.len(),
             sha256: contents.sha256,
-            imports: component
-                .component_type()
-                .imports(&self.engine)
-                .map(|(name, _)| name.to_owned())
-                .collect(),
+            imports,
             was_cached,
-            world: World::new(kind, linked)
-                .map_err(|error| LoadError::WrongWorld { kind, cause: format!("{error:#}") })?,
+            engine: self.engine.clone(),
+            world,
             limits: self.limits,
         });
-        let mut in_use = in_use();
+
+        let mut in_use = self.lock_in_use();
         in_use.retain(|module| module.strong_count() > 0);
         in_use.push(Arc::downgrade(&compiled));
         Ok(compiled)
+    }
+
+    fn find_in_use(&self, sha256: &str) -> Option<Arc<Compiled>> {
+        self.lock_in_use().iter().filter_map(Weak::upgrade).find(|module| module.sha256 == sha256)
+    }
+
+    fn lock_in_use(&self) -> MutexGuard<'_, Vec<Weak<Compiled>>> {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn compile(&self, component: &[u8], sha256: &str) -> Result<Component, LoadError> {
@@ -103,12 +113,20 @@ impl Sandbox {
     }
 }
 
+fn new_linker(engine: &Engine) -> wasmtime::Result<Linker<InstanceState>> {
+    let mut linker = Linker::new(engine);
+    wit::link_imports(&mut linker)?;
+    wasi::link(&mut linker)?;
+    Ok(linker)
+}
+
 impl Module for Compiled {
     fn manifest(&self) -> &Manifest {
         &self.file.manifest
     }
 
     fn instantiate(&self, seed: u64) -> Box<dyn Instance> {
-        Box::new(Sandboxed::new(self.world.clone(), self.limits, seed))
+        let kind = self.file.manifest.kind;
+        Box::new(SandboxedInstance::new(&self.engine, kind, self.world.clone(), self.limits, seed))
     }
 }

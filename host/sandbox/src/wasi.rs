@@ -13,9 +13,10 @@ use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult, subscribe};
 use wasmtime_wasi::{HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView, async_trait};
 
-use crate::guest::Guest;
 use crate::memory::MAX_HANDLES;
+use crate::state::InstanceState;
 
+const NANOS_PER_MS: u64 = 1_000_000;
 const MAX_RANDOM_BYTES: u64 = 64 << 10;
 /// Twice the log's allowance for a minute, so that the log sees the excess and counts it.
 const MAX_PRINTED_BYTES: usize = 128 << 10;
@@ -24,38 +25,42 @@ pub(crate) struct Wasi {
     context: WasiCtx,
     table: ResourceTable,
     clock: GameClock,
-    stdout: Printed,
-    stderr: Printed,
+    stdout: CapturedOutput,
+    stderr: CapturedOutput,
     pub ran_out_of_time: bool,
 }
 
-pub(crate) fn link(linker: &mut Linker<Guest>) -> Result<()> {
+pub(crate) fn link(linker: &mut Linker<InstanceState>) -> Result<()> {
     wasmtime_wasi::p2::add_to_linker_sync(linker)?;
     // A real sleep would block the host, where neither fuel nor the wall clock can end it.
     linker.allow_shadowing(true);
     let mut clock = linker.instance("wasi:clocks/monotonic-clock@0.2.12")?;
-    clock.func_wrap("now", |store: StoreContextMut<'_, Guest>, ()| {
-        Ok((store.data().api.as_ref().map_or(0, |api| u64::from(api.now_ms()) * 1_000_000),))
+    clock.func_wrap("now", |store: StoreContextMut<'_, InstanceState>, ()| {
+        let now_ms = store.data().api.as_ref().map_or(0, Api::now_ms);
+        Ok((u64::from(now_ms) * NANOS_PER_MS,))
     })?;
-    clock.func_wrap("resolution", |_, ()| Ok((1_000_000_u64,)))?;
+    clock.func_wrap("resolution", |_, ()| Ok((NANOS_PER_MS,)))?;
     for name in ["subscribe-duration", "subscribe-instant"] {
-        clock.func_wrap(name, |mut store: StoreContextMut<'_, Guest>, (_,): (u64,)| {
+        clock.func_wrap(name, |mut store: StoreContextMut<'_, InstanceState>, (_,): (u64,)| {
             let table = store.data_mut().ctx().table;
-            let timer = table.push(Elapsed)?;
+            let timer = table.push(ElapsedTimer)?;
             Ok((subscribe(table, timer)?,))
         })?;
     }
     Ok(())
 }
 
-impl WasiView for Guest {
+impl WasiView for InstanceState {
     fn ctx(&mut self) -> WasiCtxView<'_> {
         let wasi = self.wasi.get_or_insert_with(|| Box::new(Wasi::new(&mut self.random)));
-        wasi.clock.0.store(self.api.as_ref().map_or(0, Api::now_ms), Ordering::Relaxed);
+        let now_ms = self.api.as_ref().map_or(0, Api::now_ms);
+        wasi.clock.0.store(now_ms, Ordering::Relaxed);
         // Wasmtime looks at the clock only in loops and on entering a function, so it would never end
-        // a long straight run of slow WASI calls. Each of those needs a handle, and traps without it.
+        // a long straight run of slow WASI calls. Each of those needs a handle, so dropping the
+        // handles makes the next one trap.
         if Instant::now() > self.deadline {
-            (wasi.table, wasi.ran_out_of_time) = (ResourceTable::new(), true);
+            wasi.table = ResourceTable::new();
+            wasi.ran_out_of_time = true;
         }
         WasiCtxView { ctx: &mut wasi.context, table: &mut wasi.table }
     }
@@ -63,14 +68,16 @@ impl WasiView for Guest {
 
 impl Wasi {
     fn new(random: &mut fastrand::Rng) -> Self {
-        let (clock, stdout, stderr) = <(GameClock, Printed, Printed)>::default();
+        let clock = GameClock::default();
+        let stdout = CapturedOutput::default();
+        let stderr = CapturedOutput::default();
         let context = WasiCtx::builder()
             .stdout(stdout.clone())
             .stderr(stderr.clone())
             .wall_clock(clock.clone())
             .monotonic_clock(clock.clone())
-            .secure_random(Seeded(random.fork()))
-            .insecure_random(Seeded(random.fork()))
+            .secure_random(SeededRng(random.fork()))
+            .insecure_random(SeededRng(random.fork()))
             .insecure_random_seed(random.u128(..))
             .max_random_size(MAX_RANDOM_BYTES)
             .allow_tcp(false)
@@ -90,14 +97,15 @@ impl Wasi {
     }
 }
 
-struct Elapsed;
+/// A timer that is already due, so that a sleep returns at once.
+struct ElapsedTimer;
 
 #[async_trait]
-impl Pollable for Elapsed {
+impl Pollable for ElapsedTimer {
     async fn ready(&mut self) {}
 }
 
-/// In milliseconds.
+/// Game time, in milliseconds.
 #[derive(Clone, Default)]
 struct GameClock(Arc<AtomicU32>);
 
@@ -113,17 +121,17 @@ impl HostWallClock for GameClock {
 
 impl HostMonotonicClock for GameClock {
     fn resolution(&self) -> u64 {
-        1_000_000
+        NANOS_PER_MS
     }
 
     fn now(&self) -> u64 {
-        u64::from(self.0.load(Ordering::Relaxed)) * 1_000_000
+        u64::from(self.0.load(Ordering::Relaxed)) * NANOS_PER_MS
     }
 }
 
-struct Seeded(fastrand::Rng);
+struct SeededRng(fastrand::Rng);
 
-impl rand_core::TryRng for Seeded {
+impl rand_core::TryRng for SeededRng {
     type Error = Infallible;
 
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
@@ -142,21 +150,21 @@ impl rand_core::TryRng for Seeded {
 
 /// What the module has printed in this call.
 #[derive(Clone, Default)]
-struct Printed(Arc<Mutex<Vec<u8>>>);
+struct CapturedOutput(Arc<Mutex<Vec<u8>>>);
 
-impl Printed {
+impl CapturedOutput {
     fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl IsTerminal for Printed {
+impl IsTerminal for CapturedOutput {
     fn is_terminal(&self) -> bool {
         false
     }
 }
 
-impl StdoutStream for Printed {
+impl StdoutStream for CapturedOutput {
     /// Only WASI 0.3 uses this, and that is not linked.
     fn async_stream(&self) -> Box<dyn tokio::io::AsyncWrite + Send + Sync> {
         Box::new(tokio::io::sink())
@@ -168,11 +176,11 @@ impl StdoutStream for Printed {
 }
 
 #[async_trait]
-impl Pollable for Printed {
+impl Pollable for CapturedOutput {
     async fn ready(&mut self) {}
 }
 
-impl OutputStream for Printed {
+impl OutputStream for CapturedOutput {
     fn write(&mut self, new: Bytes) -> StreamResult<()> {
         let mut bytes = self.bytes();
         let room = MAX_PRINTED_BYTES - bytes.len();

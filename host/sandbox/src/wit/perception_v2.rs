@@ -1,0 +1,41 @@
+//! `clawclaw:perception@2.0.0`.
+
+use ccl_runtime::{Output, RawEvent};
+use wasmtime::{Result, Store};
+
+use self::generated::clawclaw::perception::types;
+pub(super) use self::generated::PerceptionPre;
+use super::game_v1::to_sleep;
+use super::{Handler, World};
+use crate::state::InstanceState;
+
+mod generated {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "clawclaw:perception/perception@2.0.0",
+        with: { "clawclaw:game": crate::wit::game_v1::bindings },
+    });
+}
+
+impl World for PerceptionPre<InstanceState> {
+    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, _: &str) -> Result<Box<dyn Handler>> {
+        let instance = self.instantiate(&mut *store)?;
+        instance.call_start(store, inputs)?;
+        Ok(Box::new(instance))
+    }
+}
+
+impl Handler for generated::Perception {
+    fn call(&self, store: &mut Store<InstanceState>, frame: &Vec<u8>, _: bool) -> Result<Output> {
+        let observation = self.call_observe(store, frame)?;
+        Ok(Output {
+            events: observation.events.into_iter().map(to_event).collect(),
+            sleep: observation.sleep.map(to_sleep),
+            ..Output::default()
+        })
+    }
+}
+
+fn to_event(event: types::VisualEvent) -> RawEvent {
+    RawEvent { kind: event.type_, payload: event.payload }
+}
