@@ -1,30 +1,10 @@
 //! The frame stays in the bytes that it came in, and a field is decoded when it is asked for.
 
+pub(crate) mod layout;
+
+use self::layout::{event, header, sighting, task};
 use crate::names::name;
 use crate::{Action, Event, Faction, Layer, Phase, Point, Role, Seat, SubPhase};
-
-/// Where things are among the frame's 64-bit floats; `wit/deps/game/game.wit` has the whole table.
-pub(crate) mod slot {
-    pub const TICK: usize = 0;
-    pub const NOW_MS: usize = 1;
-    pub const PHASE: usize = 2;
-    pub const SEAT: usize = 3;
-    pub const ROLE: usize = 4;
-    pub const FACTION: usize = 5;
-    pub const ALIVE: usize = 6;
-    pub const AT: usize = 7;
-    pub const ROOM: usize = 9;
-    pub const MOVING: usize = 10;
-    pub const DOING_TASK: usize = 11;
-    pub const REMAINING_SECS: usize = 12;
-    pub const KILL_COOLDOWN_SECS: usize = 13;
-    pub const TASK_PROGRESS: usize = 14;
-    pub const EMERGENCY: usize = 16;
-    pub const MEETING: usize = 21;
-    pub const ROW_COUNTS: usize = 24;
-    pub const EVENTS_LEFT_OUT: usize = 28;
-    pub const ROWS: usize = 29;
-}
 
 /// The tables after the header, in their order.
 #[derive(Clone, Copy)]
@@ -35,7 +15,13 @@ enum Table {
     Events,
 }
 
-const ROW_WIDTHS: [usize; 4] = [4, 4, 5, 5];
+/// For each table, where the header counts its rows, and how wide a row is.
+const TABLES: [(usize, usize); 4] = [
+    (header::NUMBER_OF_PLAYERS, sighting::WIDTH),
+    (header::NUMBER_OF_BODIES, sighting::WIDTH),
+    (header::NUMBER_OF_TASKS, task::WIDTH),
+    (header::NUMBER_OF_EVENTS, event::WIDTH),
+];
 
 /// What the player sees now, and the events since the module's last call.
 #[derive(Clone, Debug)]
@@ -120,67 +106,67 @@ impl Frame {
 
     /// The server's tick.
     pub fn tick(&self) -> u32 {
-        self.header().whole(slot::TICK)
+        self.header().whole(header::TICK)
     }
 
     /// Game time, which starts at 0.
     pub fn now_ms(&self) -> u32 {
-        self.header().whole(slot::NOW_MS)
+        self.header().whole(header::GAME_TIME)
     }
 
     /// The stage of the game.
     pub fn phase(&self) -> Phase {
-        Phase::from_id(self.header().name(slot::PHASE))
+        Phase::from_id(self.header().name(header::PHASE))
     }
 
     /// The player's own seat.
     pub fn seat(&self) -> Seat {
-        self.header().whole(slot::SEAT)
+        self.header().whole(header::OWN_SEAT)
     }
 
     /// The player's own role.
     pub fn role(&self) -> Role {
-        Role::from_id(self.header().name(slot::ROLE))
+        Role::from_id(self.header().name(header::ROLE))
     }
 
     /// The player's own side.
     pub fn faction(&self) -> Faction {
-        Faction::from_id(self.header().name(slot::FACTION))
+        Faction::from_id(self.header().name(header::FACTION))
     }
 
     /// Whether the player lives.
     pub fn is_alive(&self) -> bool {
-        self.header().flag(slot::ALIVE)
+        self.header().flag(header::ALIVE)
     }
 
     /// Where the player is.
     pub fn at(&self) -> Point {
-        self.header().point(slot::AT)
+        self.header().point(header::X, header::Y)
     }
 
     /// The id of the room that the player is in, or `hallway`.
     pub fn room(&self) -> &'static str {
-        self.header().name(slot::ROOM)
+        self.header().name(header::ROOM)
     }
 
     /// Whether the player is walking.
     pub fn is_moving(&self) -> bool {
-        self.header().flag(slot::MOVING)
+        self.header().flag(header::MOVING)
     }
 
     /// Whether the player is doing a task.
     pub fn is_doing_task(&self) -> bool {
-        self.header().flag(slot::DOING_TASK)
+        self.header().flag(header::DOING_A_TASK)
     }
 
     /// Of the move or the task.
     pub fn remaining_secs(&self) -> Option<f64> {
-        self.header().optional(slot::REMAINING_SECS)
+        self.header().optional(header::SECONDS_LEFT_OF_EITHER)
     }
 
     /// 0 once a kill is ready, and `None` for a role that cannot kill.
     pub fn kill_cooldown_secs(&self) -> Option<f64> {
-        self.header().optional(slot::KILL_COOLDOWN_SECS)
+        self.header().optional(header::KILL_COOLDOWN)
     }
 
     /// Whether the role, the cooldown and the kills left all allow a kill now.
@@ -190,28 +176,28 @@ impl Frame {
 
     /// The lobsters' progress.
     pub fn task_progress(&self) -> TaskProgress {
-        let row = self.header().skip(slot::TASK_PROGRESS);
-        TaskProgress { completed: row.whole(0), goal: row.whole(1) }
+        let row = self.header();
+        TaskProgress { completed: row.whole(header::TASKS_COMPLETED), goal: row.whole(header::TASK_GOAL) }
     }
 
     /// The emergency, while there is one.
     pub fn emergency(&self) -> Option<Emergency> {
-        let row = self.header().skip(slot::EMERGENCY);
-        row.optional(0).map(|_| Emergency {
-            task_name: row.name(0),
-            remaining_secs: row.number(1),
-            at: row.point(2),
-            room: row.name(4),
+        let row = self.header();
+        row.optional(header::EMERGENCY_TASK).map(|_| Emergency {
+            task_name: row.name(header::EMERGENCY_TASK),
+            remaining_secs: row.number(header::EMERGENCY_SECONDS_LEFT),
+            at: row.point(header::EMERGENCY_X, header::EMERGENCY_Y),
+            room: row.name(header::EMERGENCY_ROOM),
         })
     }
 
     /// The meeting, while there is one.
     pub fn meeting(&self) -> Option<Meeting> {
-        let row = self.header().skip(slot::MEETING);
-        row.optional(0).map(|_| Meeting {
-            sub_phase: SubPhase::from_id(row.name(0)),
-            speaker: row.seat(1),
-            remaining_secs: row.optional(2),
+        let row = self.header();
+        row.optional(header::MEETING_SUB_PHASE).map(|_| Meeting {
+            sub_phase: SubPhase::from_id(row.name(header::MEETING_SUB_PHASE)),
+            speaker: row.seat(header::CURRENT_SPEAKER),
+            remaining_secs: row.optional(header::MEETING_SECONDS_LEFT),
         })
     }
 
@@ -245,21 +231,21 @@ impl Frame {
     /// The player's own tasks. The emergency is not among them.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = Task> + Clone {
         self.rows(Table::Tasks).map(|row| Task {
-            name: row.name(0),
-            at: row.point(1),
-            room: row.name(3),
-            completed: row.flag(4),
+            name: row.name(task::NAME),
+            at: row.point(task::X, task::Y),
+            room: row.name(task::ROOM),
+            completed: row.flag(task::COMPLETED),
         })
     }
 
     /// The events since the module's last call, oldest first.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event> + DoubleEndedIterator + Clone {
         self.rows(Table::Events).map(|row| Event {
-            id: row.whole(0),
-            symbol: row.whole(1),
-            tick: row.whole(2),
-            actor: row.seat(3),
-            target: row.seat(4),
+            id: row.whole(event::ID),
+            symbol: row.whole(event::TYPE),
+            tick: row.whole(event::TICK),
+            actor: row.seat(event::THE_SEAT_THAT_ACTED),
+            target: row.seat(event::THE_SEAT_ACTED_UPON),
         })
     }
 
@@ -270,7 +256,7 @@ impl Frame {
 
     /// How many events were too old to be among [`Self::events`].
     pub fn events_left_out(&self) -> u32 {
-        self.header().whole(slot::EVENTS_LEFT_OUT)
+        self.header().whole(header::EVENTS_LEFT_OUT)
     }
 
     /// The layer that a Behavior runs in. `None` for the other kinds.
@@ -297,9 +283,10 @@ impl Frame {
     fn rows(&self, table: Table) -> impl ExactSizeIterator<Item = Row<'_>> + DoubleEndedIterator + Clone {
         let header = self.header();
         let table = table as usize;
-        let size = |table: usize| header.whole(slot::ROW_COUNTS + table) as usize * ROW_WIDTHS[table];
-        let start = slot::ROWS + (0..table).map(size).sum::<usize>();
-        header.0[start..][..size(table)].chunks_exact(ROW_WIDTHS[table]).map(Row)
+        let size = |&(count_slot, width): &(usize, usize)| header.whole(count_slot) as usize * width;
+        let start = header::WIDTH + TABLES[..table].iter().map(size).sum::<usize>();
+        let (_, width) = TABLES[table];
+        header.0[start..][..size(&TABLES[table])].chunks_exact(width).map(Row)
     }
 }
 
@@ -307,10 +294,6 @@ impl Frame {
 struct Row<'a>(&'a [[u8; 8]]);
 
 impl Row<'_> {
-    fn skip(self, slots: usize) -> Self {
-        Self(&self.0[slots..])
-    }
-
     #[inline]
     fn number(self, slot: usize) -> f64 {
         f64::from_le_bytes(self.0[slot])
@@ -340,12 +323,16 @@ impl Row<'_> {
     }
 
     #[inline]
-    fn point(self, slot: usize) -> Point {
-        Point::new(self.number(slot), self.number(slot + 1))
+    fn point(self, x_slot: usize, y_slot: usize) -> Point {
+        Point::new(self.number(x_slot), self.number(y_slot))
     }
 
     #[inline]
     fn sighting(self) -> Sighting {
-        Sighting { seat: self.whole(0), at: self.point(1), room: self.whole(3) }
+        Sighting {
+            seat: self.whole(sighting::SEAT),
+            at: self.point(sighting::X, sighting::Y),
+            room: self.whole(sighting::ROOM),
+        }
     }
 }

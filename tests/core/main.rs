@@ -4,6 +4,7 @@ mod cache;
 mod conventions;
 mod crate_graph;
 mod discovery;
+mod frame_layout;
 mod fuel;
 mod games;
 mod limits;

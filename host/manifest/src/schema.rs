@@ -174,7 +174,9 @@ fn check_simple_keyword(keyword: &str, value: &Value, path: &str) -> Result<(), 
         ("title" | "description", _) => (value.is_string(), "text"),
         ("type", Value::Array(types)) => (!types.is_empty() && is_set_of(value, is_type), "a list of types"),
         ("type", _) => (is_type(value), &*format!("one of {TYPES:?}")),
-        ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => (value.is_number(), "a number"),
+        ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => {
+            (value.is_number(), "a number")
+        }
         ("minLength" | "maxLength" | "minItems" | "maxItems", _) => (value.is_u64(), "a whole number"),
         ("additionalProperties", _) => (value.is_boolean(), "true or false"),
         ("required", _) => (is_set_of(value, Value::is_string), "a list of different names"),

@@ -46,7 +46,10 @@ pub(crate) fn read(file: impl Read + Seek, file_bytes: u64) -> Result<Manifest, 
 }
 
 /// Seeks from one section header to the next, because listing a hundred modules must not read all their code.
-fn find(file: &mut BufReader<impl Read + Seek>, file_bytes: u64) -> Result<Option<ManifestSection>, ManifestError> {
+fn find(
+    file: &mut BufReader<impl Read + Seek>,
+    file_bytes: u64,
+) -> Result<Option<ManifestSection>, ManifestError> {
     if file_bytes > MAX_FILE_BYTES {
         return Err(ManifestError::FileTooLarge);
     }

@@ -1,14 +1,19 @@
 //! Packs a frame as `wit/deps/game/game.wit` lays it out.
 
+mod layout;
+
+use ccl_game::{Seat, Sighting, State, Task};
+
+use self::layout::{event, header, sighting, task};
+use crate::JournalEntry;
 use crate::journal::Reader;
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, Symbols};
 
 /// A module that has been away gets the newest of the events that it missed.
 const MAX_EVENTS: usize = 256;
 
 const ABSENT: f64 = -1.0;
-const NUMBER_BYTES: usize = 8;
-const EVENT_COUNT_INDEX: usize = 27;
+const NUMBER_BYTES: usize = size_of::<f64>();
 
 /// The state's part is packed once an epoch, and each module's events are put after it.
 #[derive(Debug, Default)]
@@ -32,44 +37,23 @@ impl Packer {
         let count = events.clone().count();
         let too_many = count.saturating_sub(MAX_EVENTS);
         for entry in events.skip(too_many) {
-            let seat = |seat: Option<u32>| seat.map_or(ABSENT, f64::from);
-            let tick = entry.event.tick.into();
-            self.push([entry.id.into(), entry.kind.into(), tick, seat(entry.actor), seat(entry.target)]);
+            self.push(event_row(entry));
         }
         let forgotten = knowledge.journal.oldest_id().saturating_sub(first_event) as usize;
-        let counts = [count - too_many, too_many + forgotten].map(|count| (count as f64).to_le_bytes());
-        self.bytes[EVENT_COUNT_INDEX * NUMBER_BYTES..][..2 * NUMBER_BYTES]
-            .copy_from_slice(counts.as_flattened());
+        self.set_count(header::NUMBER_OF_EVENTS, count - too_many);
+        self.set_count(header::EVENTS_LEFT_OUT, too_many + forgotten);
         &self.bytes
     }
 
     fn pack_state(&mut self, Knowledge { memory, symbols, .. }: &mut Knowledge) {
-        let (state, you) = (&memory.state, &memory.state.you);
-        let mut symbol = |name: &str| f64::from(symbols.intern(name));
+        let state = &memory.state;
         self.bytes.clear();
-        self.push([state.tick.into(), memory.now_ms.into(), symbol(state.phase.id()), you.seat.into()]);
-        self.push([symbol(&you.role), symbol(&you.faction), you.alive.into(), you.at.x, you.at.y]);
-        self.push([symbol(&you.room), you.moving.into(), you.doing_task.into()]);
-        self.push([you.remaining_secs, you.kill_cooldown_secs].map(|secs| secs.unwrap_or(ABSENT)));
-        self.push([state.task_progress.completed.into(), state.task_progress.goal.into()]);
-        self.push(state.emergency.as_ref().map_or([ABSENT; 5], |it| {
-            [symbol(&it.task_name), it.remaining_secs, it.at.x, it.at.y, symbol(&it.room)]
-        }));
-        self.push(state.meeting.as_ref().map_or([ABSENT; 3], |it| {
-            [
-                symbol(it.sub_phase.id()),
-                it.speaker.map_or(ABSENT, f64::from),
-                it.remaining_secs.unwrap_or(ABSENT),
-            ]
-        }));
-        self.push(
-            [state.players.len(), state.bodies.len(), state.tasks.len(), 0, 0].map(|count| count as f64),
-        );
+        self.push(header_row(state, memory.now_ms, symbols));
         for seen in state.players.iter().chain(&state.bodies) {
-            self.push([seen.seat.into(), seen.at.x, seen.at.y, symbol(&seen.room)]);
+            self.push(sighting_row(seen, symbols));
         }
-        for task in &state.tasks {
-            self.push([symbol(&task.name), task.at.x, task.at.y, symbol(&task.room), task.completed.into()]);
+        for own_task in &state.tasks {
+            self.push(task_row(own_task, symbols));
         }
         self.state_bytes = Some(self.bytes.len());
     }
@@ -77,4 +61,79 @@ impl Packer {
     fn push<const N: usize>(&mut self, numbers: [f64; N]) {
         self.bytes.extend_from_slice(numbers.map(f64::to_le_bytes).as_flattened());
     }
+
+    fn set_count(&mut self, position: usize, count: usize) {
+        self.bytes[position * NUMBER_BYTES..][..NUMBER_BYTES].copy_from_slice(&(count as f64).to_le_bytes());
+    }
+}
+
+/// All but the counts of events, which differ from module to module.
+fn header_row(state: &State, now_ms: u32, symbols: &mut Symbols) -> [f64; header::WIDTH] {
+    let you = &state.you;
+    let mut row = [ABSENT; header::WIDTH];
+    row[header::TICK] = state.tick.into();
+    row[header::GAME_TIME] = now_ms.into();
+    row[header::PHASE] = symbols.intern(state.phase.id()).into();
+    row[header::OWN_SEAT] = you.seat.into();
+    row[header::ROLE] = symbols.intern(&you.role).into();
+    row[header::FACTION] = symbols.intern(&you.faction).into();
+    row[header::ALIVE] = you.alive.into();
+    row[header::X] = you.at.x;
+    row[header::Y] = you.at.y;
+    row[header::ROOM] = symbols.intern(&you.room).into();
+    row[header::MOVING] = you.moving.into();
+    row[header::DOING_A_TASK] = you.doing_task.into();
+    row[header::SECONDS_LEFT_OF_EITHER] = you.remaining_secs.unwrap_or(ABSENT);
+    row[header::KILL_COOLDOWN] = you.kill_cooldown_secs.unwrap_or(ABSENT);
+    row[header::TASKS_COMPLETED] = state.task_progress.completed.into();
+    row[header::TASK_GOAL] = state.task_progress.goal.into();
+    if let Some(emergency) = &state.emergency {
+        row[header::EMERGENCY_TASK] = symbols.intern(&emergency.task_name).into();
+        row[header::EMERGENCY_SECONDS_LEFT] = emergency.remaining_secs;
+        row[header::EMERGENCY_X] = emergency.at.x;
+        row[header::EMERGENCY_Y] = emergency.at.y;
+        row[header::EMERGENCY_ROOM] = symbols.intern(&emergency.room).into();
+    }
+    if let Some(meeting) = &state.meeting {
+        row[header::MEETING_SUB_PHASE] = symbols.intern(meeting.sub_phase.id()).into();
+        row[header::CURRENT_SPEAKER] = seat_or_absent(meeting.speaker);
+        row[header::MEETING_SECONDS_LEFT] = meeting.remaining_secs.unwrap_or(ABSENT);
+    }
+    row[header::NUMBER_OF_PLAYERS] = state.players.len() as f64;
+    row[header::NUMBER_OF_BODIES] = state.bodies.len() as f64;
+    row[header::NUMBER_OF_TASKS] = state.tasks.len() as f64;
+    row
+}
+
+fn sighting_row(seen: &Sighting, symbols: &mut Symbols) -> [f64; sighting::WIDTH] {
+    let mut row = [ABSENT; sighting::WIDTH];
+    row[sighting::SEAT] = seen.seat.into();
+    row[sighting::X] = seen.at.x;
+    row[sighting::Y] = seen.at.y;
+    row[sighting::ROOM] = symbols.intern(&seen.room).into();
+    row
+}
+
+fn task_row(own_task: &Task, symbols: &mut Symbols) -> [f64; task::WIDTH] {
+    let mut row = [ABSENT; task::WIDTH];
+    row[task::NAME] = symbols.intern(&own_task.name).into();
+    row[task::X] = own_task.at.x;
+    row[task::Y] = own_task.at.y;
+    row[task::ROOM] = symbols.intern(&own_task.room).into();
+    row[task::COMPLETED] = own_task.completed.into();
+    row
+}
+
+fn event_row(entry: &JournalEntry) -> [f64; event::WIDTH] {
+    let mut row = [ABSENT; event::WIDTH];
+    row[event::ID] = entry.id.into();
+    row[event::TYPE] = entry.kind.into();
+    row[event::TICK] = entry.event.tick.into();
+    row[event::THE_SEAT_THAT_ACTED] = seat_or_absent(entry.actor);
+    row[event::THE_SEAT_ACTED_UPON] = seat_or_absent(entry.target);
+    row
+}
+
+fn seat_or_absent(seat: Option<Seat>) -> f64 {
+    seat.map_or(ABSENT, f64::from)
 }

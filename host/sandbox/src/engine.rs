@@ -18,7 +18,8 @@ const GUARD_BYTES: u64 = 64 << 10;
 pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     // These call into the host, and take a hundred times as long as an ordinary instruction.
     let mut cost = OperatorCost::new();
-    for slow_instruction in [&mut cost.MemoryGrow, &mut cost.TableGrow, &mut cost.RefFunc, &mut cost.ElemDrop] {
+    for slow_instruction in [&mut cost.MemoryGrow, &mut cost.TableGrow, &mut cost.RefFunc, &mut cost.ElemDrop]
+    {
         *slow_instruction = u8::MAX;
     }
     let mut config = Config::new();

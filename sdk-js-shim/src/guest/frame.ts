@@ -1,7 +1,7 @@
 import type { EventOf, GameEvent } from '../events.ts';
 import type { ObservationFrame } from '../frame.ts';
 import { LazyEvent } from './event.ts';
-import { At, Width } from './layout.ts';
+import { EventAt, HeaderAt, SightingAt, TaskAt } from './layout.ts';
 import { nameOf, symbols } from './names.ts';
 import { LazyState } from './state.ts';
 
@@ -20,7 +20,7 @@ export class LazyFrame implements ObservationFrame {
   }
 
   get events_left_out(): number {
-    return this.numbers[At.EventsLeftOut];
+    return this.numbers[HeaderAt.EventsLeftOut];
   }
 
   eventsOfType<Type extends string>(type: Type): EventOf<Type>[] {
@@ -34,13 +34,16 @@ export class LazyFrame implements ObservationFrame {
 
 function readEvents(n: Float64Array, only: string | null): LazyEvent[] {
   const events: LazyEvent[] = [];
-  const first = (At.Rows + (n[At.PlayerCount] + n[At.BodyCount]) * Width.Sighting + n[At.TaskCount] * Width.Task) | 0;
-  for (let at = first, end = (first + n[At.EventCount] * Width.Event) | 0; at < end; at += Width.Event) {
-    const type = symbols[n[at + 1] | 0] ?? nameOf(n[at + 1]);
+  const sightings = n[HeaderAt.NumberOfPlayers] + n[HeaderAt.NumberOfBodies];
+  const first = (HeaderAt.Width + sightings * SightingAt.Width + n[HeaderAt.NumberOfTasks] * TaskAt.Width) | 0;
+  const end = (first + n[HeaderAt.NumberOfEvents] * EventAt.Width) | 0;
+  for (let at = first; at < end; at += EventAt.Width) {
+    const type = symbols[n[at + EventAt.Type] | 0] ?? nameOf(n[at + EventAt.Type]);
     if (only !== null && type !== only) continue;
-    const actor = n[at + 3] | 0;
-    const target = n[at + 4] | 0;
-    events.push(new LazyEvent(n[at], type, n[at + 2], actor < 0 ? null : actor, target < 0 ? null : target));
+    const actor = n[at + EventAt.TheSeatThatActed] | 0;
+    const target = n[at + EventAt.TheSeatActedUpon] | 0;
+    const tick = n[at + EventAt.Tick];
+    events.push(new LazyEvent(n[at + EventAt.Id], type, tick, actor < 0 ? null : actor, target < 0 ? null : target));
   }
   return events;
 }

@@ -1,6 +1,6 @@
 import type { Emergency, GameState, Meeting, Player, Sighting, Task, TaskProgress, You } from '../state.ts';
 import { players } from './api.ts';
-import { At, Width } from './layout.ts';
+import { HeaderAt, SightingAt, TaskAt } from './layout.ts';
 import { nameOf, nameOfSeat, seats, symbols } from './names.ts';
 
 /**
@@ -20,15 +20,15 @@ export class LazyState implements GameState {
   }
 
   get tick(): number {
-    return this.numbers[At.Tick];
+    return this.numbers[HeaderAt.Tick];
   }
 
   get time_ms(): number {
-    return this.numbers[At.TimeMs];
+    return this.numbers[HeaderAt.GameTime];
   }
 
   get phase(): string {
-    return nameOf(this.numbers[At.Phase]);
+    return nameOf(this.numbers[HeaderAt.Phase]);
   }
 
   get you(): You {
@@ -36,11 +36,12 @@ export class LazyState implements GameState {
   }
 
   get visible_players(): Sighting[] {
-    return (this.players ??= readSightings(this.numbers, 0, this.numbers[At.PlayerCount]));
+    return (this.players ??= readSightings(this.numbers, 0, this.numbers[HeaderAt.NumberOfPlayers]));
   }
 
   get nearby_corpses(): Sighting[] {
-    return (this.bodies ??= readSightings(this.numbers, this.numbers[At.PlayerCount], this.numbers[At.BodyCount]));
+    const n = this.numbers;
+    return (this.bodies ??= readSightings(n, n[HeaderAt.NumberOfPlayers], n[HeaderAt.NumberOfBodies]));
   }
 
   get your_tasks(): Task[] {
@@ -49,18 +50,18 @@ export class LazyState implements GameState {
 
   get emergency(): Emergency | null {
     const n = this.numbers;
-    if (n[At.EmergencyTask] < 0) return null;
+    if (n[HeaderAt.EmergencyTask] < 0) return null;
     return {
-      task_name: nameOf(n[At.EmergencyTask]),
-      remaining_secs: n[At.EmergencySecs],
-      x: n[At.EmergencyX],
-      y: n[At.EmergencyY],
-      room: nameOf(n[At.EmergencyRoom]),
+      task_name: nameOf(n[HeaderAt.EmergencyTask]),
+      remaining_secs: n[HeaderAt.EmergencySecondsLeft],
+      x: n[HeaderAt.EmergencyX],
+      y: n[HeaderAt.EmergencyY],
+      room: nameOf(n[HeaderAt.EmergencyRoom]),
     };
   }
 
   get task_progress(): TaskProgress {
-    return { completed: this.numbers[At.TasksCompleted], goal: this.numbers[At.TaskGoal] };
+    return { completed: this.numbers[HeaderAt.TasksCompleted], goal: this.numbers[HeaderAt.TaskGoal] };
   }
 
   get all_players(): Player[] {
@@ -69,13 +70,13 @@ export class LazyState implements GameState {
 
   get meeting(): Meeting | null {
     const n = this.numbers;
-    if (n[At.SubPhase] < 0) return null;
-    const speaker = n[At.Speaker] | 0;
+    if (n[HeaderAt.MeetingSubPhase] < 0) return null;
+    const speaker = n[HeaderAt.CurrentSpeaker] | 0;
     return {
-      sub_phase: nameOf(n[At.SubPhase]),
+      sub_phase: nameOf(n[HeaderAt.MeetingSubPhase]),
       current_speaker: speaker < 0 ? null : nameOfSeat(speaker),
       current_speaker_seat: speaker < 0 ? null : speaker,
-      remaining_secs: n[At.MeetingSecs] < 0 ? null : n[At.MeetingSecs],
+      remaining_secs: n[HeaderAt.MeetingSecondsLeft] < 0 ? null : n[HeaderAt.MeetingSecondsLeft],
       alive_players: this.all_players.filter((player) => player.is_alive),
     };
   }
@@ -102,20 +103,20 @@ export class LazyState implements GameState {
 // `| 0` makes an integer of a float, without which indexing takes the engine's slow path.
 
 function readYou(n: Float64Array): You {
-  const seat = n[At.Seat] | 0;
-  const remaining = n[At.RemainingSecs];
-  const cooldown = n[At.KillCooldownSecs];
+  const seat = n[HeaderAt.OwnSeat] | 0;
+  const remaining = n[HeaderAt.SecondsLeftOfEither];
+  const cooldown = n[HeaderAt.KillCooldown];
   return {
     seat,
     name: seats[seat] ?? nameOfSeat(seat),
-    role: symbols[n[At.Role] | 0] ?? nameOf(n[At.Role]),
-    faction: symbols[n[At.Faction] | 0] ?? nameOf(n[At.Faction]),
-    is_alive: !!n[At.Alive],
-    x: n[At.X],
-    y: n[At.Y],
-    room: symbols[n[At.Room] | 0] ?? nameOf(n[At.Room]),
-    currently_moving: !!n[At.Moving],
-    doing_task: !!n[At.DoingTask],
+    role: symbols[n[HeaderAt.Role] | 0] ?? nameOf(n[HeaderAt.Role]),
+    faction: symbols[n[HeaderAt.Faction] | 0] ?? nameOf(n[HeaderAt.Faction]),
+    is_alive: !!n[HeaderAt.Alive],
+    x: n[HeaderAt.X],
+    y: n[HeaderAt.Y],
+    room: symbols[n[HeaderAt.Room] | 0] ?? nameOf(n[HeaderAt.Room]),
+    currently_moving: !!n[HeaderAt.Moving],
+    doing_task: !!n[HeaderAt.DoingATask],
     remaining_secs: remaining < 0 ? null : remaining,
     kill_cooldown_secs: cooldown < 0 ? null : cooldown,
   };
@@ -123,15 +124,15 @@ function readYou(n: Float64Array): You {
 
 function readSightings(n: Float64Array, rowsBefore: number, count: number): Sighting[] {
   const rows: Sighting[] = [];
-  let at = (At.Rows + rowsBefore * Width.Sighting) | 0;
-  for (let row = 0, end = count | 0; row < end; row++, at += Width.Sighting) {
-    const seat = n[at] | 0;
-    const room = n[at + 3] | 0;
+  let at = (HeaderAt.Width + rowsBefore * SightingAt.Width) | 0;
+  for (let row = 0, end = count | 0; row < end; row++, at += SightingAt.Width) {
+    const seat = n[at + SightingAt.Seat] | 0;
+    const room = n[at + SightingAt.Room] | 0;
     rows[row] = {
       seat,
       name: seats[seat] ?? nameOfSeat(seat),
-      x: n[at + 1],
-      y: n[at + 2],
+      x: n[at + SightingAt.X],
+      y: n[at + SightingAt.Y],
       room: symbols[room] ?? nameOf(room),
     };
   }
@@ -140,14 +141,14 @@ function readSightings(n: Float64Array, rowsBefore: number, count: number): Sigh
 
 function readTasks(n: Float64Array): Task[] {
   const rows: Task[] = [];
-  let at = (At.Rows + (n[At.PlayerCount] + n[At.BodyCount]) * Width.Sighting) | 0;
-  for (let row = 0, end = n[At.TaskCount] | 0; row < end; row++, at += Width.Task) {
+  let at = (HeaderAt.Width + (n[HeaderAt.NumberOfPlayers] + n[HeaderAt.NumberOfBodies]) * SightingAt.Width) | 0;
+  for (let row = 0, end = n[HeaderAt.NumberOfTasks] | 0; row < end; row++, at += TaskAt.Width) {
     rows[row] = {
-      name: nameOf(n[at]),
-      x: n[at + 1],
-      y: n[at + 2],
-      room: nameOf(n[at + 3]),
-      status: n[at + 4] ? 'completed' : 'pending',
+      name: nameOf(n[at + TaskAt.Name]),
+      x: n[at + TaskAt.X],
+      y: n[at + TaskAt.Y],
+      room: nameOf(n[at + TaskAt.Room]),
+      status: n[at + TaskAt.Completed] ? 'completed' : 'pending',
     };
   }
   return rows;

@@ -3,8 +3,8 @@
 use ccl_runtime::{BehaviorResult, Output, RawAction};
 use wasmtime::{Result, Store};
 
-use self::generated::clawclaw::behavior::types;
 pub(super) use self::generated::BehaviorPre;
+use self::generated::clawclaw::behavior::types;
 use super::game_v1::to_sleep;
 use super::{Handler, World};
 use crate::state::InstanceState;

@@ -3,8 +3,8 @@
 use ccl_runtime::{Output, RawEvent};
 use wasmtime::{Result, Store};
 
-use self::generated::clawclaw::perception::types;
 pub(super) use self::generated::PerceptionPre;
+use self::generated::clawclaw::perception::types;
 use super::game_v1::to_sleep;
 use super::{Handler, World};
 use crate::state::InstanceState;
