@@ -5,7 +5,8 @@ import { build, formatMessages } from 'esbuild';
 
 import { BuildError } from './error.mjs';
 import { ENTRY, importsPlugin, sdkPath } from './imports.mjs';
-import { placesTable } from './places.mjs';
+import { placesTable, readSourceMap } from './places.mjs';
+import { namesReadClaims, speechImport } from './speech.mjs';
 
 const ENTRY_FILES = ['src/index.ts', 'src/index.js'];
 
@@ -47,8 +48,11 @@ export async function bundle(project, kind) {
   // A file with no exports of either style passes for CommonJS, whose default export is an empty object.
   if (entry in result.metafile.inputs && result.metafile.inputs[entry].format === undefined)
     throw new BuildError(noDefaultExport(entry));
-  const [map, code] = result.outputFiles;
-  return { source: code.text + placesTable(JSON.parse(map.text)), warnings: await format(result.warnings, 'warning') };
+  const [mapFile, { text: code }] = result.outputFiles;
+  const map = readSourceMap(mapFile.text);
+  const readsSpeech = namesReadClaims(code, map);
+  const source = code + placesTable(map) + speechImport(readsSpeech);
+  return { source, readsSpeech, warnings: await format(result.warnings, 'warning') };
 }
 
 /** @param {string} project */

@@ -20,8 +20,9 @@ const CARRIED_WIT = fileURLToPath(new URL('../wit', import.meta.url));
  * @param {{ project: string, kind: Kind, wit?: string }} options
  */
 export async function buildComponent({ project, kind, wit = CARRIED_WIT }) {
-  const { source, warnings } = await bundle(project, kind);
-  const options = { witPath: wit, world: WORLDS[kind], jsSource: source, sync: true, stubWasi: true };
+  const { source, readsSpeech, warnings } = await bundle(project, kind);
+  const world = readsSpeech ? `clawclaw:host/${kind}-with-speech` : WORLDS[kind];
+  const options = { witPath: wit, world, jsSource: source, sync: true, stubWasi: true };
   const { component } = await componentize(options).catch((error) => {
     throw new BuildError(`componentize-qjs could not make a component: ${error.message}`);
   });

@@ -2,19 +2,27 @@ import { decode } from '@jridgewell/sourcemap-codec';
 
 const NOT_THE_AUTHORS = /^ccl(-sdk)?:|(^|\/)node_modules\//;
 
+/** @typedef {ReturnType<typeof readSourceMap>} SourceMap */
+
+/** @param {string} json */
+export function readSourceMap(json) {
+  /** @type {{ sources: string[], mappings: string }} */
+  const { sources, mappings } = JSON.parse(json);
+  return { sources: sources.map(decodeURIComponent), lines: decode(mappings) };
+}
+
 /**
  * The table that src/guest/places.ts reads. A source map must be decoded from its start, which could
  * take more fuel than a faulting call has left. This is by line, and holds the author's files only.
- * @param {{ sources: string[], mappings: string }} map
+ * @param {SourceMap} map
  */
-export function placesTable({ sources, mappings }) {
-  const paths = sources.map(decodeURIComponent);
-  const files = paths.filter((path) => !NOT_THE_AUTHORS.test(path));
-  const fileOfSource = paths.map((path) => files.indexOf(path));
+export function placesTable(map) {
+  const files = map.sources.filter((path) => !NOT_THE_AUTHORS.test(path));
+  const fileOfSource = map.sources.map((path) => files.indexOf(path));
 
   /** @type {Record<number, string>} */
   const lines = {};
-  decode(mappings).forEach((segments, index) => {
+  map.lines.forEach((segments, index) => {
     const spans = segments.flatMap((segment) => {
       if (segment.length === 1 || fileOfSource[segment[1]] < 0) return [];
       const [column, source, sourceLine, sourceColumn] = segment;

@@ -15,7 +15,7 @@ export interface ObservationFrame {
   eventsOfType<Type extends EventType>(type: Type): EventOf<Type>[];
 }
 
-export type Layer = Open<'reflex' | 'short' | 'long' | 'fallback'>;
+export type Layer = Open<'reflex' | 'short' | 'meeting' | 'long' | 'fallback'>;
 
 export type Underway =
   { readonly type: 'move'; readonly x: number; readonly y: number } | { readonly type: 'task'; readonly name: string };

@@ -1,5 +1,6 @@
 // What every kind of module is given.
 
+export type { Claim, ClaimKind } from './claims.ts';
 export type { EventOf, EventType, GameEvent, KnownPayloads, VisualEventType } from './events.ts';
 export type { BehaviorInput, Layer, ModuleInputs, ObservationFrame, Sleep, Underway } from './frame.ts';
 export { distance, nearest, type Point } from './geometry.ts';

@@ -1,3 +1,4 @@
+import type { Claim } from './claims.ts';
 import type { GameEvent } from './events.ts';
 import type { Point } from './geometry.ts';
 import type { Open, Player, Seat } from './state.ts';
@@ -58,6 +59,11 @@ export interface ReadApi {
   lastSeen(seat: Seat): LastSeen | null;
   /** The newest events that this module may see, oldest first. */
   recentEvents(most: number): GameEvent[];
+  /**
+   * The claims in a speech in English or Chinese, in the order in which they are made. `speakerSeat` is
+   * who "I" is. A module whose code names this needs a ccl later than 0.8.0.
+   */
+  readClaims(text: string, speakerSeat: Seat): Claim[];
 
   /** Game time, which starts at 0. `Date.now()` is the same. */
   nowMs(): number;

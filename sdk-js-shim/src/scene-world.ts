@@ -1,5 +1,6 @@
 // The map, rules and first state of a test's Scene.
 
+import type { Claim } from './claims.ts';
 import type { GameEvent } from './events.ts';
 import { distance, type Point } from './geometry.ts';
 import type { LastSeen, ReadApi, Room } from './read-api.ts';
@@ -68,6 +69,7 @@ export function sceneApi(
   state: GameState,
   lastSeen: ReadonlyMap<Seat, LastSeen>,
   history: readonly GameEvent[],
+  claims: ReadonlyMap<string, readonly Claim[]>,
 ): ReadApi {
   const stored = new Map<string, string>();
   const walkable = (point: Point) => roomAt(point) !== null;
@@ -86,6 +88,7 @@ export function sceneApi(
     alarmReady: () => false,
     lastSeen: (seat) => lastSeen.get(seat) ?? null,
     recentEvents: (most) => history.slice(Math.max(history.length - most, 0)),
+    readClaims: (text) => [...(claims.get(text) ?? [])],
     nowMs: () => state.time_ms,
     random: () => 0.5,
     mark() {},

@@ -1,5 +1,6 @@
 // Unit tests of a module's logic under Node, with no game and no WebAssembly.
 
+import type { Claim } from './claims.ts';
 import type { BehaviorDecision } from './decision.ts';
 import type { EventOf, EventType, GameEvent, VisualEventType } from './events.ts';
 import type { BehaviorInput } from './frame.ts';
@@ -27,12 +28,13 @@ export class Scene {
 
   readonly #lastSeen = new Map<Seat, Sighting & { time_ms: number }>();
   readonly #history: GameEvent[] = [];
+  readonly #claims = new Map<string, Claim[]>();
   readonly #tracker = new UnderwayTracker();
   #delivered = 0;
   #resumed = false;
 
   constructor() {
-    this.api = sceneApi(this.state, this.#lastSeen, this.#history);
+    this.api = sceneApi(this.state, this.#lastSeen, this.#history, this.#claims);
   }
 
   /** Puts the player here. */
@@ -75,6 +77,14 @@ export class Scene {
     const actor = seat ?? killer_seat ?? speaker_seat ?? voter_seat ?? reporter_seat ?? null;
     const target = target_seat ?? victim_seat ?? exiled_seat ?? null;
     this.#history.push({ id: this.#history.length, type, tick: this.state.tick, actor, target, payload } as GameEvent);
+    return this;
+  }
+
+  /** Makes `api.readClaims` give these claims for this text. A scene has no reader, so any other text gives none. */
+  claims(text: string, ...claims: (Pick<Claim, 'kind' | 'about'> & Partial<Claim>)[]): this {
+    const blank = { other: null, room: null, role: null, witnessed: false, topic: null, source: null, quote: text };
+    const whole = claims.map((claim) => ({ ...blank, ...claim }));
+    this.#claims.set(text, whole);
     return this;
   }
 

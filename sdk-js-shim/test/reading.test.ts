@@ -159,6 +159,10 @@ test('each question of the read API reaches the host, and comes back in the form
   for (const [expression, answer] of answers) assert.deepEqual(reader(expression)(), answer, expression);
 });
 
+test('a module whose code does not name readClaims has no reader, and is told why', () => {
+  assert.throws(() => reader(`api.readClaims('3 lied', 2)`)(), { message: /only for code that names it/ });
+});
+
 test('a mark takes anything that has x and y', () => {
   const host = new Host();
   reader(`api.mark('point', [input.state.you]) ?? null`, host)();

@@ -28,6 +28,7 @@
 //! `testing::Scene`, so `cargo test` needs no game.
 
 mod action;
+mod claims;
 mod decision;
 mod event;
 mod frame;
@@ -55,6 +56,7 @@ use wasm::host;
 pub use serde_json::json;
 
 pub use action::Action;
+pub use claims::{Claim, ClaimKind};
 pub use decision::{Decision, Status};
 pub use event::Event;
 pub use frame::{Emergency, Frame, Meeting, Sighting, Task, TaskProgress};

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+pub use crate::claims::{Claim, ClaimKind, read_claims};
 use crate::{Event, Point, Seat, TaskKind, host, names};
 
 /// A room of the map.

@@ -30,6 +30,7 @@ macro_rules! open_tag {
         }
     };
 }
+pub(crate) use open_tag;
 
 open_tag! {
     /// The stage of the game.

@@ -6,6 +6,7 @@ mod live;
 mod mistakes;
 mod recordings;
 mod scenarios;
+mod speech;
 mod support;
 mod templates;
 mod tutorials;

@@ -71,7 +71,10 @@ fn the_runtime_cannot_see_the_arena_and_a_module_reaches_only_the_runtime() {
     let graph = Graph::read();
     assert_eq!(graph.own_reach("ccl-runtime"), ["ccl-error", "ccl-game", "ccl-manifest"]);
     assert_eq!(graph.own_reach("ccl-arena"), ["ccl-error", "ccl-game"]);
-    assert_eq!(graph.own_reach("ccl-sandbox"), ["ccl-error", "ccl-game", "ccl-manifest", "ccl-runtime"]);
+    assert_eq!(
+        graph.own_reach("ccl-sandbox"),
+        ["ccl-error", "ccl-game", "ccl-manifest", "ccl-runtime", "ccl-speech"]
+    );
     assert_eq!(graph.own_reach("ccl-client"), ["ccl-error", "ccl-game", "ccl-wire"]);
 }
 

@@ -10,6 +10,7 @@ mod games;
 mod limits;
 mod output_limits;
 mod refusals;
+mod speech;
 mod starters;
 mod trial;
 mod wasi;

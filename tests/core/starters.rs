@@ -69,7 +69,9 @@ fn each_project_is_built_with_its_manifest_and_links() {
         let manifest =
             Manifest::from_toml(&fs::read_to_string(project.join("ccl-module.toml")).unwrap()).unwrap();
         let built = repository().join(format!("examples-modules/built/{}.wasm", manifest.id.name()));
-        assert_eq!(*ModuleFile::open(&built).unwrap().manifest, manifest);
+        let embedded = ModuleFile::open(&built).unwrap().manifest;
+        // The build adds `requires`, from what the code imports.
+        assert_eq!(*embedded, Manifest { requires: embedded.requires.clone(), ..manifest.clone() });
         let checked = home.json(&["module", "check", "--json", &manifest.id]);
         assert_eq!(checked["sha256"], sha256_hex(&fs::read(built).unwrap()));
     }

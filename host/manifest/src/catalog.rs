@@ -188,7 +188,7 @@ impl Unusable {
     pub fn unread(path: &Path, error: &ManifestError) -> Self {
         Self {
             id: None,
-            kind: if let ManifestError::TooNew { kind, .. } = error { Some(*kind) } else { None },
+            kind: error.kind(),
             path: Some(path.to_owned()),
             code: error.code(),
             reason: error.to_string(),

@@ -25,6 +25,8 @@ pub enum ManifestError {
     Malformed(String),
     #[error("it needs {kind} API {api}, and this ccl has {}", kind.api())]
     TooNew { kind: Kind, api: u32 },
+    #[error("it needs the WIT package {package:?}, which this ccl does not have")]
+    UnknownPackage { kind: Kind, package: String },
     #[error("it changed after ccl read its manifest")]
     Changed,
 }
@@ -41,7 +43,7 @@ impl ManifestError {
             Self::Missing => Code::ManifestMissing,
             Self::ManifestTooLarge => Code::ManifestTooLarge,
             Self::Malformed(_) => Code::ManifestInvalid,
-            Self::TooNew { .. } => Code::ApiTooNew,
+            Self::TooNew { .. } | Self::UnknownPackage { .. } => Code::ApiTooNew,
             Self::Changed => Code::ModuleChanged,
         }
     }
@@ -56,7 +58,17 @@ impl ManifestError {
             Self::Truncated | Self::Changed => "Build, copy or install it again.",
             Self::ManifestTooLarge => "Shorten ccl-module.toml, and build again.",
             Self::Malformed(_) => "Correct ccl-module.toml, and build again.",
-            Self::TooNew { .. } => "Update ccl, or use an older release of the module.",
+            Self::TooNew { .. } | Self::UnknownPackage { .. } => {
+                "Update ccl, or use an older release of the module."
+            }
+        }
+    }
+
+    /// The module's kind, if the manifest could be read that far.
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::TooNew { kind, .. } | Self::UnknownPackage { kind, .. } => Some(*kind),
+            _ => None,
         }
     }
 

@@ -7,6 +7,7 @@ mod error;
 mod file;
 mod id;
 mod manifest;
+mod packages;
 mod schema;
 mod section;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use error::ManifestError;
 pub use file::{Contents, ModuleFile, sha256_hex};
 pub use id::ModuleId;
 pub use manifest::{Binding, Delivery, EventDeclaration, Grant, Kind, Manifest, Urgency};
+pub use packages::OPTIONAL_PACKAGES;
 pub use schema::{Schema, check_depth};
 pub use section::{SECTION_NAME, embed};
 

@@ -6,12 +6,15 @@ use ccl_game::{Name, Permission};
 use serde::{Deserialize, Serialize};
 
 use crate::id::is_plain_word;
-use crate::{MAX_MANIFEST_BYTES, ManifestError, ModuleId, Schema};
+use crate::{MAX_MANIFEST_BYTES, ManifestError, ModuleId, OPTIONAL_PACKAGES, Schema};
 
 /// A reflex overrides the agent, so it may not do so for long.
 const MAX_REFLEX_MS: u32 = 120_000;
 /// A type must leave room for its message on a Monitor line.
 const MAX_EVENT_TYPE_CHARS: usize = 64;
+/// Added to the `api` of an embedded manifest that has `requires`. ccl 0.8.0 would call that key a
+/// mistake, but it reads `api` first, and a higher one makes it ask for an update.
+const REQUIRES_API_OFFSET: u32 = 100;
 
 /// The Actions that a Behavior asks for, or is allowed.
 pub type Grant = BTreeSet<Permission>;
@@ -24,6 +27,9 @@ pub struct Manifest {
     pub kind: Kind,
     /// The major version of the kind's WIT package, which versions the manifest too.
     pub api: u32,
+    /// The WIT packages that it imports beside its world. Embedding the manifest fills them in.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub requires: BTreeSet<String>,
     pub description: String,
     #[serde(default, skip_serializing_if = "Grant::is_empty")]
     pub actions: Grant,
@@ -99,12 +105,21 @@ const fn default_timeout_ms() -> u32 {
 struct Needs {
     kind: Kind,
     api: u32,
+    #[serde(default)]
+    requires: BTreeSet<String>,
 }
 
 impl Needs {
     fn check(self) -> Result<(), ManifestError> {
-        let Self { kind, api } = self;
-        if api > kind.api() { Err(ManifestError::TooNew { kind, api }) } else { Ok(()) }
+        let Self { kind, api, requires } = self;
+        let api = api_without_offset(api, &requires);
+        if api > kind.api() {
+            return Err(ManifestError::TooNew { kind, api });
+        }
+        match requires.into_iter().find(|package| !OPTIONAL_PACKAGES.contains(&package.as_str())) {
+            Some(package) => Err(ManifestError::UnknownPackage { kind, package }),
+            None => Ok(()),
+        }
     }
 }
 
@@ -131,7 +146,15 @@ impl Manifest {
         manifest.checked()
     }
 
-    fn checked(self) -> Result<Self, ManifestError> {
+    /// As it is embedded in a module.
+    pub fn to_json(&self) -> Result<Vec<u8>, ManifestError> {
+        let offset = if self.requires.is_empty() { 0 } else { REQUIRES_API_OFFSET };
+        let embedded = Self { api: self.api + offset, ..self.clone() };
+        serde_json::to_vec(&embedded).map_err(ManifestError::malformed)
+    }
+
+    fn checked(mut self) -> Result<Self, ManifestError> {
+        self.api = api_without_offset(self.api, &self.requires);
         self.check_kind().map_err(ManifestError::Malformed)?;
         self.check_names_and_schemas().map_err(ManifestError::Malformed)?;
         Ok(self)
@@ -176,6 +199,11 @@ impl Manifest {
         }
         Ok(())
     }
+}
+
+fn api_without_offset(api: u32, requires: &BTreeSet<String>) -> u32 {
+    let has_offset = !requires.is_empty() && api > REQUIRES_API_OFFSET;
+    if has_offset { api - REQUIRES_API_OFFSET } else { api }
 }
 
 fn is_visual_event_type(name: &str) -> bool {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
-use crate::{MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SECTIONS, Manifest, ManifestError};
+use crate::{MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SECTIONS, Manifest, ManifestError, packages};
 
 pub const SECTION_NAME: &str = "ccl.manifest";
 
@@ -21,14 +21,17 @@ struct ManifestSection {
     json: Range<u64>,
 }
 
-/// The component with this manifest in place of any that it had.
+/// The component with this manifest in place of any that it had. The optional packages that the
+/// component imports are added to its `requires`.
 pub fn embed(component: &[u8], manifest: &Manifest) -> Result<Vec<u8>, ManifestError> {
     let mut module = component.to_vec();
     let old_section = find(&mut BufReader::new(Cursor::new(component)), component.len() as u64)?;
     if let Some(ManifestSection { whole, .. }) = old_section {
         module.drain(whole.start as usize..whole.end as usize);
     }
-    let json = serde_json::to_vec(manifest).map_err(ManifestError::malformed)?;
+    let mut manifest = manifest.clone();
+    manifest.requires.extend(packages::imported_by(component));
+    let json = manifest.to_json()?;
     CustomSection { name: SECTION_NAME.into(), data: json.into() }.append_to_component(&mut module);
     // Reading it back checks the limits on the file and on the manifest.
     read(Cursor::new(&module), module.len() as u64)?;

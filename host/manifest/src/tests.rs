@@ -89,6 +89,45 @@ fn a_later_api_is_too_new_whatever_else_it_holds() {
     assert_eq!(refusal(with_section(r#"{"kind":"behavior","api":4,"wings":2}"#)), Code::ApiTooNew);
 }
 
+const SPEECH_IMPORT: &str = r#"(import "clawclaw:speech/reader@1.0.0" (instance))"#;
+
+#[test]
+fn embedding_lists_the_optional_packages_that_the_outer_component_imports() {
+    let requires = |inside: &str| {
+        let component = wat::parse_str(format!("(component {inside})")).unwrap();
+        let file = ModuleFile::from_bytes(embed(&component, &shadow()).unwrap()).unwrap();
+        assert_eq!(file.manifest.api, 3);
+        Vec::from_iter(file.manifest.requires.clone())
+    };
+    assert_eq!(requires(&format!("(core module) (component) {SPEECH_IMPORT}")), ["clawclaw:speech@1.0.0"]);
+    assert!(requires(&format!("(component {SPEECH_IMPORT})")).is_empty());
+    assert!(requires(r#"(import "clawclaw:game/read@1.0.0" (instance))"#).is_empty());
+}
+
+/// ccl 0.8.0 reads `kind` and `api` first, and refuses any key that it does not know.
+#[test]
+fn only_a_manifest_with_requires_looks_too_new_to_the_first_release() {
+    let embedded =
+        |manifest: Manifest| serde_json::from_slice::<Value>(&manifest.to_json().unwrap()).unwrap();
+    let plain = embedded(shadow());
+    assert_eq!((&plain["api"], plain.get("requires")), (&json!(3), None));
+    let requires = OPTIONAL_PACKAGES.map(String::from).into();
+    assert_eq!(embedded(Manifest { requires, ..shadow() })["api"], 103);
+}
+
+#[test]
+fn a_package_or_api_of_a_later_ccl_is_named_whatever_else_the_manifest_holds() {
+    for (needs, cause) in [
+        (r#""api":103,"requires":["clawclaw:speech@2.0.0"]"#, "\"clawclaw:speech@2.0.0\", which this ccl"),
+        (r#""api":104,"requires":["clawclaw:speech@1.0.0"]"#, "Behavior API 4,"),
+        (r#""api":103"#, "Behavior API 103,"),
+    ] {
+        let module = with_section(&format!(r#"{{"kind":"behavior",{needs},"wings":2}}"#));
+        let error = ModuleFile::from_bytes(module).unwrap_err();
+        assert!(error.code() == Code::ApiTooNew && error.to_string().contains(cause), "{error}");
+    }
+}
+
 #[test]
 fn a_file_cut_at_any_byte_is_refused() {
     let whole = module(SHADOW);

@@ -45,7 +45,9 @@ impl LoadError {
                 "Make the module smaller. If you trust it, raise `limits.compile_secs` or `limits.compile_mib`."
             }
             Self::Compiler(_) | Self::Engine(_) => "Check that memory is free, and run the command again.",
-            Self::UnknownImport(_) => "A module may import only `clawclaw:game` and WASI 0.2, without HTTP.",
+            Self::UnknownImport(_) => {
+                "A module may import only `clawclaw:game`, `clawclaw:speech` and WASI 0.2, without HTTP."
+            }
             Self::WrongWorld { .. } => "Make `kind` in ccl-module.toml match the code, and build again.",
         }
     }

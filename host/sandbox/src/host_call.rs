@@ -21,6 +21,7 @@ const KEPT_OVERHEAD_BYTES: usize = 16;
 pub(crate) struct HostCall<'call> {
     pub api: &'call mut Api,
     pub random: &'call mut fastrand::Rng,
+    pub speech_reader: &'call mut Option<ccl_speech::Reader>,
     fuel: u64,
     kept_bytes: usize,
 }
@@ -68,7 +69,13 @@ where
     interface.func_wrap(name, move |mut store: StoreContextMut<'_, InstanceState>, params| {
         let state = store.data_mut();
         let Some(api) = &mut state.api else { wasmtime::bail!("a module ran outside a call") };
-        let mut call = HostCall { api, random: &mut state.random, fuel: CALL_FUEL, kept_bytes: 0 };
+        let mut call = HostCall {
+            api,
+            random: &mut state.random,
+            speech_reader: &mut state.speech_reader,
+            fuel: CALL_FUEL,
+            kept_bytes: 0,
+        };
         let returned = function(&mut call, params)?;
         let HostCall { fuel, kept_bytes, .. } = call;
         state.add_output(kept_bytes)?;

@@ -15,6 +15,8 @@ pub(crate) struct InstanceState {
     pub random: fastrand::Rng,
     /// Made on first use. Most modules never call WASI.
     pub wasi: Option<Box<Wasi>>,
+    /// Made on first use. The names and the map that it knows are fixed for a game.
+    pub speech_reader: Option<ccl_speech::Reader>,
     pub limits: Limits,
     /// What the call in progress has returned, stored and drawn so far.
     pub output_bytes: usize,
@@ -29,6 +31,7 @@ impl InstanceState {
             memory: MemoryLimit::new(limits.memory_mib),
             random: fastrand::Rng::with_seed(seed),
             wasi: None,
+            speech_reader: None,
             limits,
             output_bytes: 0,
             deadline: Instant::now(),

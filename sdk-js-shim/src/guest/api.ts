@@ -9,6 +9,8 @@ import { LazyEvent } from './event.ts';
 import { nameOf } from './names.ts';
 import { describe, isU32, toJson, MAX_U32, wellFormed } from './values.ts';
 
+const NO_READER = 'the build links the reader of speech only for code that names it: write api.readClaims in full';
+
 function refuse(method: string, wanted: string, given: unknown): never {
   throw new TypeError(`api.${method} needs ${wanted}, not ${describe(given)}`);
 }
@@ -81,6 +83,11 @@ export const api: ReadApi = {
     return events.map(
       ({ id, type, tick, actor, target }) => new LazyEvent(id, nameOf(type), tick, actor, target) as GameEvent,
     );
+  },
+  readClaims(speech, speakerSeat) {
+    if (CCL_SPEECH === null) throw new Error(NO_READER);
+    if (!isU32(speakerSeat)) refuse('readClaims', "the speaker's seat", speakerSeat);
+    return CCL_SPEECH.readClaims(text('readClaims', speech), speakerSeat);
   },
 
   nowMs: () => read.nowMs(),

@@ -41,5 +41,8 @@ declare module 'clawclaw:game/notes@1.0.0' {
   export default notes;
 }
 
+/** `clawclaw:speech/reader`, which build/speech.mjs appends to the bundle, or null if the module does not use it. */
+declare const CCL_SPEECH: { readClaims(text: string, speaker: number): import('../claims.ts').Claim[] } | null;
+
 /** The author's entry file. The build makes `require` run it only when it is called. */
 declare function require(entry: 'ccl:entry'): { default: unknown };

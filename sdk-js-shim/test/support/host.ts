@@ -96,6 +96,9 @@ export class Host {
       nowMs: () => this.nowMs,
       random: () => this.randoms.shift() ?? 0,
     },
+    'clawclaw:speech/reader': {
+      readClaims: (quote: string, other: number) => [{ kind: 'with', about: 3, other, witnessed: true, quote }],
+    },
     'clawclaw:game/notes': {
       log: (level: string, message: string) => void this.logged.push([level, message]),
       mark: (...mark: unknown[]) => void this.marks.push(mark),

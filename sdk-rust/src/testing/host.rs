@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::world::{ROOM_UNITS, ROOMS, SYMBOLS, TICK_MS, room_of, symbol, with_world};
 use crate::read::{LastSeen, Player, Room, TaskSite};
-use crate::{Event, Point, Seat};
+use crate::{Claim, Event, Point, Seat};
 
 const SEATS: Seat = 10;
 const STORE_BYTES: usize = 64 * 1024;
@@ -97,6 +97,10 @@ pub fn recent_events(most: u32) -> Vec<Event> {
 
 pub fn event_payload(id: u32) -> Option<String> {
     with_world(|world| Some(world.events.get(id as usize)?.1.to_string()))
+}
+
+pub fn read_claims(text: &str, _speaker: Seat) -> Vec<Claim> {
+    with_world(|world| world.claims.get(text).cloned().unwrap_or_default())
 }
 
 pub fn now_ms() -> u32 {

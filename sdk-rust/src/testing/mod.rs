@@ -25,7 +25,7 @@ use serde_json::{Value, json};
 use self::world::{World, with_world};
 use crate::steps::Step;
 use crate::underway::Underway;
-use crate::{Action, Behavior, Decision, Frame, Layer, Point, Role, Seat, SubPhase, TaskKind};
+use crate::{Action, Behavior, Claim, Decision, Frame, Layer, Point, Role, Seat, SubPhase, TaskKind};
 
 /// Reads a module's inputs from JSON: `Follow::start(inputs(json!({"seat": 3})))`. The manifest's
 /// defaults are not filled in.
@@ -160,6 +160,26 @@ impl Scene {
     /// Adds an event to the next frame. Its actor and target come from the payload's seats.
     pub fn event(&mut self, kind: &str, payload: Value) -> &mut Self {
         self.edit(|world| world.record(kind, payload))
+    }
+
+    /// Makes [`read_claims`](crate::read::read_claims) give these claims for this text. A scene has no
+    /// reader of speech, so any other text gives none.
+    ///
+    /// ```
+    /// use ccl_sdk::read::read_claims;
+    /// use ccl_sdk::testing::Scene;
+    /// use ccl_sdk::{Claim, ClaimKind};
+    ///
+    /// let mut accusation = Claim::new(ClaimKind::Killed, 2);
+    /// accusation.witnessed = true;
+    /// let mut scene = Scene::new();
+    /// scene.claims("I saw 2 do it.", [accusation.clone()]);
+    /// assert_eq!(read_claims("I saw 2 do it.", 4), [accusation]);
+    /// assert_eq!(read_claims("2 killed.", 4), []);
+    /// ```
+    pub fn claims(&mut self, text: &str, claims: impl IntoIterator<Item = Claim>) -> &mut Self {
+        let claims = claims.into_iter().collect();
+        self.edit(|world| _ = world.claims.insert(text.into(), claims))
     }
 
     /// Refuses the last Action that was sent.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::read::LastSeen;
-use crate::{Action, Event, Point, Role, Seat, SubPhase, TaskKind};
+use crate::{Action, Claim, Event, Point, Role, Seat, SubPhase, TaskKind};
 
 pub const ROOMS: [&str; 3] = ["west", "middle", "east"];
 pub const ROOM_UNITS: f64 = 400.0;
@@ -32,6 +32,8 @@ pub struct World {
     pub meeting: Option<(SubPhase, Option<Seat>)>,
     pub events: Vec<(Event, Value)>,
     pub events_shown: usize,
+    /// What `read_claims` gives for each text.
+    pub claims: BTreeMap<String, Vec<Claim>>,
     pub draws: u64,
     pub store: BTreeMap<String, String>,
     pub log: Vec<String>,
@@ -59,6 +61,7 @@ impl Default for World {
             meeting: None,
             events: Vec::new(),
             events_shown: 0,
+            claims: BTreeMap::new(),
             draws: 0,
             store: BTreeMap::new(),
             log: Vec::new(),

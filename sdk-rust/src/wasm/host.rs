@@ -6,8 +6,9 @@ pub(crate) use super::imports::clawclaw::game::read::{
     walkable, walking_distance,
 };
 use super::imports::clawclaw::game::{notes, read, types};
+use super::speech::clawclaw::speech::reader;
 use crate::read::{LastSeen, Player, Room, TaskSite};
-use crate::{Event, Point, Seat, TaskKind, names};
+use crate::{Claim, ClaimKind, Event, Point, Seat, TaskKind, names};
 
 fn lift(point: types::Point) -> Point {
     Point::new(point.x, point.y)
@@ -57,6 +58,21 @@ pub(crate) fn recent_events(most: u32) -> Vec<Event> {
     let event =
         |read::Event { id, type_, tick, actor, target }| Event { id, symbol: type_, tick, actor, target };
     read::recent_events(most).into_iter().map(event).collect()
+}
+
+pub(crate) fn read_claims(text: &str, speaker: Seat) -> Vec<Claim> {
+    let lift_claim = |claim: reader::Claim| Claim {
+        kind: ClaimKind::from_id(&claim.kind),
+        about: claim.about,
+        other: claim.other,
+        room: claim.room,
+        role: claim.role,
+        witnessed: claim.witnessed,
+        topic: claim.topic.as_deref().map(ClaimKind::from_id),
+        source: claim.source,
+        quote: claim.quote,
+    };
+    reader::read_claims(text, speaker).into_iter().map(lift_claim).collect()
 }
 
 pub(crate) fn mark(shape: &str, points: &[Point], label: &str) {

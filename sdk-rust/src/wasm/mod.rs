@@ -18,6 +18,11 @@ mod imports {
     wit_bindgen::generate!({ world: "clawclaw:host/imports", generate_all });
 }
 
+/// A component imports only the functions that its code calls, so most modules do not need this one.
+mod speech {
+    wit_bindgen::generate!({ world: "clawclaw:host/speech", generate_all });
+}
+
 /// Generates one world's bindings. Its exports exist only where `export!` is used.
 macro_rules! world {
     ($world:literal, $macro_name:literal) => {

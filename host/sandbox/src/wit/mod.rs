@@ -6,6 +6,7 @@
 mod behavior_v3;
 mod game_v1;
 mod perception_v2;
+mod speech_v1;
 mod trigger_v4;
 
 use std::sync::Arc;
@@ -31,7 +32,8 @@ pub(crate) trait Handler: Send {
 
 /// Defines every `clawclaw:` function that a module may import.
 pub(crate) fn link_imports(linker: &mut Linker<InstanceState>) -> Result<()> {
-    game_v1::link(linker)
+    game_v1::link(linker)?;
+    speech_v1::link(linker)
 }
 
 /// Fails if the module does not export the world of its kind.
