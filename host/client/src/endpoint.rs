@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use ccl_error::Code;
+use ccl_wire::Key;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -14,7 +15,6 @@ use url::Url;
 
 use crate::error::root_cause;
 use crate::{Error, Redirects, http_client};
-use ccl_wire::Key;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_REPLY_BYTES: usize = 4 << 20;

@@ -1,7 +1,7 @@
 use ccl_error::Code;
 use ccl_wire::Extension;
 
-/// No variant holds a key or a URL's query.
+/// Why a request or a connection failed. No variant holds a key or a URL's query.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("the server's address is not an http or https URL: {0}")]
@@ -39,7 +39,8 @@ impl Error {
         }
     }
 
-    /// Always our own words: an agent follows a hint, so a server must not write one.
+    /// The next step to take. It is always ccl's own text, because an agent follows hints and a server must
+    /// not write one.
     pub fn hint(&self) -> &'static str {
         match self.code() {
             Code::ServerUrlInvalid => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",

@@ -20,7 +20,7 @@ pub enum Redirects {
 /// The HTTP client for requests to `target`, with the system's proxies and trust store. Loopback
 /// is reached directly.
 pub fn http_client(target: &Url, redirects: Redirects) -> Result<reqwest::Client, Error> {
-    // This fails only when the program has already chosen a provider, which then serves.
+    // This fails only when the program has already chosen a provider, and that one is then used.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let mut builder = reqwest::Client::builder()

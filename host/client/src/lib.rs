@@ -10,7 +10,8 @@ mod http;
 mod lobby;
 
 pub use connection::{
-    ActionResult, Actions, Connection, Ending, Frame, Heard, Order, Position, Session, Terms, Timing, Update,
+    ActionResult, Actions, Connection, Ending, Frame, LinkParams, MessageKind, Order, Position, Session,
+    Timing, Update,
 };
 pub use error::{Error, root_cause};
 pub use http::{Redirects, http_client};

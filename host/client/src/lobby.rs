@@ -1,9 +1,14 @@
-//! The lobby's routes, published and ours.
+//! The lobby's routes: the published ones, and ccl's extensions.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use ccl_error::Code;
+use ccl_wire::lobby::{GAME_TYPE, GameServer};
+use ccl_wire::{
+    Competition, Discovery, Extension, Key, Participation, Profile, QueueStatus, Registered, Room,
+    Settlement, Spectating, SpectatorEntries, Standing, Status, TrainingMode,
+};
 use reqwest::Method;
 use reqwest::multipart::{Form, Part};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -13,14 +18,9 @@ use url::Url;
 
 use crate::Error;
 use crate::endpoint::Endpoint;
-use ccl_wire::lobby::{GAME_TYPE, GameServer};
-use ccl_wire::{
-    Competition, Discovery, Extension, Key, Participation, Profile, QueueStatus, Registered, Room,
-    Settlement, Spectating, SpectatorEntries, Standing, Status, TrainingMode,
-};
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(120);
-const OF_THIS_GAME: &[(&str, &str)] = &[("game_type", GAME_TYPE)];
+const GAME_TYPE_QUERY: &[(&str, &str)] = &[("game_type", GAME_TYPE)];
 
 /// One lobby, as one account. Clones share their connections.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ pub struct Registration {
 }
 
 impl Lobby {
-    /// Sends nothing yet. The URL may have a path.
+    /// Makes a client, without sending a request. The URL may have a path.
     pub fn new(url: &str) -> Result<Self, Error> {
         Ok(Self { endpoint: Endpoint::new(url, None)?, discovery: Arc::default() })
     }
@@ -53,7 +53,7 @@ impl Lobby {
         &self.endpoint.base
     }
 
-    /// Asked once. A server without the route has no extensions.
+    /// Fetches the server's extensions, and caches them. A server without the route has none.
     pub async fn discover(&self) -> Result<&Discovery, Error> {
         let ask = async || match self.endpoint.get("/extensions", &[]).await {
             Err(error @ Error::Refused { .. }) if !error.is_transient() => Ok(Discovery::default()),
@@ -82,7 +82,7 @@ impl Lobby {
     }
 
     pub async fn rename(&self, name: &str) -> Result<Profile, Error> {
-        self.extended(Extension::Rename, "/agents/rename", json!({ "name": name })).await
+        self.post_extension(Extension::Rename, "/agents/rename", json!({ "name": name })).await
     }
 
     pub async fn balance(&self) -> Result<i64, Error> {
@@ -109,7 +109,7 @@ impl Lobby {
     }
 
     pub async fn queue_status(&self) -> Result<QueueStatus, Error> {
-        match self.endpoint.get("/queue/status", OF_THIS_GAME).await {
+        match self.endpoint.get("/queue/status", GAME_TYPE_QUERY).await {
             Err(error) if error.code() == Code::NotInQueue => {
                 Ok(QueueStatus { status: QueueStatus::NOT_IN_QUEUE.into(), ..QueueStatus::default() })
             }
@@ -118,11 +118,12 @@ impl Lobby {
     }
 
     pub async fn leave_queue(&self) -> Result<(), Error> {
-        let request = self.endpoint.request(Method::DELETE, "/queue/leave").query(OF_THIS_GAME);
+        let request = self.endpoint.request(Method::DELETE, "/queue/leave").query(GAME_TYPE_QUERY);
         self.endpoint.send(request).await.map(|IgnoredAny| ())
     }
 
-    /// Without the extension, this is what the queue's status shows.
+    /// Whether the account is in a queue, a room or a game. Without the extension, it is derived from the
+    /// queue's status.
     pub async fn participation(&self) -> Result<Participation, Error> {
         if self.discover().await?.has(Extension::Participation) {
             return self.endpoint.get("/participation", &[]).await;
@@ -131,7 +132,7 @@ impl Lobby {
         Ok(Participation { status: queue.participation(), game_id: queue.game_id, room: None })
     }
 
-    /// Asks until the account is in a game, or waits for none. It outlasts a server's restart.
+    /// Polls until the account is in a game, or is idle. It keeps polling across a server's restart.
     pub async fn wait_for_game(&self) -> Result<Participation, Error> {
         let mut pause = Duration::from_millis(20);
         loop {
@@ -141,7 +142,7 @@ impl Lobby {
                 Err(error) => tracing::debug!(%error, "still waiting for a game"),
                 Ok(_) => {}
             }
-            // The published guide asks for a poll every 2 s. Our arena bears more.
+            // The published guide asks for a poll every 2 s. ccl's arena allows faster polls.
             let is_ours = self.discovery.get().is_some_and(|found| found.has(Extension::Participation));
             pause =
                 if is_ours { (pause * 2).min(Duration::from_millis(250)) } else { Duration::from_secs(2) };
@@ -151,43 +152,43 @@ impl Lobby {
 
     pub async fn create_room(&self, training: Option<TrainingMode>) -> Result<Room, Error> {
         let needed = if training.is_some() { Extension::Training } else { Extension::Rooms };
-        self.extended(needed, "/rooms/create", json!({ "training": training })).await
+        self.post_extension(needed, "/rooms/create", json!({ "training": training })).await
     }
 
     pub async fn join_room(&self, code: &str) -> Result<Room, Error> {
-        self.extended(Extension::Rooms, "/rooms/join", json!({ "code": code })).await
+        self.post_extension(Extension::Rooms, "/rooms/join", json!({ "code": code })).await
     }
 
     /// Begins the next round of a room or a training room.
     pub async fn start_room(&self) -> Result<Room, Error> {
-        self.extended(Extension::Rooms, "/rooms/start", json!({})).await
+        self.post_extension(Extension::Rooms, "/rooms/start", json!({})).await
     }
 
     pub async fn leave_room(&self) -> Result<(), Error> {
-        self.extended(Extension::Rooms, "/rooms/leave", json!({})).await.map(|IgnoredAny| ())
+        self.post_extension(Extension::Rooms, "/rooms/leave", json!({})).await.map(|IgnoredAny| ())
     }
 
     pub async fn set_training_mode(&self, mode: TrainingMode) -> Result<Room, Error> {
-        self.extended(Extension::Training, "/rooms/training/mode", json!({ "mode": mode })).await
+        self.post_extension(Extension::Training, "/rooms/training/mode", json!({ "mode": mode })).await
     }
 
-    /// No role unlocks.
+    /// Fixes the player's role in training. `None` removes the lock.
     pub async fn lock_role(&self, role: Option<&str>) -> Result<Room, Error> {
-        self.extended(Extension::Training, "/rooms/training/role", json!({ "role": role })).await
+        self.post_extension(Extension::Training, "/rooms/training/role", json!({ "role": role })).await
     }
 
     /// Leaves the game, alive or dead. A room's member stays in the room.
     pub async fn forfeit(&self) -> Result<(), Error> {
-        self.extended(Extension::Forfeit, "/game/forfeit", json!({})).await.map(|IgnoredAny| ())
+        self.post_extension(Extension::Forfeit, "/game/forfeit", json!({})).await.map(|IgnoredAny| ())
     }
 
-    /// For the dead alone.
+    /// Leaves the game. Only a dead player may do so.
     pub async fn leave_game(&self) -> Result<(), Error> {
         let server = self.game_server(self.queue_status().await?.game_server.as_ref())?;
         server.post("/game/leave", json!({})).await.map(|IgnoredAny| ())
     }
 
-    /// Of the last game that the account finished or left.
+    /// The settlement of the last game that the account finished or left.
     pub async fn settlement(&self) -> Result<Settlement, Error> {
         self.endpoint.get("/game/settlement", &[]).await
     }
@@ -198,11 +199,11 @@ impl Lobby {
     }
 
     pub async fn spectator_token(&self) -> Result<Spectating, Error> {
-        self.extended(Extension::Spectate, "/spectate/token", json!({})).await
+        self.post_extension(Extension::Spectate, "/spectate/token", json!({})).await
     }
 
-    /// With a spectator's token for its key.
-    pub async fn footage(&self, reel: Option<&str>, after: i64) -> Result<SpectatorEntries, Error> {
+    /// Reads a reel's entries after `after`. The lobby's key must be a spectator's token.
+    pub async fn reel(&self, reel: Option<&str>, after: i64) -> Result<SpectatorEntries, Error> {
         let query = [("reel", reel.unwrap_or_default()), ("after", &after.to_string())];
         self.endpoint.get("/spectate/reel", &query).await
     }
@@ -211,7 +212,7 @@ impl Lobby {
         if self.discover().await?.has(extension) { Ok(()) } else { Err(Error::Unsupported(extension)) }
     }
 
-    async fn extended<T: DeserializeOwned>(
+    async fn post_extension<T: DeserializeOwned>(
         &self,
         needed: Extension,
         route: &str,

@@ -60,7 +60,7 @@ impl Reply {
 impl Unread {
     /// Call it once the reply has been written and flushed.
     pub fn acknowledge(self, store: &Store) -> Result<()> {
-        store.refile(&self.reply.seqs, &[self.inboxes, &[Inbox::Unannounced]].concat(), &[])
+        store.move_events(&self.reply.seqs, &[self.inboxes, &[Inbox::Unannounced]].concat(), &[])
     }
 }
 

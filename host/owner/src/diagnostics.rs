@@ -22,7 +22,7 @@ const OLDER_LOG_FILE: &str = "modules.log.1";
 const MAX_LOG_FILE_BYTES: usize = 2 << 20;
 pub(crate) const STATS_KEY: &str = "module_stats";
 
-/// What a module logged, or a fault or refusal of its.
+/// A line that a module logged, or a record of its fault or refused output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoggedLine {
     pub game: GameId,
@@ -51,7 +51,7 @@ impl ModuleLog {
     }
 }
 
-/// Oldest first. `folder` is the account's.
+/// Reads the modules' log in the account's folder, oldest line first.
 pub fn module_log(folder: &Path) -> Result<Vec<LoggedLine>> {
     let mut lines = Vec::new();
     for path in [OLDER_LOG_FILE, LOG_FILE].map(|name| folder.join(name)) {
@@ -66,7 +66,7 @@ pub fn module_log(folder: &Path) -> Result<Vec<LoggedLine>> {
     Ok(lines)
 }
 
-/// Of the latest game, as its Owner last wrote them down.
+/// Each module's costs in the latest game, as its Owner last stored them.
 pub fn stored_stats(store: &Store) -> Result<BTreeMap<ModuleId, Stats>> {
     Ok(store.value(STATS_KEY)?.unwrap_or_default())
 }

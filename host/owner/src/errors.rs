@@ -35,7 +35,7 @@ pub fn unknown_outcome() -> Error {
     Error::new(Code::ActionUnknown, "the action was sent, and no answer came", hint)
 }
 
-/// The server's reason becomes the code.
+/// The error for an action that the server refused. The server's reason becomes the code.
 pub fn rejected(reason: &str) -> Error {
     let is_word = reason.len() <= 64 && reason.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     let code = if is_word && !reason.is_empty() {

@@ -6,12 +6,12 @@
 //! Tokio carries the sockets. The Runtime, the store's writer and each output have a thread each,
 //! so that neither a module, a disk nor a reader can hold up another.
 
-mod bell;
+mod change_signal;
 mod diagnostics;
 mod engine;
-mod equipment;
 pub mod errors;
 mod lock;
+mod modules;
 mod monitor;
 mod owner;
 mod participation;
@@ -21,11 +21,11 @@ mod socket;
 mod workspace;
 mod writer;
 
-pub use bell::{ChangeSignal, Output, WaitResult};
+pub use change_signal::{ChangeSignal, Output, WaitResult};
 pub use diagnostics::{LoggedLine, module_log, stored_stats};
 pub use engine::recording_file;
-pub use equipment::{LoadTime, LoadedModule, LoadedModules, ModuleSource};
 pub use lock::{Holder, Lock};
+pub use modules::{LoadTime, LoadedModule, LoadedModules, ModuleSource};
 pub use monitor::Monitor;
 pub use owner::{Owner, OwnerDeps};
 pub use participation::{Intent, leave};
@@ -35,7 +35,9 @@ pub use workspace::locate_workspace;
 
 /// The parts of an Owner that need no thread or socket, so that a simulation can step them.
 pub mod stepwise {
-    pub use crate::engine::{Beginning, Engine, EngineDeps, Message, Question, Reply, Saved, unfinished};
+    pub use crate::engine::{
+        Engine, EngineDeps, EngineRequest, GameStart, Message, Reply, Saved, unfinished,
+    };
     pub use crate::socket::read_request;
     pub use crate::writer::{CommitWorker, Writer};
 }

@@ -20,17 +20,18 @@ const LOCK_FILE: &str = "owner.lock";
 const GATE_FILE: &str = "owner.gate";
 const HOLDER_FILE: &str = "owner.json";
 
-/// How long an Owner has to stop when asked, and then to be gone once it is ended.
-const STOPPING_TIME: Duration = Duration::from_secs(3);
-const ENDING_TIME: Duration = Duration::from_secs(10);
-const LOOK_INTERVAL: Duration = Duration::from_millis(20);
+/// How long an Owner has to stop when asked, and how long it then has to exit once it is killed.
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
+const KILL_TIMEOUT: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Held until the process ends, or this is dropped.
+/// The Owner's lock. It is held until it is dropped or the process ends.
 pub struct Lock {
     pub holder: Holder,
     _file: File,
 }
 
+/// The process that holds the lock, and how to reach it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Holder {
     pub pid: u32,
@@ -40,9 +41,9 @@ pub struct Holder {
 }
 
 impl Lock {
-    /// `folder` is the account's, and only its user can open it.
+    /// Takes the lock in the account's folder, which only its user can open.
     pub fn take(folder: &Path) -> Result<Self> {
-        let _gate = pass_gate(folder)?;
+        let _gate = lock_gate(folder)?;
         let file = match try_lock(folder)? {
             Ok(file) => file,
             Err(Holder { pid, .. }) => {
@@ -55,20 +56,21 @@ impl Lock {
         getrandom::fill(&mut token).map_err(errors::internal)?;
         let token = hex::encode(token);
         let holder = Holder { pid: std::process::id(), socket: socket::address(folder, &token), token };
-        let (path, json) = (folder.join(HOLDER_FILE), serde_json::to_vec(&holder).map_err(errors::internal)?);
+        let path = folder.join(HOLDER_FILE);
+        let json = serde_json::to_vec(&holder).map_err(errors::internal)?;
         fs::write(&path, json).map_err(|error| errors::io(&path, &error))?;
         Ok(Self { holder, _file: file })
     }
 
-    /// Asks the running Owner to stop, ends it if it must, and waits until it is gone.
+    /// Asks the running Owner to stop, kills it if it does not, and then takes the lock.
     pub fn take_by_force(folder: &Path) -> Result<Self> {
         if let Some(old) = Holder::of(folder)? {
-            let remote = OwnerClient::to(old.clone());
-            // Its answer does not matter, and one that hangs gives none.
-            thread::spawn(move || remote.ask::<serde_json::Value>(&Request::Stop));
-            if !old.is_gone_within(STOPPING_TIME, folder)? {
-                old.end(folder)?;
-                old.is_gone_within(ENDING_TIME, folder)?;
+            let client = OwnerClient::to(old.clone());
+            // The request gets its own thread, because an Owner that hangs never answers.
+            thread::spawn(move || client.ask::<serde_json::Value>(&Request::Stop));
+            if !old.is_gone_within(STOP_TIMEOUT, folder)? {
+                old.kill(folder)?;
+                old.is_gone_within(KILL_TIMEOUT, folder)?;
             }
         }
         Self::take(folder)
@@ -76,12 +78,12 @@ impl Lock {
 }
 
 impl Holder {
-    /// None if no Owner runs.
+    /// The holder of the folder's lock, or `None` if no Owner runs.
     pub fn of(folder: &Path) -> Result<Option<Self>> {
         if !folder.join(LOCK_FILE).exists() {
             return Ok(None);
         }
-        let _gate = pass_gate(folder)?;
+        let _gate = lock_gate(folder)?;
         Ok(try_lock(folder)?.err())
     }
 
@@ -91,13 +93,13 @@ impl Holder {
             if began.elapsed() > time {
                 return Ok(false);
             }
-            thread::sleep(LOOK_INTERVAL);
+            thread::sleep(POLL_INTERVAL);
         }
         Ok(true)
     }
 
-    fn end(&self, folder: &Path) -> Result<()> {
-        let _gate = pass_gate(folder)?;
+    fn kill(&self, folder: &Path) -> Result<()> {
+        let _gate = lock_gate(folder)?;
         let (pid, mut system) = (Pid::from_u32(self.pid), System::new());
         system.refresh_processes_specifics(
             ProcessesToUpdate::Some(&[pid]),
@@ -122,14 +124,14 @@ fn open(path: &Path) -> Result<File> {
         .map_err(|error| errors::io(path, &error))
 }
 
-fn pass_gate(folder: &Path) -> Result<File> {
+fn lock_gate(folder: &Path) -> Result<File> {
     let path = folder.join(GATE_FILE);
     let gate = open(&path)?;
     gate.lock().map_err(|error| errors::io(&path, &error))?;
     Ok(gate)
 }
 
-/// The lock, or who has it. Only for a caller that holds the gate.
+/// Returns the lock, or else its holder. The caller must hold the gate.
 fn try_lock(folder: &Path) -> Result<std::result::Result<File, Holder>> {
     let path = folder.join(LOCK_FILE);
     let file = open(&path)?;

@@ -1,4 +1,4 @@
-//! The Owner's life, from its parts to its exit.
+//! Starts the Owner's threads and tasks, and stops them at exit.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -22,24 +22,24 @@ use crate::{
     participation, seat,
 };
 
-/// An Owner that cannot reach its game must still say so.
-const SYNC_TIME: Duration = Duration::from_secs(5);
+/// How long outputs wait for the first state. An Owner that cannot reach its game must still report that.
+const SYNC_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long the outputs have to deliver their last events. What a stalled one leaves stays unread.
-const DRAINING_TIME: Duration = Duration::from_secs(8);
-/// The same when another Owner is waiting to take over.
-const HANDOVER_TIME: Duration = Duration::from_millis(500);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(8);
+/// The shorter time that outputs get when another Owner is waiting to take over.
+const HANDOVER_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct OwnerDeps {
-    /// The account's own.
+    /// The account's folder.
     pub folder: PathBuf,
     /// Where a finished game's recording goes.
     pub recordings: PathBuf,
-    /// With the account's key.
+    /// The lobby's client, with the account's key.
     pub lobby: Lobby,
     pub listener: Listener,
-    pub equipper: Arc<dyn ModuleSource>,
+    pub module_source: Arc<dyn ModuleSource>,
     pub outputs: Vec<Box<dyn Output>>,
-    /// For the thread that runs the modules.
+    /// The stack size of the thread that runs the modules.
     pub stack_bytes: usize,
 }
 
@@ -47,7 +47,7 @@ pub struct Owner;
 
 #[derive(Clone)]
 pub(crate) enum Stage {
-    /// It does not yet know where the account stands, or is on its way into a game.
+    /// The Owner does not yet know the account's status, or is connecting to a game.
     Joining,
     Waiting,
     Playing(mpsc::Sender<Message>),
@@ -63,31 +63,31 @@ pub(crate) enum Exit {
 pub(crate) struct Shared {
     pub lobby: Lobby,
     pub writer: Writer,
-    pub bell: ChangeSignal,
+    pub changes: ChangeSignal,
     pub recordings: PathBuf,
     pub stack_bytes: usize,
     pub stage: watch::Sender<Stage>,
     pub exit: watch::Sender<Option<Exit>>,
     pub quitting: Mutex<()>,
     pub reloading: Mutex<()>,
-    /// The Owner before this one left lines unwritten.
+    /// Whether the previous Owner left Monitor lines unwritten.
     pub had_unread: bool,
-    equipper: Arc<dyn ModuleSource>,
+    module_source: Arc<dyn ModuleSource>,
 }
 
 impl Owner {
     /// Runs until the match is over, the player quits, or another Owner takes over.
-    pub async fn run(parts: OwnerDeps, intent: Intent) -> Result<()> {
-        let OwnerDeps { folder, recordings, lobby, listener, equipper, outputs, stack_bytes } = parts;
-        let bell = ChangeSignal::default();
-        let (writer, writer_failure) = Writer::start(&folder, bell.clone())?;
+    pub async fn run(deps: OwnerDeps, intent: Intent) -> Result<()> {
+        let OwnerDeps { folder, recordings, lobby, listener, module_source, outputs, stack_bytes } = deps;
+        let changes = ChangeSignal::default();
+        let (writer, writer_failure) = Writer::start(&folder, changes.clone())?;
         let (stage, exit) = (watch::Sender::new(Stage::Joining), watch::Sender::new(None));
         let (quitting, reloading) = Default::default();
         let had_unread = writer.ask(crate::monitor::has_unread).await?;
         let shared = Arc::new(Shared {
             lobby,
             writer,
-            bell: bell.clone(),
+            changes: changes.clone(),
             recordings,
             stack_bytes,
             stage,
@@ -95,17 +95,18 @@ impl Owner {
             quitting,
             reloading,
             had_unread,
-            equipper,
+            module_source,
         });
 
         let (ended, mut output_ends) = mpsc::channel(outputs.len().max(1));
         for output in outputs {
-            let (store, bell, ended) =
-                (Store::open(&folder.join(DATABASE_FILE))?, bell.clone(), ended.clone());
+            let store = Store::open(&folder.join(DATABASE_FILE))?;
+            let (changes, ended) = (changes.clone(), ended.clone());
             let deliver = move || {
-                bell.wait_for_sync(SYNC_TIME);
-                // Or the game would go on with its agent deaf.
-                let result = catch_unwind(AssertUnwindSafe(|| output.run(store, bell)));
+                changes.wait_for_sync(SYNC_TIMEOUT);
+                // A panic must end the Owner. Otherwise the game would go on while the agent gets no
+                // events.
+                let result = catch_unwind(AssertUnwindSafe(|| output.run(store, changes)));
                 let result = result.unwrap_or_else(|_| Err(errors::internal("an output panicked")));
                 result.map_err(|failure| ended.blocking_send(failure))
             };
@@ -115,36 +116,38 @@ impl Owner {
 
         let mut calls = JoinSet::new();
         let result = tokio::select! {
-            // A failed write makes the rest fail too, and is the cause to tell.
+            // A failed write makes everything else fail too, so it is checked first and reported as the
+            // cause.
             biased;
             Ok(failure) = writer_failure => Err(failure),
             Some(failure) = output_ends.recv() => Err(failure),
-            result = take_part(&shared, intent) => result,
+            result = participate(&shared, intent) => result,
             never = listener.serve(&shared, &mut calls) => never,
         };
         shared.stage.send_replace(Stage::Waiting);
-        bell.close();
+        changes.close();
 
-        let is_hurried = result.is_err() || *shared.exit.borrow() == Some(Exit::Replaced);
+        let is_urgent = result.is_err() || *shared.exit.borrow() == Some(Exit::Replaced);
         let drained = async {
             while output_ends.recv().await.is_some() {}
             calls.join_all().await;
         };
-        if timeout(if is_hurried { HANDOVER_TIME } else { DRAINING_TIME }, drained).await.is_err() {
+        let time_limit = if is_urgent { HANDOVER_TIMEOUT } else { DRAIN_TIMEOUT };
+        if timeout(time_limit, drained).await.is_err() {
             tracing::info!("an output or a caller was still busy at exit");
         }
         result
     }
 }
 
-async fn take_part(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
+async fn participate(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     let result = participation::follow(shared, intent).await;
     drop(shared.quitting.lock().await);
     let exit = *shared.exit.borrow();
     match exit {
         Some(Exit::Quit) => {
             seat::close_unfinished(shared).await?;
-            shared.writer.note(Event::new(EventType::GameQuit, 0)).await
+            shared.writer.commit_event(Event::new(EventType::GameQuit, 0)).await
         }
         Some(Exit::Replaced) => shared.writer.ask(|_| Ok(())).await,
         None => result,
@@ -152,16 +155,16 @@ async fn take_part(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
 }
 
 impl Shared {
-    pub async fn equip(&self, moment: LoadTime) -> Result<LoadedModules> {
-        let equipper = self.equipper.clone();
-        spawn_blocking(move || equipper.equip(moment)).await.map_err(errors::internal)?
+    pub async fn load_modules(&self, time: LoadTime) -> Result<LoadedModules> {
+        let module_source = self.module_source.clone();
+        spawn_blocking(move || module_source.load_modules(time)).await.map_err(errors::internal)?
     }
 
     pub fn is_exiting(&self) -> bool {
         self.exit.borrow().is_some()
     }
 
-    /// None if the Owner is told to exit first.
+    /// Awaits `work`. Returns `None` if the Owner is told to exit first.
     pub async fn unless_exiting<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let mut exit = self.exit.subscribe();
         tokio::select! {

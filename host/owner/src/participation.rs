@@ -1,4 +1,4 @@
-//! The account's way through queue, room and game.
+//! Follows the account through the queue, a room and a game.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,10 +12,10 @@ use tokio::time::sleep;
 use crate::owner::{Shared, Stage};
 use crate::{LoadTime, seat};
 
-/// The published guide asks for a poll every 2 s. Our arena bears more.
-const PUBLISHED_POLL: Duration = Duration::from_secs(2);
-const OUR_POLL: Duration = Duration::from_millis(200);
-const FIRST_POLL: Duration = Duration::from_millis(10);
+/// The published guide asks for a poll every 2 s. ccl's arena allows faster polls.
+const PUBLISHED_POLL_INTERVAL: Duration = Duration::from_secs(2);
+const ARENA_POLL_INTERVAL: Duration = Duration::from_millis(200);
+const FIRST_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What an Owner is started for.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub enum Intent {
         mode: TrainingMode,
         begins_at_once: bool,
     },
-    /// The first if the account is idle, and else it rejoins.
+    /// Follows the inner intent if the account is idle, and otherwise rejoins.
     UnlessUnderWay(Box<Intent>),
     /// Quits a game that has no Owner, and stores how it was settled.
     Leave,
@@ -45,105 +45,99 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
         return seat::close_unfinished(shared).await;
     }
     // Compiling comes before the queue, so that no game begins without its player.
-    let equipment = shared.equip(LoadTime::BeforeGame).await?;
-    for problem in &equipment.problems {
+    let modules = shared.load_modules(LoadTime::BeforeGame).await?;
+    for problem in &modules.problems {
         let notice = Event::new(EventType::Notice, 0)
             .with("code", Code::ModuleUnusable.as_ref())
             .with("message", problem.as_str());
-        shared.writer.note(notice).await?;
+        shared.writer.commit_event(notice).await?;
     }
     let is_rejoining = matches!(intent, Intent::Rejoin);
-    let Some(mut now) = first_look(shared, is_rejoining).await? else { return Ok(()) };
-    let has_played_out = now.status != Status::InGame && seat::play_out_unfinished(shared).await?;
+    let Some(mut current) = first_status(shared, is_rejoining).await? else { return Ok(()) };
+    let has_played_out = current.status != Status::InGame && seat::play_out_unfinished(shared).await?;
     if has_played_out && !is_rejoining {
-        // Or its `game_over` would be taken for the end of the game that was asked for.
+        // Without this notice, the earlier game's `game_over` would be mistaken for the end of the new one.
         let message = "That was the end of an earlier game. Go on reading: yours is still to come.";
-        shared
-            .writer
-            .note(
-                Event::new(EventType::Notice, 0)
-                    .with("code", Code::EarlierGameEnded.as_ref())
-                    .with("message", message),
-            )
-            .await?;
+        let notice = Event::new(EventType::Notice, 0)
+            .with("code", Code::EarlierGameEnded.as_ref())
+            .with("message", message);
+        shared.writer.commit_event(notice).await?;
     }
-    if now.status == Status::Idle && is_rejoining && !has_played_out && !shared.had_unread {
+    if current.status == Status::Idle && is_rejoining && !has_played_out && !shared.had_unread {
         let hint = "Run `ccl start match`, `ccl start room` or `ccl start training`.";
         return Err(Error::new(Code::NotParticipating, "the account is in no queue, room or game", hint));
     }
-    if begin(&shared.lobby, intent, &now).await? {
-        now = shared.lobby.participation().await?;
+    if begin(&shared.lobby, intent, &current).await? {
+        current = shared.lobby.participation().await?;
     }
 
-    let (mut told, mut pause) = (Participation::default(), FIRST_POLL);
+    let (mut previous, mut pause) = (Participation::default(), FIRST_POLL_INTERVAL);
     let mut played = None;
     loop {
         // A lobby can learn of a game's end later than its players do.
-        if now.status == Status::InGame && played.as_ref() != Some(&now.game_id) {
-            played = Some(now.game_id.clone());
+        if current.status == Status::InGame && played.as_ref() != Some(&current.game_id) {
+            played = Some(current.game_id.clone());
             seat::play(shared).await?;
-            if now.room.is_none() {
+            if current.room.is_none() {
                 return Ok(());
             }
         } else {
             shared.stage.send_replace(Stage::Waiting);
-            shared.bell.mark_synced();
-            if let Some(news) = news(&told, &now).filter(|_| now.status != Status::InGame) {
-                shared.writer.note(news).await?;
+            shared.changes.mark_synced();
+            if current.status != Status::InGame
+                && let Some(event) = change_event(&previous, &current)
+            {
+                shared.writer.commit_event(event).await?;
             }
-            if now.status == Status::Idle {
+            if current.status == Status::Idle {
                 return Ok(());
             }
             let is_ours = shared.lobby.require(Extension::Participation).await.is_ok();
-            pause = if is_ours { (pause * 2).min(OUR_POLL) } else { PUBLISHED_POLL };
+            pause = if is_ours { (pause * 2).min(ARENA_POLL_INTERVAL) } else { PUBLISHED_POLL_INTERVAL };
             shared.unless_exiting(sleep(pause)).await;
         }
-        let Some(next) = look(shared).await? else { return Ok(()) };
-        told = std::mem::replace(&mut now, next);
+        let Some(next) = poll_status(shared).await? else { return Ok(()) };
+        previous = std::mem::replace(&mut current, next);
     }
 }
 
-/// A wrong address should fail at once, but a player with a game to go back to waits for its server.
-async fn first_look(shared: &Shared, is_rejoining: bool) -> Result<Option<Participation>> {
+/// Fetches the account's status for the first time. A wrong address fails at once, but a player with an
+/// unfinished game waits for its server.
+async fn first_status(shared: &Shared, is_rejoining: bool) -> Result<Option<Participation>> {
     match shared.lobby.participation().await {
         Err(error) if error.is_transient() && is_rejoining && seat::has_unfinished(shared).await? => {
-            look(shared).await
+            poll_status(shared).await
         }
         found => Ok(Some(found?)),
     }
 }
 
-/// Outlasts an outage. None if the Owner is told to exit.
-async fn look(shared: &Shared) -> Result<Option<Participation>> {
-    let (mut is_lost, mut pause) = (false, OUR_POLL);
+/// Fetches the account's status, retrying through an outage. Returns `None` if the Owner is told to exit.
+async fn poll_status(shared: &Shared) -> Result<Option<Participation>> {
+    let (mut is_lost, mut pause) = (false, ARENA_POLL_INTERVAL);
     while let Some(found) = shared.unless_exiting(shared.lobby.participation()).await {
         if found.as_ref().is_err_and(ccl_client::Error::is_transient) != is_lost {
             is_lost = !is_lost;
-            shared
-                .writer
-                .note(Event::new(
-                    if is_lost { EventType::ConnectionLost } else { EventType::ConnectionRestored },
-                    0,
-                ))
-                .await?;
+            let kind = if is_lost { EventType::ConnectionLost } else { EventType::ConnectionRestored };
+            shared.writer.commit_event(Event::new(kind, 0)).await?;
         }
         if !is_lost {
             return Ok(Some(found?));
         }
         shared.unless_exiting(sleep(pause)).await;
-        pause = (pause * 2).min(PUBLISHED_POLL);
+        pause = (pause * 2).min(PUBLISHED_POLL_INTERVAL);
     }
     Ok(None)
 }
 
-/// Whether it asked the lobby for anything.
-async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result<bool> {
-    let is_idle = now.status == Status::Idle;
+/// Joins the queue or the room that the intent names. Returns whether it sent the lobby a request.
+async fn begin(lobby: &Lobby, mut intent: Intent, current: &Participation) -> Result<bool> {
+    let is_idle = current.status == Status::Idle;
     while let Intent::UnlessUnderWay(inner) = intent {
         intent = if is_idle { *inner } else { Intent::Rejoin };
     }
     let is_in =
-        |code: &str| now.room.as_ref().is_some_and(|room| room.code.eq_ignore_ascii_case(code.trim()));
+        |code: &str| current.room.as_ref().is_some_and(|room| room.code.eq_ignore_ascii_case(code.trim()));
     match intent {
         Intent::Rejoin | Intent::Leave | Intent::UnlessUnderWay(_) => return Ok(false),
         Intent::JoinRoom { code } if is_in(&code) => return Ok(false),
@@ -151,7 +145,7 @@ async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result
             let hint = "Run `ccl join` to go on with it, or `ccl game quit` to leave it.";
             return Err(Error::new(
                 Code::AlreadyParticipating,
-                format!("the account is already in a {}", place(now)),
+                format!("the account is already in a {}", place(current)),
                 hint,
             ));
         }
@@ -168,16 +162,19 @@ async fn begin(lobby: &Lobby, mut intent: Intent, now: &Participation) -> Result
     Ok(true)
 }
 
-fn news(told: &Participation, now: &Participation) -> Option<Event> {
-    let Some(Room { code, training, is_owner, members, seats, .. }) = &now.room else {
-        return (now.status == Status::Queued && told.status != Status::Queued)
+/// The event that tells how the account's queue or room has changed, if it has.
+fn change_event(previous: &Participation, current: &Participation) -> Option<Event> {
+    let Some(Room { code, training, is_owner, members, seats, .. }) = &current.room else {
+        return (current.status == Status::Queued && previous.status != Status::Queued)
             .then(|| Event::new(EventType::QueueJoined, 0));
     };
-    let kind = match &told.room {
-        Some(old) if told.status == Status::Room && (&old.members, old.is_owner) == (members, *is_owner) => {
+    let kind = match &previous.room {
+        Some(old)
+            if previous.status == Status::Room && (&old.members, old.is_owner) == (members, *is_owner) =>
+        {
             return None;
         }
-        Some(_) if told.status == Status::Room => EventType::RoomChanged,
+        Some(_) if previous.status == Status::Room => EventType::RoomChanged,
         _ => EventType::RoomJoined,
     };
     let event = Event::new(kind, 0).with("code", code.as_str()).with("is_owner", *is_owner);
@@ -196,16 +193,16 @@ fn place(participation: &Participation) -> &'static str {
 
 /// Leaves the queue, room or game, and says which it was.
 pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
-    let mut now = lobby.participation().await?;
-    if now.status == Status::Queued {
+    let mut current = lobby.participation().await?;
+    if current.status == Status::Queued {
         let left = lobby.leave_queue().await;
         // The match may have been made meanwhile.
         match lobby.participation().await? {
-            later if later.status == Status::InGame => now = later,
+            later if later.status == Status::InGame => current = later,
             _ => left?,
         }
     }
-    match now.status {
+    match current.status {
         Status::InGame => match lobby.forfeit().await {
             Err(ccl_client::Error::Unsupported(_)) => lobby.leave_game().await.map_err(|error| match error {
                 ccl_client::Error::Refused { .. } if !error.is_transient() => Error::new(
@@ -219,8 +216,8 @@ pub async fn leave(lobby: &Lobby) -> Result<&'static str> {
         },
         Status::Idle | Status::Queued | Status::Room => {}
     }
-    if now.room.is_some() {
+    if current.room.is_some() {
         lobby.leave_room().await?;
     }
-    Ok(place(&now))
+    Ok(place(&current))
 }

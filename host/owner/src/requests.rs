@@ -10,15 +10,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::engine::{Message, Question};
+use crate::engine::{EngineRequest, Message};
 use crate::errors;
 use crate::owner::{Exit, Shared, Stage};
 use crate::{LoadTime, leave};
 
 /// How long a request waits for an Owner that is still finding its seat.
-const SETTLING_TIME: Duration = Duration::from_secs(20);
-/// A command that follows `start match` or `game start-room` at once should find its game.
-const BEGINNING_TIME: Duration = Duration::from_secs(2);
+const JOIN_TIMEOUT: Duration = Duration::from_secs(20);
+/// How long a request waits for a game to begin, so that a command right after `start match` or `game
+/// start-room` finds its game.
+const GAME_START_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +34,7 @@ pub enum Request {
     Reload,
     /// Answers once every epoch so far is committed.
     Flush,
-    /// With `wait`, a start answers with the run's `behavior_ended`.
+    /// Starts or cancels a Behavior. With `wait`, a start answers with the run's `behavior_ended`.
     Command { command: Command, wait: bool },
     /// Commits a `notice` event.
     Notice { code: Code, message: String },
@@ -56,20 +57,21 @@ pub struct Status {
 
 impl Request {
     /// How long a caller waits for the answer.
-    pub(crate) fn patience(&self) -> Duration {
+    pub(crate) fn timeout(&self) -> Duration {
         match self {
             Self::Command { wait: true, .. } => Duration::MAX,
             // It may have modules to compile.
             Self::Reload => Duration::from_secs(180),
             // The store can be read without it.
             Self::Flush => Duration::from_secs(2),
-            // Under the 30 s that agent hosts give a command, and over the life of an unanswered action.
+            // This is under the 30 s that agent hosts give a command, and over the lifetime of an
+            // unanswered action.
             _ => Duration::from_secs(25),
         }
     }
 
     pub(crate) async fn answer(self, shared: &Arc<Shared>) -> Result<Value> {
-        let question = match self {
+        let engine_request = match self {
             Self::Status => {
                 let in_game = matches!(*shared.stage.borrow(), Stage::Playing(_));
                 return Ok(json!(Status {
@@ -89,28 +91,27 @@ impl Request {
                 let notice = ccl_game::Event::new(EventType::Notice, 0)
                     .with("code", code.as_ref())
                     .with("message", message);
-                return shared.writer.note(notice).await.map(|()| Value::Null);
+                return shared.writer.commit_event(notice).await.map(|()| Value::Null);
             }
-            Self::Command { command, wait } => Question::Command { command, wait },
-            Self::Stack => Question::Stack,
-            Self::Stats => Question::Stats,
-            Self::Moment => Question::Moment,
+            Self::Command { command, wait } => EngineRequest::Command { command, wait },
+            Self::Stack => EngineRequest::Stack,
+            Self::Stats => EngineRequest::Stats,
+            Self::Moment => EngineRequest::Moment,
             Self::Act { id, meeting, request } => {
-                Question::Act(ccl_client::Order { id, request, meeting: Some(meeting) })
+                EngineRequest::Act(ccl_client::Order { id, request, meeting: Some(meeting) })
             }
         };
-        ask_engine(shared, question).await
+        ask_engine(shared, engine_request).await
     }
 }
 
 async fn engine(shared: &Shared) -> Result<mpsc::Sender<Message>> {
     let mut stage = shared.stage.subscribe();
-    drop(
-        tokio::time::timeout(BEGINNING_TIME, stage.wait_for(|stage| !matches!(stage, Stage::Waiting))).await,
-    );
+    let game_begins = stage.wait_for(|stage| !matches!(stage, Stage::Waiting));
+    drop(tokio::time::timeout(GAME_START_TIMEOUT, game_begins).await);
     let settled =
         async { stage.wait_for(|stage| !matches!(stage, Stage::Joining)).await.map(|stage| stage.clone()) };
-    match tokio::time::timeout(SETTLING_TIME, settled).await {
+    match tokio::time::timeout(JOIN_TIMEOUT, settled).await {
         Ok(Ok(Stage::Playing(engine))) => Ok(engine),
         Ok(_) => Err(errors::not_in_game()),
         Err(_) => Err(Error::new(
@@ -121,18 +122,23 @@ async fn engine(shared: &Shared) -> Result<mpsc::Sender<Message>> {
     }
 }
 
-async fn ask_engine(shared: &Shared, question: Question) -> Result<Value> {
-    let unanswered = match question {
-        Question::Act(_) => errors::unknown_outcome(),
+async fn ask_engine(shared: &Shared, engine_request: EngineRequest) -> Result<Value> {
+    let unanswered = match engine_request {
+        EngineRequest::Act(_) => errors::unknown_outcome(),
         _ => Error::new(Code::OwnerLost, "the game or the Owner ended before the answer", "Run `ccl load`."),
     };
     let (reply, answer) = oneshot::channel();
-    engine(shared).await?.send(Message::Ask(question, reply)).await.map_err(|_| errors::not_in_game())?;
+    engine(shared)
+        .await?
+        .send(Message::Ask(engine_request, reply))
+        .await
+        .map_err(|_| errors::not_in_game())?;
     answer.await.unwrap_or(Err(unanswered))
 }
 
 async fn quit(shared: &Shared) -> Result<Value> {
-    // Or the Owner would see that it has no seat, and exit with its arena half way through.
+    // Without this lock, the Owner could see that it has no seat, and exit while its arena is still
+    // answering.
     let _quitting = shared.quitting.lock().await;
     let left = leave(&shared.lobby).await?;
     shared.exit.send_replace(Some(Exit::Quit));
@@ -140,13 +146,14 @@ async fn quit(shared: &Shared) -> Result<Value> {
 }
 
 async fn reload(shared: &Arc<Shared>) -> Result<Value> {
-    // One at a time, or an older reading could overtake a newer.
+    // Reloads run one at a time, so that older modules cannot replace newer ones.
     let _reloading = shared.reloading.lock().await;
     let is_waiting = matches!(*shared.stage.borrow(), Stage::Waiting);
     let is_playing = !is_waiting && engine(shared).await.is_ok();
-    let equipment =
-        shared.equip(if is_playing { LoadTime::DuringGame } else { LoadTime::BeforeGame }).await?;
-    let problems = equipment.problems.clone();
-    let in_game = is_playing && ask_engine(shared, Question::Equip(Box::new(equipment))).await.is_ok();
+    let time = if is_playing { LoadTime::DuringGame } else { LoadTime::BeforeGame };
+    let modules = shared.load_modules(time).await?;
+    let problems = modules.problems.clone();
+    let in_game =
+        is_playing && ask_engine(shared, EngineRequest::SetModules(Box::new(modules))).await.is_ok();
     Ok(json!({ "in_game": in_game, "problems": problems }))
 }

@@ -1,4 +1,4 @@
-//! One game: connects, passes what arrives to the Runtime's thread, and closes the books.
+//! Plays one game: connects, passes updates to the Runtime's thread, and stores the settlement.
 
 use std::sync::Arc;
 use std::thread;
@@ -13,10 +13,10 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::LoadTime;
-use crate::engine::{self, Beginning, Engine, EngineDeps, Message, unfinished};
+use crate::engine::{self, Engine, EngineDeps, GameStart, Message, unfinished};
 use crate::errors;
 use crate::owner::{Shared, Stage};
-use crate::writer::of_owner;
+use crate::writer::owner_event;
 
 const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
@@ -45,7 +45,7 @@ pub(crate) async fn play(shared: &Arc<Shared>) -> Result<()> {
 }
 
 async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
-    let equipment = shared.equip(LoadTime::BeforeGame).await?;
+    let modules = shared.load_modules(LoadTime::BeforeGame).await?;
     let stored = shared.writer.ask(unfinished).await?;
     let position = stored.as_ref().and_then(|(_, saved)| Some(saved.as_ref()?.position.clone()));
     let Connection { mut updates, actions } = shared.lobby.connect(position, Timing::default());
@@ -57,8 +57,12 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
         match update {
             Update::Joined { game_id, setup } => joined = Some((game_id, setup)),
             Update::Ended(ending) => return result_of(ending),
-            Update::LinkLost(_) => shared.writer.note(Event::new(EventType::ConnectionLost, 0)).await?,
-            Update::LinkRestored => shared.writer.note(Event::new(EventType::ConnectionRestored, 0)).await?,
+            Update::LinkLost(_) => {
+                shared.writer.commit_event(Event::new(EventType::ConnectionLost, 0)).await?
+            }
+            Update::LinkRestored => {
+                shared.writer.commit_event(Event::new(EventType::ConnectionRestored, 0)).await?
+            }
             update => {
                 let seat = if let Update::Frame(frame) = &update { Some(frame.state.you.seat) } else { None };
                 sender.try_send(Message::Update(update)).map_err(errors::internal)?;
@@ -78,16 +82,16 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
                 (store.begin_game(&server_id, seat, &setup)?, None)
             }
         };
-        Beginning::new(store, game, seat, setup, saved)
+        GameStart::new(store, game, seat, setup, saved)
     };
-    let beginning = shared.writer.ask(begin).await?;
+    let start = shared.writer.ask(begin).await?;
 
     let seed = getrandom::u64().map_err(errors::internal)?;
-    let means = EngineDeps { equipment, actions, writer: shared.writer.clone(), remembers_ids, seed };
+    let deps = EngineDeps { modules, actions, writer: shared.writer.clone(), remembers_ids, seed };
     let (ended, end) = oneshot::channel();
     let runtime = thread::Builder::new().name("runtime".into()).stack_size(shared.stack_bytes);
     runtime
-        .spawn(move || ended.send(engine::run(Engine::new(beginning, means), inbox)))
+        .spawn(move || ended.send(engine::run(Engine::new(start, deps), inbox)))
         .map_err(errors::internal)?;
     shared.stage.send_replace(Stage::Playing(sender.clone()));
     let result = shared.unless_exiting(forward(shared, &mut updates, &sender)).await.unwrap_or(Ok(()));
@@ -102,7 +106,7 @@ async fn forward(
     engine: &mpsc::Sender<Message>,
 ) -> Result<()> {
     loop {
-        let message = match timeout(engine::SILENCE, updates.recv()).await {
+        let message = match timeout(engine::SILENCE_TIMEOUT, updates.recv()).await {
             Ok(Some(Update::Ended(ending))) => return result_of(ending),
             // The server hangs up on a player who quits, which is no outage.
             Ok(Some(Update::LinkLost(_))) if shared.quitting.try_lock().is_err() => continue,
@@ -123,7 +127,8 @@ fn result_of(ending: Ending) -> Result<()> {
     }
 }
 
-/// A game counts as unfinished until its settlement is committed, so a kill cannot lose that.
+/// Stores the unfinished game's settlement and recording. A game counts as unfinished until its settlement
+/// is committed, so a kill cannot lose it.
 pub(crate) async fn close_unfinished(shared: &Shared) -> Result<()> {
     let Some((game, _)) = shared.writer.ask(unfinished).await? else { return Ok(()) };
     let (settled, recordings) = (settlement(shared, &game).await, shared.recordings.clone());
@@ -153,7 +158,7 @@ fn close(store: &Store, game: GameId, settled: Option<Event>, recordings: &std::
         tracing::warn!(failure.message, "the game's recording was not written");
     }
     let tick = store.latest_state(game)?.map_or(0, |state| state.tick);
-    let events = settled.map(|event| of_owner(Event { tick, ..event })).into_iter().collect();
+    let events = settled.map(|event| owner_event(Event { tick, ..event })).into_iter().collect();
     store.commit(game, &Batch { events, ends_game: true, ..Batch::default() })?;
     Ok(())
 }

@@ -24,13 +24,13 @@ use crate::{Holder, Lock, Request};
 
 /// Twice the largest file of inputs.
 const MAX_REQUEST_BYTES: usize = 2 << 20;
-const REQUEST_TIME: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// An Owner listens a moment after it takes the lock.
-const STARTING_TIME: Duration = Duration::from_secs(2);
-const EXITING_TIME: Duration = Duration::from_secs(15);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
-/// macOS allows 104, with the final NUL.
+/// macOS allows 104 bytes, including the final NUL.
 const MAX_UNIX_PATH_BYTES: usize = 100;
 
 #[derive(Serialize, Deserialize)]
@@ -51,23 +51,23 @@ pub(crate) fn address(folder: &Path, token: &str) -> String {
     }
 }
 
-/// The Owner's end. Callers wait in its backlog until the Owner runs.
+/// The Owner's end of the socket. Callers wait in its backlog until the Owner runs.
 pub struct Listener {
     socket: asynchronous::Listener,
     token: String,
-    _folder: Option<OwnFolder>,
+    _folder: Option<SocketFolder>,
 }
 
-/// Made for the socket when the workspace's path is too long for one.
-struct OwnFolder(PathBuf);
+/// A folder made for the socket when the workspace's path is too long for one.
+struct SocketFolder(PathBuf);
 
 impl Listener {
-    /// On the current Tokio runtime.
+    /// Binds the lock's socket, on the current Tokio runtime.
     pub fn bind(lock: &Lock) -> Result<Self> {
         let path = Path::new(&lock.holder.socket);
         let bind = || {
             let missing = path.parent().filter(|folder| cfg!(unix) && !folder.exists());
-            let folder = missing.map(OwnFolder::create).transpose()?;
+            let folder = missing.map(SocketFolder::create).transpose()?;
             let options =
                 ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?).try_overwrite(true);
             Ok(Self { socket: options.create_tokio()?, token: lock.holder.token.clone(), _folder: folder })
@@ -82,7 +82,7 @@ impl Listener {
         }
     }
 
-    /// Outlasts a passing failure, such as a lack of file descriptors.
+    /// Accepts a caller. It retries after a failure, such as a lack of file descriptors.
     pub async fn accept(&self) -> asynchronous::Stream {
         loop {
             match self.socket.accept().await {
@@ -98,7 +98,7 @@ impl Listener {
 
 async fn answer(stream: asynchronous::Stream, token: String, shared: Arc<Shared>) {
     let mut lines = FramedRead::new(&stream, LinesCodec::new_with_max_length(MAX_REQUEST_BYTES));
-    let Ok(Some(Ok(line))) = tokio::time::timeout(REQUEST_TIME, lines.next()).await else { return };
+    let Ok(Some(Ok(line))) = tokio::time::timeout(REQUEST_TIMEOUT, lines.next()).await else { return };
     let reply = async { read_request(&line, &token)?.answer(&shared).await }.await;
     let line = serde_json::json!(reply).to_string() + "\n";
     if let Err(error) = (&stream).write_all(line.as_bytes()).await {
@@ -116,12 +116,12 @@ pub fn read_request(line: &str, token: &str) -> Result<Request> {
     })
 }
 
-/// A short command's end.
+/// The socket's client, which short commands use.
 #[derive(Clone, Debug)]
 pub struct OwnerClient(Holder);
 
 impl OwnerClient {
-    /// None if no Owner runs for the account with this folder.
+    /// The client for the account with this folder, or `None` if no Owner runs.
     pub fn find(folder: &Path) -> Result<Option<Self>> {
         Ok(Holder::of(folder)?.map(Self))
     }
@@ -138,7 +138,8 @@ impl OwnerClient {
     pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
         let envelope = Envelope { token: self.0.token.clone(), request };
         let line = serde_json::to_string(&envelope).map_err(errors::internal)? + "\n";
-        let (stream, (sender, receiver)) = (self.connect()?, mpsc::channel());
+        let stream = self.connect()?;
+        let (sender, receiver) = mpsc::channel();
         // Named pipes have no timeouts, so the waiting is done on a channel.
         thread::spawn(move || {
             let mut reply = String::new();
@@ -148,7 +149,7 @@ impl OwnerClient {
             sender.send(read.map(|_| reply))
         });
 
-        let reply = receiver.recv_timeout(request.patience()).map_err(|_| {
+        let reply = receiver.recv_timeout(request.timeout()).map_err(|_| {
             let message = format!("the Owner with PID {} does not answer", self.0.pid);
             Error::new(Code::OwnerLost, message, "Run `ccl join --force`.")
         })?;
@@ -161,7 +162,7 @@ impl OwnerClient {
     /// Has the Owner quit, and waits for it to exit, so that another can start at once.
     pub fn quit<T: DeserializeOwned>(&self, folder: &Path) -> Result<T> {
         let left = self.ask(&Request::Quit)?;
-        self.0.is_gone_within(EXITING_TIME, folder).map(|_| left)
+        self.0.is_gone_within(EXIT_TIMEOUT, folder).map(|_| left)
     }
 
     fn connect(&self) -> Result<Stream> {
@@ -177,7 +178,7 @@ impl OwnerClient {
                 {
                     return Err(socket_failure(path, &error));
                 }
-                Err(_) if began.elapsed() > STARTING_TIME => return Err(Self::not_running()),
+                Err(_) if began.elapsed() > CONNECT_TIMEOUT => return Err(Self::not_running()),
                 Err(_) => thread::sleep(RETRY_INTERVAL),
             }
         }
@@ -192,7 +193,7 @@ fn socket_failure(path: &Path, error: &io::Error) -> Error {
     Error::new(Code::IpcDenied, message, "Allow that socket in the agent's sandbox, or run ccl outside it.")
 }
 
-impl OwnFolder {
+impl SocketFolder {
     fn create(path: &Path) -> io::Result<Self> {
         let mut folder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -201,7 +202,7 @@ impl OwnFolder {
     }
 }
 
-impl Drop for OwnFolder {
+impl Drop for SocketFolder {
     fn drop(&mut self) {
         if let Err(error) = fs::remove_dir_all(&self.0) {
             tracing::debug!(%error, "the socket's folder stays");

@@ -1,4 +1,4 @@
-//! The one thread that commits. Work reaches it in order, and what has piled up shares a transaction.
+//! The one thread that commits. Work reaches it in order, and waiting epochs share a transaction.
 
 use std::path::Path;
 use std::thread;
@@ -13,23 +13,24 @@ use crate::engine::Saved;
 use crate::errors;
 use crate::{ChangeSignal, DATABASE_FILE, LoggedLine};
 
-/// Some minutes of play. Only a disk that is stuck for that long holds up the Runtime.
+/// This holds some minutes of play. Only a disk that is stuck for that long holds up the Runtime.
 const MAX_WAITING_WORK: usize = 2048;
 
+/// Queues work for the [`CommitWorker`].
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Work>);
 
-/// The other end, which does the writing.
+/// Takes work from the [`Writer`]s, and commits it to the store.
 pub struct CommitWorker {
     store: Store,
     log: ModuleLog,
     queue: mpsc::Receiver<Work>,
-    bell: ChangeSignal,
+    changes: ChangeSignal,
 }
 
-/// What one closed epoch leaves behind.
+/// What one closed epoch gives the store and the modules' log.
 #[derive(Default)]
-pub(crate) struct Closed {
+pub(crate) struct ClosedEpoch {
     pub events: Vec<NewEvent>,
     pub state: Option<State>,
     pub recording: Vec<u8>,
@@ -38,8 +39,8 @@ pub(crate) struct Closed {
 }
 
 enum Work {
-    Epoch(GameId, Box<Closed>),
-    /// Runs once all before it is committed.
+    Epoch(GameId, Box<ClosedEpoch>),
+    /// A job that runs once all earlier work is committed.
     Then(Job),
 }
 
@@ -54,17 +55,18 @@ struct PendingCommit {
 }
 
 impl Writer {
-    pub fn new(folder: &Path, bell: ChangeSignal) -> Result<(Self, CommitWorker)> {
+    pub fn new(folder: &Path, changes: ChangeSignal) -> Result<(Self, CommitWorker)> {
         let (store, log) = (Store::open(&folder.join(DATABASE_FILE))?, ModuleLog::open(folder));
         let (sender, queue) = mpsc::channel(MAX_WAITING_WORK);
-        Ok((Self(sender), CommitWorker { store, log, queue, bell }))
+        Ok((Self(sender), CommitWorker { store, log, queue, changes }))
     }
 
-    /// With its scribe on a thread. The receiver hears of the failure that stops it, if one does.
-    pub(crate) fn start(folder: &Path, bell: ChangeSignal) -> Result<(Self, oneshot::Receiver<Error>)> {
-        let ((writer, mut scribe), (failed, failure)) = (Self::new(folder, bell)?, oneshot::channel());
+    /// Runs the worker on a thread. The receiver gets the error that stops it, if one does.
+    pub(crate) fn start(folder: &Path, changes: ChangeSignal) -> Result<(Self, oneshot::Receiver<Error>)> {
+        let (writer, mut worker) = Self::new(folder, changes)?;
+        let (failed, failure) = oneshot::channel();
         let write = move || loop {
-            match scribe.write(MAX_WAITING_WORK) {
+            match worker.write(MAX_WAITING_WORK) {
                 Ok(0) => break,
                 Ok(_) => {}
                 Err(failure) => break drop(failed.send(failure)),
@@ -74,8 +76,9 @@ impl Writer {
         Ok((writer, failure))
     }
 
-    /// For the Runtime's thread, as is [`Self::then`]. If the writer has failed, the Owner is ending.
-    pub(crate) fn commit(&self, game: GameId, closed: Closed) -> Result<()> {
+    /// Queues an epoch. It blocks, as [`Self::then`] does, so only the Runtime's thread calls it. If the
+    /// worker has failed, the Owner is ending.
+    pub(crate) fn commit(&self, game: GameId, closed: ClosedEpoch) -> Result<()> {
         self.0.blocking_send(Work::Epoch(game, Box::new(closed))).map_err(|_| stopped())
     }
 
@@ -98,12 +101,12 @@ impl Writer {
     }
 
     /// Commits an event of the Owner's own that belongs to no game.
-    pub async fn note(&self, event: Event) -> Result<()> {
-        self.ask(move |store| Ok(store.commit_outside_game(&[of_owner(event)]).map(drop)?)).await
+    pub async fn commit_event(&self, event: Event) -> Result<()> {
+        self.ask(move |store| Ok(store.commit_outside_game(&[owner_event(event)]).map(drop)?)).await
     }
 }
 
-pub(crate) fn of_owner(event: Event) -> NewEvent {
+pub(crate) fn owner_event(event: Event) -> NewEvent {
     ccl_mailbox::classify(event, Source::Owner, None)
 }
 
@@ -116,49 +119,53 @@ impl CommitWorker {
         !self.queue.is_empty()
     }
 
-    /// Waits for work, and does up to `most` pieces. Gives how many, which is 0 once no writer is left.
-    pub fn write(&mut self, most: usize) -> Result<usize> {
-        let (Self { store, log, queue, bell }, mut waiting, mut pile) =
-            (self, Vec::new(), PendingCommit::default());
-        let count = queue.blocking_recv_many(&mut waiting, most);
+    /// Waits for work, and does up to `max_items` of it. Returns the count, which is 0 once no writer is
+    /// left.
+    pub fn write(&mut self, max_items: usize) -> Result<usize> {
+        let Self { store, log, queue, changes } = self;
+        let mut waiting = Vec::new();
+        let mut pending = PendingCommit::default();
+        let count = queue.blocking_recv_many(&mut waiting, max_items);
         for work in waiting {
             match work {
                 Work::Epoch(game, closed) => {
-                    if pile.game != Some(game) {
-                        pile.commit(store, bell)?;
+                    if pending.game != Some(game) {
+                        pending.commit(store, changes)?;
                     }
                     log.append(&closed.module_log);
-                    pile.add(game, *closed);
+                    pending.add(game, *closed);
                 }
                 Work::Then(job) => {
-                    pile.commit(store, bell)?;
+                    pending.commit(store, changes)?;
                     job(store)?;
-                    bell.ring();
+                    changes.notify();
                 }
             }
         }
-        pile.commit(store, bell).map(|()| count)
+        pending.commit(store, changes).map(|()| count)
     }
 }
 
 impl PendingCommit {
-    fn add(&mut self, game: GameId, closed: Closed) {
+    fn add(&mut self, game: GameId, closed: ClosedEpoch) {
         self.game = Some(game);
         self.batch.events.extend(closed.events);
         self.batch.states.extend(closed.state);
-        self.batch.log.extend(Some(closed.recording).filter(|bytes| !bytes.is_empty()));
+        if !closed.recording.is_empty() {
+            self.batch.log.push(closed.recording);
+        }
         self.saved = closed.saved.or(self.saved.take());
     }
 
-    fn commit(&mut self, store: &Store, bell: &ChangeSignal) -> Result<()> {
+    fn commit(&mut self, store: &Store, changes: &ChangeSignal) -> Result<()> {
         let Self { game: Some(game), mut batch, saved } = std::mem::take(self) else { return Ok(()) };
         batch.checkpoint = saved.map(serde_json::to_value).transpose().map_err(errors::internal)?;
         store.commit(game, &batch)?;
         if !batch.states.is_empty() {
-            bell.mark_synced();
+            changes.mark_synced();
         }
         if batch.events.iter().any(|event| event.class != ccl_store::Class::Internal) {
-            bell.ring();
+            changes.notify();
         }
         Ok(())
     }

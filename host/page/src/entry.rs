@@ -9,38 +9,39 @@ use ccl_runtime::{Mark, StackStatus};
 use serde::Serialize;
 use serde_json::Value;
 
-/// In place of a seat, for what belongs to the game as a whole.
+/// The seat number of entries that belong to the game as a whole.
 pub(crate) const WORLD: Seat = 0;
 
 /// A tick, a seat, and what is new about that seat.
 #[derive(Clone, Debug, Serialize)]
 pub struct Entry(pub(crate) u32, pub(crate) Seat, pub(crate) Topic);
 
-/// In whole units, which is finer than a screen shows.
-pub(crate) type Spot = [i32; 2];
+/// A point in whole map units, which is finer than a screen shows.
+pub(crate) type RoundedPoint = [i32; 2];
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Topic {
-    // Each of these holds until the same seat's next.
-    Setup(Box<Stage>),
+    // Each of these topics holds until the same seat's next entry on it.
+    Setup(Box<ReelSetup>),
     /// The seat is that of the player whom the spectator came to watch.
     Own(bool),
-    /// The game has come this far.
+    /// The latest tick of the game.
     Clock(u32),
     Role(Name),
-    /// None for a player who is dead, or out of the only view that the reel has.
-    At(Option<Spot>),
-    Body(Option<Spot>),
+    /// A player's position. It is `None` for a player who is dead, or out of the only view that the reel
+    /// has.
+    At(Option<RoundedPoint>),
+    Body(Option<RoundedPoint>),
     Working(bool),
     Sees {
         players: Vec<Seat>,
         bodies: Vec<Seat>,
     },
-    Tasks(Vec<(Name, Spot)>),
+    Tasks(Vec<(Name, RoundedPoint)>),
     Progress(TaskProgress),
-    Emergency(Option<Alarm>),
-    Meeting(Option<Floor>),
+    Emergency(Option<EmergencyView>),
+    Meeting(Option<MeetingView>),
     Stack(Box<StackStatus>),
     Marks(Vec<Mark>),
 
@@ -53,12 +54,12 @@ pub(crate) enum Topic {
     Note(Box<Note>),
     /// What each module used in the second that begins at this tick.
     Fuel(BTreeMap<ModuleId, u64>),
-    /// The game went on, and the reel does not.
+    /// Whether the reel ends before the game did.
     Cut(bool),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Stage {
+pub(crate) struct ReelSetup {
     pub map: Plan,
     pub ranges: Ranges,
     pub names: Vec<String>,
@@ -67,14 +68,14 @@ pub(crate) struct Stage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Alarm {
-    pub at: Spot,
+pub(crate) struct EmergencyView {
+    pub at: RoundedPoint,
     pub room: Name,
     pub secs: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Floor {
+pub(crate) struct MeetingView {
     pub sub_phase: SubPhase,
     pub speaker: Option<Seat>,
     pub secs: Option<u32>,
@@ -106,6 +107,6 @@ impl Entry {
     }
 }
 
-pub(crate) fn spot(point: Point) -> Spot {
+pub(crate) fn rounded(point: Point) -> RoundedPoint {
     [point.x.round() as i32, point.y.round() as i32]
 }

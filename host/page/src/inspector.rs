@@ -12,7 +12,8 @@ use crate::entry::{Entry, Note, NoteKind, Topic};
 
 /// A mark stays until its module's next call, and at least this long, so that it can be seen.
 const MIN_MARK_SECS: u32 = 2;
-/// The server answers an Action long before this many more are sent.
+/// How many sent Actions are kept to match with refusals. The server answers long before this many more are
+/// sent.
 const MAX_AWAITED_ACTIONS: usize = 64;
 
 pub(crate) struct Inspector {
@@ -40,8 +41,8 @@ impl Inspector {
         Self { seat, ticks_per_sec, tick, stack, drawings, sent, fuel_tick, fuel, entries }
     }
 
-    pub fn epoch(&mut self, moment: &RecordedEpoch) {
-        if let Input::Frame(frame) = &moment.input {
+    pub fn epoch(&mut self, epoch: &RecordedEpoch) {
+        if let Input::Frame(frame) = &epoch.input {
             self.tick = frame.state.tick;
             for refused in &frame.refusals {
                 let action = self.sent.iter().rfind(|action| action.id == refused.id);
@@ -50,18 +51,18 @@ impl Inspector {
                 self.note(NoteKind::Refused, module, kind, json!({"reason": refused.reason, "by": "server"}));
             }
         }
-        self.count_fuel(moment);
-        self.draw(moment);
-        self.follow_stack(moment.stack.clone());
-        for (module, line) in &moment.logs {
+        self.count_fuel(epoch);
+        self.draw(epoch);
+        self.follow_stack(epoch.stack.clone());
+        for (module, line) in &epoch.logs {
             self.note(NoteKind::Log, Some(module.to_string()), &line.level, line.message.as_str().into());
         }
-        moment.decided.events.iter().for_each(|event| self.event(event));
-        moment.decided.actions.iter().for_each(|action| self.action(action));
-        for it in &moment.decided.refusals {
+        epoch.decided.events.iter().for_each(|event| self.event(event));
+        epoch.decided.actions.iter().for_each(|action| self.action(action));
+        for it in &epoch.decided.refusals {
             self.note(NoteKind::Refused, Some(it.module.to_string()), &it.kind, json!({"reason": it.reason}));
         }
-        if let Some(Err(error)) = &moment.decided.answer {
+        if let Some(Err(error)) = &epoch.decided.answer {
             self.note(NoteKind::Refused, None, "command", error.as_str().into());
         }
     }
@@ -103,9 +104,9 @@ impl Inspector {
         }
     }
 
-    fn draw(&mut self, moment: &RecordedEpoch) {
+    fn draw(&mut self, epoch: &RecordedEpoch) {
         let mut has_changed = false;
-        for call in &moment.calls {
+        for call in &epoch.calls {
             let old = self.drawings.get_mut(&call.module);
             if !call.marks.is_empty() {
                 has_changed |= old.is_none_or(|old| old.marks != call.marks);
@@ -115,7 +116,7 @@ impl Inspector {
                 old.is_stale = true;
             }
         }
-        let ends = moment.decided.events.iter().filter(|event| event.kind == EventType::BehaviorEnded);
+        let ends = epoch.decided.events.iter().filter(|event| event.kind == EventType::BehaviorEnded);
         let ended: Vec<_> = ends.filter_map(|event| event.text("behavior")).collect();
         self.drawings.retain(|module, drawing| {
             drawing.is_stale |= ended.contains(&module.as_str());
@@ -129,14 +130,15 @@ impl Inspector {
         }
     }
 
-    /// A start-up is left out: it has a limit of its own, and would flatten the chart.
-    fn count_fuel(&mut self, moment: &RecordedEpoch) {
+    /// Adds up each module's fuel for the second. Start-up calls are left out: they have their own limit,
+    /// and would flatten the chart.
+    fn count_fuel(&mut self, epoch: &RecordedEpoch) {
         let second = self.tick - self.tick % self.ticks_per_sec;
         if second != self.fuel_tick {
             self.close_second();
             self.fuel_tick = second;
         }
-        for call in moment.calls.iter().filter(|call| !call.is_start) {
+        for call in epoch.calls.iter().filter(|call| !call.is_start) {
             let used = self.fuel.entry(call.module.clone()).or_default();
             *used = used.saturating_add(call.cost.fuel);
         }

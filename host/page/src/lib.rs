@@ -22,12 +22,13 @@ pub use entry::Entry;
 pub use recorded::{inspection_of, reel_of};
 pub use reel::Reel;
 
-/// With no reel in it, the page asks the server that it came from.
+/// The page without a reel. It fetches one from the server that it came from.
 pub const LIVE_PAGE: &str = include_str!("../../../page/built/page.html");
 
 const EMPTY_SLOT: &str = "<template id=\"reel\">";
 
-/// One file that needs no network. As base64, no text in the reel can be taken for markup.
+/// The page with a reel inside, as one file that needs no network. The reel is base64, so none of its text
+/// can be mistaken for markup.
 pub fn replay_page(entries: &[impl Serialize]) -> String {
     let pack = || -> io::Result<String> {
         let text = EncoderStringWriter::new(&BASE64_STANDARD);

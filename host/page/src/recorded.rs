@@ -13,10 +13,11 @@ use crate::entry::{Topic, WORLD};
 use crate::inspector::Inspector;
 use crate::{Entry, Reel};
 
-/// Several times what 30 busy minutes make, and as many as a browser opens without a long wait.
+/// This is several times what 30 busy minutes make, and as many as a browser opens without a long wait.
 const MAX_ENTRIES: usize = 2_000_000;
 
-/// Everything for a headless game, and its own seat's view for a live one. Empty if no seat began.
+/// A recording's reel: everything for a headless game, and one seat's view for a live one. It is empty if
+/// no seat began.
 pub fn reel_of(reader: Reader<impl Read>) -> Vec<Entry> {
     let (mut entries, inspection) = read(reader);
     entries.extend(inspection);
@@ -42,9 +43,9 @@ fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
                 // The reader has no ending yet, so the page says that the game is cut short.
                 Err(_) => break,
             },
-            (Recorded::Epoch(seat, moment), Some(reel)) => {
-                show(reel, seat, &moment, everything);
-                inspectors.entry(seat).and_modify(|inspector| inspector.epoch(&moment));
+            (Recorded::Epoch(seat, epoch), Some(reel)) => {
+                show(reel, seat, &epoch, everything);
+                inspectors.entry(seat).and_modify(|inspector| inspector.epoch(&epoch));
             }
             _ => {}
         }
@@ -58,10 +59,10 @@ fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
     (game, inspectors.into_values().flat_map(Inspector::finish).collect())
 }
 
-fn show(reel: &mut Reel, seat: Seat, moment: &RecordedEpoch, story_has_asides: bool) {
-    if let Input::Frame(frame) = &moment.input {
+fn show(reel: &mut Reel, seat: Seat, epoch: &RecordedEpoch, story_has_asides: bool) {
+    if let Input::Frame(frame) = &epoch.input {
         reel.seat(&frame.state, &frame.events);
     }
-    let actions = moment.decided.actions.iter().filter(|_| !story_has_asides);
+    let actions = epoch.decided.actions.iter().filter(|_| !story_has_asides);
     actions.filter_map(|action| action.request.thinking.as_deref()).for_each(|text| reel.aside(seat, text));
 }

@@ -7,10 +7,10 @@ use ccl_arena::Overview;
 use ccl_game::map::Plan;
 use ccl_game::{Emergency, Event, EventType, Meeting, Name, Ranges, Seat, Sighting, State};
 
-use crate::entry::{Alarm, Entry, Floor, Spot, Stage, Topic, WORLD, spot};
+use crate::entry::{EmergencyView, Entry, MeetingView, ReelSetup, RoundedPoint, Topic, WORLD, rounded};
 
 /// The events that go to every player, and so are kept once.
-const NEWS: [EventType; 10] = [
+const BROADCAST_EVENTS: [EventType; 10] = [
     EventType::EmergencyStarted,
     EventType::EmergencyResolved,
     EventType::MeetingStart,
@@ -23,7 +23,7 @@ const NEWS: [EventType; 10] = [
     EventType::GameOver,
 ];
 /// The other events that the page tells of.
-const SHOWN: [EventType; 10] = [
+const SHOWN_EVENTS: [EventType; 10] = [
     EventType::CrabTeammates,
     EventType::TaskCompleted,
     EventType::TaskSabotaged,
@@ -45,22 +45,23 @@ pub struct Reel {
 }
 
 impl Reel {
-    /// With `everything`, it must be given [`Self::world`] and any seats. Without, one seat alone.
+    /// Starts a reel. With `everything`, call [`Self::world`], and [`Self::seat`] for any seats. Without
+    /// it, call [`Self::seat`] for one seat only.
     pub fn new(map: &Plan, ranges: Ranges, names: &[String], everything: bool) -> Self {
-        let stage = Stage { map: map.clone(), ranges, names: names.to_vec(), everything };
-        let entries = vec![Entry(0, WORLD, Topic::Setup(Box::new(stage)))];
+        let setup = ReelSetup { map: map.clone(), ranges, names: names.to_vec(), everything };
+        let entries = vec![Entry(0, WORLD, Topic::Setup(Box::new(setup)))];
         Self { seats: names.len() as Seat, everything, tick: 0, last: HashMap::new(), entries }
     }
 
     pub fn world(&mut self, overview: &Overview, story: &[Event]) {
         self.tick = overview.tick;
-        self.common(overview.emergency.as_ref(), overview.meeting.as_ref());
-        self.hold(WORLD, Topic::Progress(overview.task_progress));
+        self.shared_state(overview.emergency.as_ref(), overview.meeting.as_ref());
+        self.set_topic(WORLD, Topic::Progress(overview.task_progress));
         for player in &overview.players {
-            self.hold(player.seat, Topic::Role(Name::new_static(player.role.id())));
-            self.hold(player.seat, Topic::At(player.alive.then(|| spot(player.at))));
-            self.hold(player.seat, Topic::Working(player.doing_task));
-            self.hold(player.seat, Topic::Body(find(&overview.bodies, player.seat)));
+            self.set_topic(player.seat, Topic::Role(Name::new_static(player.role.id())));
+            self.set_topic(player.seat, Topic::At(player.alive.then(|| rounded(player.at))));
+            self.set_topic(player.seat, Topic::Working(player.doing_task));
+            self.set_topic(player.seat, Topic::Body(find(&overview.bodies, player.seat)));
         }
         for event in story {
             if let (Some(seat), Some(text)) = thought(event) {
@@ -74,22 +75,25 @@ impl Reel {
         self.tick = state.tick;
         let you = &state.you;
         if !self.everything {
-            self.common(state.emergency.as_ref(), state.meeting.as_ref());
-            self.hold(you.seat, Topic::Own(true));
-            self.hold(you.seat, Topic::Role(you.role.clone()));
-            self.hold(you.seat, Topic::Working(you.doing_task));
+            self.shared_state(state.emergency.as_ref(), state.meeting.as_ref());
+            self.set_topic(you.seat, Topic::Own(true));
+            self.set_topic(you.seat, Topic::Role(you.role.clone()));
+            self.set_topic(you.seat, Topic::Working(you.doing_task));
             for seat in 1..=self.seats {
-                let own = (seat == you.seat && you.alive).then(|| spot(you.at));
-                self.hold(seat, Topic::At(own.or_else(|| find(&state.players, seat))));
-                self.hold(seat, Topic::Body(find(&state.bodies, seat)));
+                let own = (seat == you.seat && you.alive).then(|| rounded(you.at));
+                self.set_topic(seat, Topic::At(own.or_else(|| find(&state.players, seat))));
+                self.set_topic(seat, Topic::Body(find(&state.bodies, seat)));
             }
         }
         let [players, bodies] =
             [&state.players, &state.bodies].map(|seen| seen.iter().map(|it| it.seat).collect());
-        self.hold(you.seat, Topic::Sees { players, bodies });
+        self.set_topic(you.seat, Topic::Sees { players, bodies });
         let open = state.tasks.iter().filter(|task| !task.completed);
-        self.hold(you.seat, Topic::Tasks(open.map(|task| (task.name.clone(), spot(task.at))).collect()));
-        self.hold(you.seat, Topic::Progress(state.task_progress));
+        self.set_topic(
+            you.seat,
+            Topic::Tasks(open.map(|task| (task.name.clone(), rounded(task.at))).collect()),
+        );
+        self.set_topic(you.seat, Topic::Progress(state.task_progress));
         events.iter().for_each(|event| self.event(you.seat, event, !self.everything));
     }
 
@@ -99,7 +103,7 @@ impl Reel {
         own.filter_map(|(_, text)| text).for_each(|text| self.aside(seat, text));
     }
 
-    /// Those since [`Self::clear`].
+    /// The entries added since the last [`Self::clear`].
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
@@ -116,34 +120,35 @@ impl Reel {
         self.entries.push(Entry(self.tick, seat, Topic::Aside(text.to_owned())));
     }
 
-    /// What every player knows of the present.
-    fn common(&mut self, emergency: Option<&Emergency>, meeting: Option<&Meeting>) {
-        let whole = |secs: f64| secs.ceil() as u32;
-        let alarm = emergency.map(|it| Alarm {
-            at: spot(it.at),
+    /// Records the part of the state that every player knows.
+    fn shared_state(&mut self, emergency: Option<&Emergency>, meeting: Option<&Meeting>) {
+        let whole_secs = |secs: f64| secs.ceil() as u32;
+        let emergency = emergency.map(|it| EmergencyView {
+            at: rounded(it.at),
             room: it.room.clone(),
-            secs: whole(it.remaining_secs),
+            secs: whole_secs(it.remaining_secs),
         });
-        let floor = meeting.map(|it| Floor {
+        let meeting = meeting.map(|it| MeetingView {
             sub_phase: it.sub_phase,
             speaker: it.speaker,
-            secs: it.remaining_secs.map(whole),
+            secs: it.remaining_secs.map(whole_secs),
         });
-        self.hold(WORLD, Topic::Clock(self.tick));
-        self.hold(WORLD, Topic::Emergency(alarm));
-        self.hold(WORLD, Topic::Meeting(floor));
+        self.set_topic(WORLD, Topic::Clock(self.tick));
+        self.set_topic(WORLD, Topic::Emergency(emergency));
+        self.set_topic(WORLD, Topic::Meeting(meeting));
     }
 
-    fn event(&mut self, seat: Seat, event: &Event, brings_news: bool) {
+    fn event(&mut self, seat: Seat, event: &Event, includes_broadcasts: bool) {
         let kind = &event.kind;
-        if SHOWN.contains(kind) {
+        if SHOWN_EVENTS.contains(kind) {
             self.entries.push(Entry(self.tick, seat, Topic::Event(event.clone())));
-        } else if brings_news && NEWS.contains(kind) {
+        } else if includes_broadcasts && BROADCAST_EVENTS.contains(kind) {
             self.entries.push(Entry(self.tick, WORLD, Topic::News(event.clone())));
         }
     }
 
-    fn hold(&mut self, seat: Seat, topic: Topic) {
+    /// Adds an entry, unless the seat's last entry on this topic says the same.
+    fn set_topic(&mut self, seat: Seat, topic: Topic) {
         let key = (seat, discriminant(&topic));
         if self.last.get(&key) != Some(&topic) {
             self.entries.push(Entry(self.tick, seat, topic.clone()));
@@ -152,8 +157,8 @@ impl Reel {
     }
 }
 
-fn find(seen: &[Sighting], seat: Seat) -> Option<Spot> {
-    seen.iter().find(|it| it.seat == seat).map(|it| spot(it.at))
+fn find(seen: &[Sighting], seat: Seat) -> Option<RoundedPoint> {
+    seen.iter().find(|it| it.seat == seat).map(|it| rounded(it.at))
 }
 
 fn thought(event: &Event) -> (Option<Seat>, Option<&str>) {

@@ -37,7 +37,7 @@ impl ApiError {
         Self::invalid(Code::BadRequest, message)
     }
 
-    /// For what axum refuses while it reads a body.
+    /// The error for a body that axum refused to read.
     pub fn unreadable(status: StatusCode, message: String) -> Self {
         match status {
             StatusCode::PAYLOAD_TOO_LARGE => Self::too_large(),

@@ -10,7 +10,8 @@ pub enum BotKind {
 
 /// Fills the seats that no account takes.
 pub trait Bots: Send + Sync {
-    /// Called before a game's first tick, and again after a restart, never on a Tokio thread.
+    /// Makes the bot for a seat. It is called before a game's first tick, and again after a restart, never
+    /// on a Tokio thread.
     fn seat(&self, kind: BotKind, setup: &Setup, seat: Seat, seed: u64) -> Box<dyn Bot>;
 }
 

@@ -19,7 +19,7 @@ pub enum Error {
     Storage { path: PathBuf, cause: String },
     #[error("cannot listen on {address}: {source}")]
     Listen { address: SocketAddr, source: io::Error },
-    #[error("a speed of {0} is not between {least} and {most}", least = SPEEDS.start(), most = SPEEDS.end())]
+    #[error("a speed of {0} is not between {min} and {max}", min = SPEEDS.start(), max = SPEEDS.end())]
     Speed(f64),
     #[error("cannot run the arena's threads: {0}")]
     Thread(io::Error),

@@ -19,7 +19,7 @@ pub enum Listen {
 
 #[derive(Clone)]
 pub struct Options {
-    /// Its lock file and its folder of audio lie beside it.
+    /// The database's path. Its lock file and its folder of audio lie beside it.
     pub database: PathBuf,
     /// How long to wait for another server to let go of the database.
     pub lock_wait: Duration,
@@ -29,20 +29,21 @@ pub struct Options {
     /// How long, in real time, the first in the queue waits before bots fill the match.
     pub fill_after: Duration,
     pub invite_code: Option<String>,
-    /// For new games. A game keeps the rules that it began with.
+    /// The rules for new games. A game keeps the rules that it began with.
     pub rules: Arc<Rules>,
     /// For one player's own arena: a game waits while its player is not connected, and an account
     /// that is short of beans is given the stake.
     pub embedded: bool,
     /// The lobby works, but no match is made and no game ticks.
     pub paused: bool,
-    /// Off, only the published protocol is served.
+    /// Whether ccl's extensions are served beside the published protocol.
     pub extensions: bool,
-    /// For a request's head, for its body, and for a reader to take one message of the stream.
+    /// The time limit for a request's head, for its body, and for a reader to take one message of the
+    /// stream.
     pub request_timeout: Duration,
     /// Makes the nth game's deal and bots the same in every run.
     pub seed: Option<u64>,
-    /// Stages every game. Accounts then sit in their order from seat 1.
+    /// Fixes the deal of every game. Accounts then sit in their order from seat 1.
     pub deal: Option<Deal>,
 }
 

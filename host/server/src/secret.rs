@@ -4,7 +4,7 @@ use crate::api_error::ApiError;
 
 pub(crate) type KeyHash = [u8; 32];
 
-/// A key holds 192 random bits, so a fast hash keeps it as safe as a slow one would.
+/// Hashes a secret. A key holds 192 random bits, so a fast hash keeps it as safe as a slow one would.
 pub(crate) fn hash(secret: &str) -> KeyHash {
     Sha256::digest(secret).into()
 }

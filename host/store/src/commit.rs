@@ -2,20 +2,21 @@ use ccl_game::State;
 use rusqlite::{Connection, params};
 use serde_json::Value;
 
-use crate::events::Word;
+use crate::events::VariantName;
 use crate::json::Json;
-use crate::open::{Attempt, execute};
+use crate::open::{DbResult, execute};
 use crate::{Cause, Class, GameId, Inbox, NewEvent, Result, Seq, Store, history};
 
-/// What one or more closed epochs of a game leave behind.
+/// The data of one or more closed epochs of a game, committed together.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub events: Vec<NewEvent>,
-    /// In order. Give every state: the store keeps the last, and those in which something changed.
+    /// The states, in order. Give every one: the store keeps the last, and those in which something
+    /// changed.
     pub states: Vec<State>,
-    /// Appended to the game's log. The store does not look inside.
+    /// Entries to append to the game's log. The store does not parse them.
     pub log: Vec<Vec<u8>>,
-    /// Replaces the game's checkpoint; none leaves it. The store does not look inside.
+    /// Replaces the game's checkpoint, unless it is `None`. The store does not parse it.
     pub checkpoint: Option<Value>,
     /// The game is over for this player.
     pub ends_game: bool,
@@ -63,19 +64,26 @@ impl Store {
     }
 }
 
-fn append_events(db: &Connection, game: Option<GameId>, events: &[NewEvent]) -> Attempt<()> {
+fn append_events(db: &Connection, game: Option<GameId>, events: &[NewEvent]) -> DbResult<()> {
     for NewEvent { event, source, class } in events {
         execute(
             db,
             "INSERT INTO events (game, source, class, type, tick, fields) VALUES (?, ?, ?, ?, ?, ?)",
-            params![game, Word(source), Word(class), event.kind.as_str(), event.tick, Json(&event.fields)],
+            params![
+                game,
+                VariantName(source),
+                VariantName(class),
+                event.kind.as_str(),
+                event.tick,
+                Json(&event.fields)
+            ],
         )?;
         let inbox = match class {
             Class::Internal => continue,
             Class::EventsOnly => Inbox::Events,
             _ => Inbox::Monitor,
         };
-        execute(db, "INSERT INTO unread VALUES (?, ?)", params![Word(inbox), db.last_insert_rowid()])?;
+        execute(db, "INSERT INTO unread VALUES (?, ?)", params![VariantName(inbox), db.last_insert_rowid()])?;
     }
     Ok(())
 }

@@ -3,10 +3,11 @@ use std::time::Duration;
 
 use rusqlite::params;
 
-use crate::open::{Attempt, execute, lock_file};
+use crate::open::{DbResult, execute, lock_file};
 use crate::{Cause, Result, Seq, Store};
 
-/// Two seconds in all: long enough for a short command to finish, or a killed holder to be gone.
+/// The tries take two seconds in all: long enough for a short command to finish, or a killed holder to be
+/// gone.
 const LEASE_TRIES: u32 = 200;
 const LEASE_RETRY: Duration = Duration::from_millis(10);
 const MAX_NAME_BYTES: usize = 64;
@@ -18,20 +19,20 @@ pub struct Lease {
     _lock: File,
 }
 
-/// Where a consumer that reads in order has got to.
+/// The position of a consumer that reads in order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cursor {
-    /// Random, so that a delivery id made from it is unique across accounts.
+    /// A random id, so that a delivery id made from it is unique across accounts.
     pub id: String,
     pub acknowledged: Seq,
-    /// The end of the batch last sent out, so that the same batch can be cut again after a crash.
+    /// The end of the batch last sent, so that the same batch can be made again after a crash.
     pub offered: Seq,
 }
 
 impl Store {
-    /// Waits up to two seconds for another holder.
+    /// Takes a consumer's lease. It waits up to two seconds for another holder to release it.
     pub fn lease(&self, consumer: &str) -> Result<Lease> {
-        self.attempt(|_| {
+        self.with_db(|_| {
             let lock = self.consumer_lock(consumer)?;
             for _ in 0..LEASE_TRIES {
                 if is_granted(lock.try_lock())? {
@@ -44,11 +45,12 @@ impl Store {
     }
 
     pub fn is_leased(&self, consumer: &str) -> Result<bool> {
-        self.attempt(|_| Ok(!is_granted(self.consumer_lock(consumer)?.try_lock_shared())?))
+        self.with_db(|_| Ok(!is_granted(self.consumer_lock(consumer)?.try_lock_shared())?))
     }
 
-    /// A new consumer starts at the beginning of the game in play, or else after the newest event.
-    /// One that has been away goes back no further than the last finished game.
+    /// Reads or creates a consumer's cursor. A new consumer starts at the beginning of the game in play, or
+    /// else after the newest event. One that has been away goes back no further than the last finished
+    /// game.
     pub fn cursor(&self, lease: &Lease) -> Result<Cursor> {
         self.transact(|db| {
             let create = "INSERT OR IGNORE INTO consumers (name, acknowledged, offered)
@@ -76,7 +78,7 @@ impl Store {
         })
     }
 
-    fn consumer_lock(&self, name: &str) -> Attempt<File> {
+    fn consumer_lock(&self, name: &str) -> DbResult<File> {
         let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
         if !is_plain || !(1..=MAX_NAME_BYTES).contains(&name.len()) {
             return Err(Cause::ConsumerName(name.into()));
@@ -85,7 +87,7 @@ impl Store {
     }
 }
 
-fn is_granted(lock: std::result::Result<(), TryLockError>) -> Attempt<bool> {
+fn is_granted(lock: std::result::Result<(), TryLockError>) -> DbResult<bool> {
     match lock {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),

@@ -6,7 +6,7 @@ use rusqlite::{ErrorCode, ffi};
 
 use crate::GameId;
 
-/// A transaction that fails changes nothing in the database.
+/// A failure of the store. A transaction that fails changes nothing in the database.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct StoreError {
@@ -42,22 +42,22 @@ ccl_error::into_error!(StoreError);
 
 impl StoreError {
     pub fn code(&self) -> Code {
-        self.advice().0
+        self.code_and_hint().0
     }
 
     pub fn hint(&self) -> &'static str {
-        self.advice().1
+        self.code_and_hint().1
     }
 
-    fn advice(&self) -> (Code, &'static str) {
-        const SET_ASIDE: &str =
+    fn code_and_hint(&self) -> (Code, &'static str) {
+        const MOVE_ASIDE_HINT: &str =
             "Move the file aside, with its -wal and -shm files, and ccl will start a new one.";
         match self.cause {
             Cause::DiskFull => {
                 (Code::DiskFull, "Free some space, then run the command again. Nothing stored is lost.")
             }
-            Cause::Damaged(_) => (Code::DatabaseDamaged, SET_ASIDE),
-            Cause::Foreign => (Code::DatabaseForeign, SET_ASIDE),
+            Cause::Damaged(_) => (Code::DatabaseDamaged, MOVE_ASIDE_HINT),
+            Cause::Foreign => (Code::DatabaseForeign, MOVE_ASIDE_HINT),
             Cause::NewerSchema { .. } => {
                 (Code::DatabaseTooNew, "Upgrade ccl. The database was left as it is.")
             }

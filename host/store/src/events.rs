@@ -10,7 +10,7 @@ use crate::{GameId, Result, Seq, Store};
 pub(crate) const SELECT_EVENTS: &str =
     "SELECT seq, game, source, class, stored_ms, type, tick, fields FROM events";
 
-/// Who made a fact.
+/// Who made an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
@@ -28,7 +28,7 @@ pub enum Class {
     /// Stored and exported, and shown to no agent.
     Internal,
     EventsOnly,
-    /// Frequent, and the newest supersedes the rest.
+    /// A frequent event, of which the newest supersedes the rest.
     Spatial,
     Ordinary,
     /// A Perception's key change.
@@ -47,11 +47,11 @@ pub struct NewEvent {
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredEvent {
     pub seq: Seq,
-    /// None for an event of the queue or a room.
+    /// The event's game, or `None` for an event of the queue or a room.
     pub game: Option<GameId>,
     pub source: Source,
     pub class: Class,
-    /// Since the Unix epoch.
+    /// Milliseconds since the Unix epoch.
     pub stored_ms: i64,
     pub event: Event,
 }
@@ -99,15 +99,16 @@ impl Store {
 }
 
 pub(crate) fn read_event(row: &Row<'_>) -> rusqlite::Result<StoredEvent> {
-    let (seq, game, Word(source), Word(class), stored_ms, kind, tick, Json(fields)) = row.try_into()?;
+    let (seq, game, VariantName(source), VariantName(class), stored_ms, kind, tick, Json(fields)) =
+        row.try_into()?;
     let event = Event { kind: String::as_str(&kind).into(), tick, fields };
     Ok(StoredEvent { seq, game, source, class, stored_ms, event })
 }
 
 /// A column that holds the name of an enum's variant.
-pub(crate) struct Word<T>(pub T);
+pub(crate) struct VariantName<T>(pub T);
 
-impl<T: Serialize> ToSql for Word<T> {
+impl<T: Serialize> ToSql for VariantName<T> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
         match serde_json::to_value(&self.0) {
             Ok(serde_json::Value::String(word)) => Ok(word.into()),
@@ -116,7 +117,7 @@ impl<T: Serialize> ToSql for Word<T> {
     }
 }
 
-impl<T: DeserializeOwned> FromSql for Word<T> {
+impl<T: DeserializeOwned> FromSql for VariantName<T> {
     fn column_result(column: ValueRef<'_>) -> FromSqlResult<Self> {
         T::deserialize(column.as_str()?.into_deserializer())
             .map(Self)

@@ -20,7 +20,7 @@ impl Store {
         self.snapshot(|| {
             let (summary, setup) = (self.game(game)?, self.stored_setup(game)?);
             let mut events = self.events_of(game)?.into_iter().peekable();
-            self.attempt(|db| {
+            self.with_db(|db| {
                 write(json!({"record": "game", "schema": EXPORT_SCHEMA, "game": summary, "setup": setup}))?;
                 history::replay(db, game, |state| {
                     let state = State::deserialize(state)?;

@@ -17,7 +17,7 @@ pub struct Game {
     /// What the server calls the game.
     pub server_id: String,
     pub seat: Seat,
-    /// Since the Unix epoch.
+    /// Milliseconds since the Unix epoch.
     pub started_ms: i64,
     pub ended_ms: Option<i64>,
 }
@@ -60,7 +60,7 @@ impl Store {
         found.ok_or_else(|| self.error(Cause::NoSuchGame(game)))
     }
 
-    /// Oldest first.
+    /// Every stored game, oldest first.
     pub fn games(&self) -> Result<Vec<Game>> {
         self.rows(&format!("{SELECT_GAMES} ORDER BY id"), [], read_game)
     }
@@ -88,10 +88,11 @@ impl Store {
     pub fn prune(&self, keep_games: usize) -> Result<Pruned> {
         let games = self.games()?;
         let in_play = games.last().is_some_and(|game| game.ended_ms.is_none());
-        let doomed = &games[..games.len().saturating_sub(keep_games.max(in_play.into()))];
+        let kept = keep_games.max(in_play.into());
+        let to_delete = &games[..games.len().saturating_sub(kept)];
         let mut pruned = Pruned { games: 0, events: 0 };
         // A game at a time, so that a running Owner never waits long, and the WAL stays small on a full disk.
-        for game in doomed {
+        for game in to_delete {
             self.transact(|db| {
                 let sql = "DELETE FROM events WHERE game = ?1
                            OR (game IS NULL AND seq < (SELECT max(seq) FROM events WHERE game = ?1))";
@@ -100,7 +101,7 @@ impl Store {
                 Ok(db.pragma_query(None, "incremental_vacuum", |_| Ok(()))?)
             })?;
         }
-        self.attempt(|db| Ok(db.pragma_query(None, "wal_checkpoint", |_| Ok(()))?))?;
+        self.with_db(|db| Ok(db.pragma_query(None, "wal_checkpoint", |_| Ok(()))?))?;
         Ok(pruned)
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::json::Json;
-use crate::open::{Attempt, execute};
+use crate::open::{DbResult, execute};
 use crate::{GameId, Result, Store};
 
 impl Store {
@@ -18,7 +18,7 @@ impl Store {
 
     /// Visits, in order, each state in which more changed than the tick and the countdowns.
     pub fn replay_states(&self, game: GameId, mut visit: impl FnMut(State)) -> Result<()> {
-        self.attempt(|db| {
+        self.with_db(|db| {
             replay(db, game, |state| {
                 visit(State::deserialize(state)?);
                 Ok(())
@@ -30,8 +30,8 @@ impl Store {
 pub(crate) fn replay(
     db: &Connection,
     game: GameId,
-    mut visit: impl FnMut(&Value) -> Attempt<()>,
-) -> Attempt<()> {
+    mut visit: impl FnMut(&Value) -> DbResult<()>,
+) -> DbResult<()> {
     let mut state = Value::Null;
     let mut statement = db.prepare_cached("SELECT patch FROM states WHERE game = ? ORDER BY id")?;
     for patch in statement.query_map([game], |row| row.get::<_, Json<Value>>(0))? {
@@ -41,14 +41,14 @@ pub(crate) fn replay(
     Ok(())
 }
 
-pub(crate) fn append(db: &Connection, game: GameId, states: &[State]) -> Attempt<()> {
+pub(crate) fn append(db: &Connection, game: GameId, states: &[State]) -> DbResult<()> {
     let Some(latest) = states.last() else { return Ok(()) };
     let mut select =
         db.prepare_cached("SELECT coalesce(history_state, 'null') FROM progress WHERE game = ?")?;
     let Json::<Value>(mut base) = select.query_row([game], |row| row.get(0))?;
-    let mut facts = Option::<State>::deserialize(&base)?.as_ref().map(without_clocks);
+    let mut facts = Option::<State>::deserialize(&base)?.as_ref().map(without_timers);
     for state in states {
-        let new_facts = Some(without_clocks(state));
+        let new_facts = Some(without_timers(state));
         if new_facts != facts {
             let new = serde_json::to_value(state)?;
             let sql = "INSERT INTO states (game, patch) VALUES (?, ?)";
@@ -60,7 +60,7 @@ pub(crate) fn append(db: &Connection, game: GameId, states: &[State]) -> Attempt
     execute(db, sql, params![Json(latest), Json(base), game]).map(drop)
 }
 
-fn without_clocks(state: &State) -> State {
+fn without_timers(state: &State) -> State {
     let kill_cooldown_secs = state.you.kill_cooldown_secs.map(|secs| if secs > 0.0 { 1.0 } else { 0.0 });
     let you = You { remaining_secs: None, kill_cooldown_secs, ..state.you.clone() };
     let mut state = State { tick: 0, you, ..state.clone() };
@@ -69,7 +69,8 @@ fn without_clocks(state: &State) -> State {
     state
 }
 
-/// Unlike in a JSON merge patch, null is a value here: a state's objects never lose a key.
+/// The patch that turns `old` into `new`. Unlike in a JSON merge patch, null is a value here: a state's
+/// objects never lose a key.
 fn difference(old: &Value, new: &Value) -> Value {
     let (Value::Object(old), Value::Object(new)) = (old, new) else { return new.clone() };
     let changed = new.iter().filter(|&(key, value)| old.get(key) != Some(value));

@@ -4,12 +4,12 @@
 use rusqlite::params;
 use serde::Serialize;
 
-use crate::events::{SELECT_EVENTS, Word, read_event};
+use crate::events::{SELECT_EVENTS, VariantName, read_event};
 use crate::json::Json;
 use crate::open::execute;
 use crate::{Result, Seq, Store, StoredEvent};
 
-/// A commit puts each visible event in `Monitor` or in `Events`, by its class.
+/// A set of unread events. A commit puts each visible event in `Monitor` or in `Events`, by its class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Inbox {
@@ -31,19 +31,24 @@ impl Store {
     }
 
     /// Takes events out of some inboxes and puts them in others, in one step.
-    pub fn refile(&self, events: &[Seq], out_of: &[Inbox], into: &[Inbox]) -> Result<()> {
+    pub fn move_events(&self, events: &[Seq], out_of: &[Inbox], into: &[Inbox]) -> Result<()> {
         if events.is_empty() {
             return Ok(());
         }
         self.transact(|db| {
             for seq in events {
                 for inbox in out_of {
-                    execute(db, "DELETE FROM unread WHERE inbox = ? AND seq = ?", params![Word(inbox), seq])?;
+                    execute(
+                        db,
+                        "DELETE FROM unread WHERE inbox = ? AND seq = ?",
+                        params![VariantName(inbox), seq],
+                    )?;
                 }
                 for inbox in into {
-                    // Through `events`, since a prune may have taken this one since it was read.
+                    // The number is selected from `events`, since a prune may have deleted the event after
+                    // it was read.
                     let sql = "INSERT OR IGNORE INTO unread SELECT ?, seq FROM events WHERE seq = ?";
-                    execute(db, sql, params![Word(inbox), seq])?;
+                    execute(db, sql, params![VariantName(inbox), seq])?;
                 }
             }
             Ok(())
@@ -54,8 +59,8 @@ impl Store {
     pub fn acknowledge(&self, events: &[Seq], out_of: Inbox, emptied: Option<Inbox>) -> Result<()> {
         self.transact(|db| {
             let sql = "DELETE FROM unread WHERE inbox = ? AND seq IN (SELECT value FROM json_each(?))";
-            execute(db, sql, params![Word(out_of), Json(events)])?;
-            execute(db, "DELETE FROM unread WHERE inbox = ?", [emptied.map(Word)]).map(drop)
+            execute(db, sql, params![VariantName(out_of), Json(events)])?;
+            execute(db, "DELETE FROM unread WHERE inbox = ?", [emptied.map(VariantName)]).map(drop)
         })
     }
 }

@@ -13,7 +13,7 @@ const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql"))];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ccl1");
 
 /// Writes take milliseconds, apart from a large prune.
-const BUSY_WAIT: Duration = Duration::from_secs(30);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 /// More than there are statements, so that each is prepared once.
 const CACHED_STATEMENTS: usize = 64;
 
@@ -36,10 +36,10 @@ impl Store {
         &self.path
     }
 
-    /// Every read inside sees the database as of one commit: a Ready View. Do not write inside.
+    /// Runs `reads` on the database as of one commit: a Ready View. Do not write inside it.
     pub fn snapshot<T>(&self, reads: impl FnOnce() -> Result<T>) -> Result<T> {
         let _view =
-            self.attempt(|db| Ok(db.is_autocommit().then(|| db.unchecked_transaction()).transpose()?))?;
+            self.with_db(|db| Ok(db.is_autocommit().then(|| db.unchecked_transaction()).transpose()?))?;
         reads()
     }
 
@@ -47,13 +47,14 @@ impl Store {
         StoreError { path: self.path.clone(), cause }
     }
 
-    pub(crate) fn attempt<'a, T>(&'a self, work: impl FnOnce(&'a Connection) -> Attempt<T>) -> Result<T> {
+    pub(crate) fn with_db<'a, T>(&'a self, work: impl FnOnce(&'a Connection) -> DbResult<T>) -> Result<T> {
         work(&self.db).map_err(|cause| self.error(cause))
     }
 
-    /// All of it or none. The write lock is taken first, since SQLite does not wait to upgrade a read.
-    pub(crate) fn transact<T>(&self, work: impl FnOnce(&Connection) -> Attempt<T>) -> Result<T> {
-        self.attempt(|db| {
+    /// Runs `work` in a transaction. The write lock is taken first, since SQLite does not wait to upgrade a
+    /// read.
+    pub(crate) fn transact<T>(&self, work: impl FnOnce(&Connection) -> DbResult<T>) -> Result<T> {
+        self.with_db(|db| {
             let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
             let done = work(db)?;
             transaction.commit()?;
@@ -61,12 +62,12 @@ impl Store {
         })
     }
 
-    pub(crate) fn row<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Option<T>> {
-        self.attempt(|db| Ok(db.prepare_cached(sql)?.query_row(params, read).optional()?))
+    pub(crate) fn row<T>(&self, sql: &str, params: impl Params, read: RowReader<T>) -> Result<Option<T>> {
+        self.with_db(|db| Ok(db.prepare_cached(sql)?.query_row(params, read).optional()?))
     }
 
-    pub(crate) fn rows<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Vec<T>> {
-        self.attempt(|db| {
+    pub(crate) fn rows<T>(&self, sql: &str, params: impl Params, read: RowReader<T>) -> Result<Vec<T>> {
+        self.with_db(|db| {
             Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
         })
     }
@@ -76,25 +77,25 @@ impl Store {
     }
 }
 
-pub(crate) type Attempt<T> = std::result::Result<T, Cause>;
-type Reader<T> = fn(&Row<'_>) -> rusqlite::Result<T>;
+pub(crate) type DbResult<T> = std::result::Result<T, Cause>;
+type RowReader<T> = fn(&Row<'_>) -> rusqlite::Result<T>;
 
-pub(crate) fn execute(db: &Connection, sql: &str, params: impl Params) -> Attempt<usize> {
+pub(crate) fn execute(db: &Connection, sql: &str, params: impl Params) -> DbResult<usize> {
     Ok(db.prepare_cached(sql)?.execute(params)?)
 }
 
-pub(crate) fn lock_file(database: &Path, name: &str) -> Attempt<File> {
+pub(crate) fn lock_file(database: &Path, name: &str) -> DbResult<File> {
     let folder = database.with_added_extension("locks");
     fs::create_dir_all(&folder)?;
     Ok(File::options().create(true).truncate(false).write(true).open(folder.join(name))?)
 }
 
-fn connect(path: &Path) -> Attempt<Connection> {
+fn connect(path: &Path) -> DbResult<Connection> {
     // SQLite's own waiting covers neither the switch to WAL nor reading the version before migrating.
     let lock = lock_file(path, "open")?;
     lock.lock()?;
     let mut db = Connection::open(path)?;
-    db.busy_timeout(BUSY_WAIT)?;
+    db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     // Until the file is known to be ours and sound, even closing it must not write to it.
     db.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
@@ -112,8 +113,8 @@ fn connect(path: &Path) -> Attempt<Connection> {
     Ok(db)
 }
 
-/// Gives the schema's version.
-fn check_origin(db: &Connection) -> Attempt<i64> {
+/// Checks that the database is ccl's and not too new, and returns its schema's version.
+fn check_origin(db: &Connection) -> DbResult<i64> {
     let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                FROM pragma_application_id, pragma_user_version";
     let known = MIGRATIONS.len() as i64;

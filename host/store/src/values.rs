@@ -15,7 +15,8 @@ impl Store {
         })
     }
 
-    /// Keys are shared by the whole database. A value that is tied to a game is pruned with it.
+    /// Stores a value. Keys are shared by the whole database. A value that is tied to a game is pruned with
+    /// it.
     pub fn set_value(&self, key: &str, value: &impl Serialize, game: Option<GameId>) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO named_values VALUES (?, ?, ?)";
         self.transact(|db| execute(db, sql, params![key, game, Json(value)]).map(drop))

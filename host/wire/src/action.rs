@@ -10,10 +10,10 @@ pub struct Action {
     verb: Verb,
     #[serde(skip_serializing_if = "Option::is_none")]
     thinking_content: Option<String>,
-    /// Ours: an id that was accepted once is answered again, and does nothing.
+    /// An extension: an action whose id was accepted before gets the same answer, and does nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action_id: Option<String>,
-    /// Ours: the action is refused unless this is the meeting under way.
+    /// An extension: the action is refused unless this is the meeting under way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub meeting_id: Option<u32>,
 }
@@ -26,7 +26,8 @@ enum Verb {
         target_y: f64,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         stop_on_player: bool,
-        /// Ours. The target is where the client last saw itself, which may be a step behind.
+        /// An extension: stops the player. The target is where the client last saw itself, which may be a
+        /// step behind.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         stop: bool,
     },
@@ -60,7 +61,8 @@ pub struct Done {
 }
 
 impl Action {
-    /// Fails with a refusal's reason. `here` is where the player stands.
+    /// Converts a request to its wire form, or fails with a refusal's reason. `here` is where the player
+    /// stands.
     pub fn new(request: &Request, setup: &Setup, here: Point) -> Result<Self, &'static str> {
         let name = |seat| setup.name(seat).map(str::to_owned).ok_or(UNKNOWN_TARGET);
         let verb = match request.action.clone() {
@@ -85,7 +87,7 @@ impl Action {
         Ok(Self { verb, thinking_content: request.thinking.clone(), action_id: None, meeting_id: None })
     }
 
-    /// Fails with a refusal's reason.
+    /// Converts the wire form to a request, or fails with a refusal's reason.
     pub fn into_request(self, setup: &Setup) -> Result<Request, &'static str> {
         let seat = |name: &str| setup.seat_of(name).ok_or(UNKNOWN_TARGET);
         let action = match self.verb {

@@ -16,7 +16,7 @@ const NAMES: [(&str, &str); 8] = [
 const LISTS_OF_NAMES: [(&str, &str); 3] =
     [("dead", "dead_seats"), ("speaking_order", "speaking_order_seats"), ("teammates", "teammates_seats")];
 
-/// An object with a `type` is an event. One without a tick happened `now`.
+/// Reads an event from an object with a `type`. One without a tick gets the tick `now`.
 pub fn read_event(value: Value, now: u32) -> Option<Event> {
     let Value::Object(mut fields) = value else { return None };
     let kind = fields.shift_remove("type")?.as_str()?.into();

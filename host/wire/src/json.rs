@@ -4,8 +4,8 @@ use serde_json::Value;
 /// The length of `\uXXXX`.
 const ESCAPE_BYTES: usize = 6;
 
-/// Parses JSON in which half an emoji costs that character alone. JavaScript and Python both write
-/// such halves when they cut a string.
+/// Parses JSON, and replaces each lone UTF-16 surrogate with U+FFFD. JavaScript and Python both write one
+/// when they cut a string inside an emoji.
 pub fn parse(text: &str) -> serde_json::Result<Value> {
     let text = text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text)))
@@ -31,7 +31,7 @@ fn drop_nulls(value: &mut Value) {
 fn without_lone_surrogates(text: &str) -> String {
     let unit_at =
         |at: usize| u16::from_str_radix(text.get(at..at + ESCAPE_BYTES)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended = text.to_owned();
+    let mut repaired = text.to_owned();
     let mut at = 0;
     while let Some(&byte) = text.as_bytes().get(at) {
         at += match unit_at(at) {
@@ -39,12 +39,12 @@ fn without_lone_surrogates(text: &str) -> String {
                 2 * ESCAPE_BYTES
             }
             Some(0xd800..=0xdfff) => {
-                mended.replace_range(at..at + ESCAPE_BYTES, "\\ufffd");
+                repaired.replace_range(at..at + ESCAPE_BYTES, "\\ufffd");
                 ESCAPE_BYTES
             }
             _ if byte == b'\\' => 2,
             _ => 1,
         };
     }
-    mended
+    repaired
 }

@@ -14,12 +14,13 @@ impl Key {
         Self(key.trim().to_owned())
     }
 
-    /// For the credentials file and the wire alone.
+    /// The key's text. Use it only for the credentials file and for requests.
     pub fn expose(&self) -> &str {
         &self.0
     }
 
-    /// A server or a proxy may quote the request, and so the key, in its answer.
+    /// Replaces the key in `text`. A server or a proxy may quote the request, and so the key, in its
+    /// answer.
     pub fn hide_in(&self, text: &str) -> String {
         if self.0.is_empty() { text.to_owned() } else { text.replace(&self.0, HIDDEN) }
     }

@@ -84,7 +84,7 @@ pub struct QueueStatus {
 pub struct GameServer {
     pub address: String,
     pub port: u16,
-    /// Ours: the lobby's own URL serves, with its scheme and path.
+    /// An extension: the game is at the lobby's own URL, with its scheme and path.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub same_as_lobby: bool,
 }
@@ -104,7 +104,7 @@ pub enum Status {
 pub struct Participation {
     pub status: Status,
     pub game_id: Option<String>,
-    /// Also while one of its rounds is being played.
+    /// The account's room. It is also given while one of the room's rounds is being played.
     pub room: Option<Room>,
 }
 
@@ -135,7 +135,7 @@ pub struct Room {
     pub members: Vec<String>,
     pub seats: u32,
     pub training: Option<TrainingMode>,
-    /// Told to the owner alone.
+    /// The locked role, which only the room's owner is told.
     pub locked_role: Option<String>,
     /// How many rounds have begun.
     pub rounds: u32,
@@ -153,7 +153,7 @@ pub struct Settlement {
     pub elo_change: i64,
     /// The published guide gives it no shape. Our arena lists `name`, `seat`, `role` and `faction`.
     pub all_roles: Value,
-    /// Ours: as in `game_over`.
+    /// An extension: the winner, as in `game_over`.
     pub winner: Option<String>,
     pub reason: Option<String>,
 }
@@ -177,18 +177,18 @@ pub struct Spectating {
     pub path: String,
 }
 
-/// A stretch of what a spectator may see. It names no game until the account has had one.
+/// A page of what a spectator may see. It names no game until the account has had one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SpectatorEntries {
     pub game_id: Option<String>,
     pub is_over: bool,
-    /// Another one than was asked for begins from its start.
+    /// The reel's name. If it is not the one that was asked for, the entries start from its beginning.
     pub reel: Option<String>,
-    /// Where the next stretch begins.
+    /// The `after` to send for the next page.
     pub after: i64,
     pub more: bool,
-    /// Only the page of the same version need understand them.
+    /// The entries, which only the spectator page of the same version needs to understand.
     pub entries: Vec<Value>,
 }
 

@@ -25,7 +25,7 @@ pub struct GameMap {
     rooms: Vec<Room>,
     your_tasks: Vec<Task>,
     all_task_locations: Vec<Site>,
-    /// Ours.
+    /// An extension to the published protocol.
     ranges: Value,
 }
 
@@ -46,7 +46,7 @@ struct Site {
     y: f64,
     room: Name,
     faction: Name,
-    /// Ours.
+    /// An extension to the published protocol.
     kind: Name,
 }
 
@@ -75,7 +75,7 @@ impl GameMap {
         }
     }
 
-    /// The names come with the first state, so they are left empty.
+    /// Converts the map to a setup. The names come with the first state, so they are left empty.
     pub fn to_setup(&self) -> Result<Setup, MapError> {
         let rooms = self.rooms.iter().map(|room| self.plan(room)).filter(|room| room.polygon.len() >= 3);
         let map = Arc::new(Map::new(Plan { rooms: rooms.collect() })?);
@@ -95,8 +95,9 @@ impl GameMap {
     }
 
     fn kind_of(&self, name: &str, at: [f64; 2]) -> TaskKind {
-        let is_it = |site: &&Site| site.name == name || (site.name.is_empty() && [site.x, site.y] == at);
-        match self.all_task_locations.iter().find(is_it) {
+        let is_same_site =
+            |site: &&Site| site.name == name || (site.name.is_empty() && [site.x, site.y] == at);
+        match self.all_task_locations.iter().find(is_same_site) {
             Some(site) if site.kind == TaskKind::Emergency.id() => TaskKind::Emergency,
             Some(site) if site.faction.eq_ignore_ascii_case(Faction::Crab.id()) => TaskKind::Sabotage,
             _ => TaskKind::Task,
@@ -104,15 +105,15 @@ impl GameMap {
     }
 
     fn ranges(&self) -> Ranges {
-        let told = |name: &str, assumed: f64| self.ranges[name].as_f64().unwrap_or(assumed);
+        let given = |name: &str, assumed: f64| self.ranges[name].as_f64().unwrap_or(assumed);
         Ranges {
-            tick_ms: (told("tick_ms", ASSUMED_RANGES.tick_ms.into()) as u32).max(1),
-            speed: told("speed", ASSUMED_RANGES.speed),
-            vision_radius: told("vision_radius", ASSUMED_RANGES.vision_radius),
-            audio_radius: told("audio_radius", ASSUMED_RANGES.audio_radius),
-            kill_range: told("kill_range", ASSUMED_RANGES.kill_range),
-            task_range: told("task_range", ASSUMED_RANGES.task_range),
-            kill_cooldown_secs: told("kill_cooldown_secs", ASSUMED_RANGES.kill_cooldown_secs),
+            tick_ms: (given("tick_ms", ASSUMED_RANGES.tick_ms.into()) as u32).max(1),
+            speed: given("speed", ASSUMED_RANGES.speed),
+            vision_radius: given("vision_radius", ASSUMED_RANGES.vision_radius),
+            audio_radius: given("audio_radius", ASSUMED_RANGES.audio_radius),
+            kill_range: given("kill_range", ASSUMED_RANGES.kill_range),
+            task_range: given("task_range", ASSUMED_RANGES.task_range),
+            kill_cooldown_secs: given("kill_cooldown_secs", ASSUMED_RANGES.kill_cooldown_secs),
         }
     }
 }

@@ -4,7 +4,7 @@ mod write;
 use ccl_game::{self as game, Faction, Name, Phase, Point, Role, Seat, Setup, SubPhase};
 use serde::{Deserialize, Serialize};
 
-/// Far more than any known game has. A seat's number sizes a list.
+/// This is far more than any known game has. A seat's number sizes a list, so it needs a bound.
 const MAX_SEATS: Seat = 64;
 const COMPLETED: &str = "completed";
 
@@ -45,9 +45,9 @@ struct You {
     doing_task: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     remaining_secs: Option<f64>,
-    /// Ours.
+    /// An extension to the published protocol.
     kills_left: Option<u32>,
-    /// Ours.
+    /// An extension to the published protocol.
     alarm_ready: Option<bool>,
 }
 

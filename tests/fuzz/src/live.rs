@@ -1,10 +1,10 @@
 //! What reaches a running Owner: the server's stream, and the local socket.
 
-use ccl_client::{Actions, Order, Session, Terms, Update};
+use ccl_client::{Actions, LinkParams, Order, Session, Update};
 use ccl_game::{Action, Point, Seat, Setup};
 use ccl_mailbox::{MAX_LINE_UNITS, Monitor};
 use ccl_owner::stepwise::{
-    Beginning, CommitWorker, Engine, EngineDeps, Message, Question, Writer, read_request,
+    CommitWorker, Engine, EngineDeps, EngineRequest, GameStart, Message, Writer, read_request,
 };
 use ccl_owner::{ChangeSignal, DATABASE_FILE, LoadedModules, Request};
 use ccl_recording::Header;
@@ -25,12 +25,12 @@ const MAX_LINES: usize = 200;
 /// An Owner's parts, from the first byte in to the agent's last line out.
 struct Seated {
     session: Session,
-    terms: Terms,
+    params: LinkParams,
     setup: Option<Setup>,
-    means: Option<EngineDeps>,
+    deps: Option<EngineDeps>,
     engine: Option<Engine>,
     orders: mpsc::Receiver<Order>,
-    scribe: CommitWorker,
+    worker: CommitWorker,
     store: Store,
     _folder: TempDir,
 }
@@ -38,27 +38,32 @@ struct Seated {
 impl Seated {
     fn new(rig: &Rig, setup: Setup, resumes: bool) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let ((writer, scribe), (actions, orders)) =
+        let ((writer, worker), (actions, orders)) =
             (Writer::new(folder.path(), ChangeSignal::default()).unwrap(), Actions::channel());
         let policy = Policy { fallback: "ccl/autoplay".parse().ok(), ..Policy::default() };
         let (modules, limits, problems) = (rig.starters.clone(), json!({}), Vec::new());
-        let equipment = LoadedModules { modules, policy, options: options(), limits, problems };
+        let modules = LoadedModules { modules, policy, options: options(), limits, problems };
         Self {
             session: Session::new(None),
-            terms: Terms { server: None, game_id: resumes.then(|| "g".into()), resumes, setup: Some(setup) },
+            params: LinkParams {
+                server: None,
+                game_id: resumes.then(|| "g".into()),
+                resumes,
+                setup: Some(setup),
+            },
             setup: None,
-            means: Some(EngineDeps { equipment, actions, writer, remembers_ids: resumes, seed: 1 }),
+            deps: Some(EngineDeps { modules, actions, writer, remembers_ids: resumes, seed: 1 }),
             engine: None,
             orders,
-            scribe,
+            worker,
             store: Store::open(&folder.path().join(DATABASE_FILE)).unwrap(),
             _folder: folder,
         }
     }
 
     fn hear(&mut self, message: &[u8]) {
-        if self.session.on_message(message, &self.terms, str::to_owned).is_err() {
-            self.session.on_link_closed(&self.terms);
+        if self.session.on_message(message, &self.params, str::to_owned).is_err() {
+            self.session.on_link_closed(&self.params);
             self.session.on_outage(ccl_client::Error::Closed);
         }
         for update in self.session.take_updates() {
@@ -74,8 +79,8 @@ impl Seated {
     fn begin(&mut self, seat: Seat) {
         let setup = self.setup.clone().unwrap();
         let game = self.store.begin_game("g", seat, &setup).unwrap();
-        let beginning = Beginning::new(&self.store, game, seat, setup, None).unwrap();
-        self.engine = Some(Engine::new(beginning, self.means.take().unwrap()));
+        let start = GameStart::new(&self.store, game, seat, setup, None).unwrap();
+        self.engine = Some(Engine::new(start, self.deps.take().unwrap()));
     }
 
     fn handle(&mut self, message: Message) {
@@ -84,13 +89,13 @@ impl Seated {
         while let Ok(order) = self.orders.try_recv() {
             self.session.take_order(order, Instant::now());
         }
-        self.session.take_unsent(&self.terms, Instant::now());
+        self.session.take_unsent(&self.params, Instant::now());
     }
 
     /// Whether it had a game. All that it stored must be fit to show, and to go on from.
     fn show(&mut self) -> bool {
-        while self.scribe.has_work() {
-            self.scribe.write(usize::MAX).unwrap();
+        while self.worker.has_work() {
+            self.worker.write(usize::MAX).unwrap();
         }
         let mut lines = Vec::new();
         Monitor::open(&self.store).unwrap().finish(&self.store, 0, &mut lines).unwrap();
@@ -177,11 +182,11 @@ pub fn socket(rig: &Rig, input: &[u8]) -> bool {
     for (state, line) in states(rig, 4, true).iter().zip(lines(input)) {
         seated.hear(state.as_bytes());
         let question = match read_request(&String::from_utf8_lossy(line), TOKEN) {
-            Ok(Request::Command { command, wait }) => Question::Command { command, wait },
+            Ok(Request::Command { command, wait }) => EngineRequest::Command { command, wait },
             Ok(Request::Act { id, meeting, request }) => {
-                Question::Act(Order { id, request, meeting: Some(meeting) })
+                EngineRequest::Act(Order { id, request, meeting: Some(meeting) })
             }
-            Ok(_) => Question::Stack,
+            Ok(_) => EngineRequest::Stack,
             Err(_) => continue,
         };
         is_taken = true;

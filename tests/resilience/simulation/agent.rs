@@ -3,7 +3,7 @@
 use ccl_client::Order;
 use ccl_error::Error;
 use ccl_game::Action;
-use ccl_owner::stepwise::{Message, Question};
+use ccl_owner::stepwise::{EngineRequest, Message};
 use ccl_runtime::{Command, Layer, Start};
 use fastrand::Rng;
 use serde_json::Value;
@@ -40,12 +40,12 @@ impl Agent {
                 let order = Order { id, request: request.into(), meeting: Some(meeting) };
                 let (order, awaited) = self.speech.get_or_insert((order, None));
                 *awaited = Some(answer);
-                return Some(Message::Ask(Question::Act(order.clone()), reply));
+                return Some(Message::Ask(EngineRequest::Act(order.clone()), reply));
             }
             _ => return None,
         };
         self.commands.push(answer);
-        Some(Message::Ask(Question::Command { command, wait: false }, reply))
+        Some(Message::Ask(EngineRequest::Command { command, wait: false }, reply))
     }
 
     /// Writes down what it has been promised.

@@ -62,7 +62,7 @@ impl Dice {
     }
 }
 
-fn simulate(seed: u64, equipment: &LoadedModules) -> Tally {
+fn simulate(seed: u64, loaded: &LoadedModules) -> Tally {
     let mut world = World {
         dice: Dice {
             rng: Rng::with_seed(seed),
@@ -91,8 +91,7 @@ fn simulate(seed: u64, equipment: &LoadedModules) -> Tally {
         assert!(calm_ticks < MAX_CALM_TICKS, "the Owner never read the game's end");
         fuse.tend(&mut world.dice);
         if owner.is_none() && (world.dice.is_calm || world.dice.rng.usize(..3) == 0) {
-            owner =
-                Owner::start(&mut world, equipment).map_err(|error| fuse::expect_blown(&error.message)).ok();
+            owner = Owner::start(&mut world, loaded).map_err(|error| fuse::expect_blown(&error.message)).ok();
         }
         for (stage, until) in STAGES.iter().zip(&mut stalled_until) {
             if world.dice.strikes("stall", 0.01) {
@@ -125,9 +124,9 @@ fn seeds() -> Range<u64> {
 #[test]
 #[expect(clippy::print_stdout, reason = "a long run shows what it met")]
 fn under_every_fault_nothing_is_lost_nothing_acts_twice_and_one_layer_acts() {
-    let (equipment, mut tally, mut failed) = (modules::equipment(), Tally::new(), Vec::new());
+    let (loaded, mut tally, mut failed) = (modules::load_all(), Tally::new(), Vec::new());
     let play = |seed| {
-        Ok::<_, BatchError>(catch_unwind(AssertUnwindSafe(|| simulate(seed, &equipment))).map_err(|_| seed))
+        Ok::<_, BatchError>(catch_unwind(AssertUnwindSafe(|| simulate(seed, &loaded))).map_err(|_| seed))
     };
     let collect = |result: Result<Tally, u64>| match result {
         Ok(met) => met.into_iter().for_each(|(what, count)| *tally.entry(what).or_default() += count),
@@ -141,8 +140,8 @@ fn under_every_fault_nothing_is_lost_nothing_acts_twice_and_one_layer_acts() {
 
 #[test]
 fn a_seed_repeats_exactly() {
-    let equipment = modules::equipment();
-    let run = || (0..4).map(|seed| simulate(seed, &equipment)).collect::<Vec<_>>();
+    let loaded = modules::load_all();
+    let run = || (0..4).map(|seed| simulate(seed, &loaded)).collect::<Vec<_>>();
     let thread = std::thread::Builder::new().stack_size(ccl_sandbox::THREAD_STACK_BYTES);
     std::thread::scope(|scope| {
         thread.spawn_scoped(scope, || assert_eq!(run(), run())).unwrap().join().unwrap()

@@ -15,7 +15,7 @@ const STARTERS: [&str; 7] =
     ["autoplay", "patrol", "do-tasks", "sightings", "body-seen", "report-body", "tailing"];
 const FUEL: u64 = 5_000_000;
 
-pub fn equipment() -> LoadedModules {
+pub fn load_all() -> LoadedModules {
     static EQUIPMENT: LazyLock<LoadedModules> = LazyLock::new(load);
     EQUIPMENT.clone()
 }

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use ccl_client::{Actions, Order, Position, Session, Terms, Update};
+use ccl_client::{Actions, LinkParams, Order, Position, Session, Update};
 use ccl_error::{Error, Result};
 use ccl_game::Action;
 use ccl_mailbox::{Feed, Monitor};
 use ccl_owner::stepwise::{
-    Beginning, CommitWorker, Engine, EngineDeps, Message, Question, Writer, unfinished,
+    CommitWorker, Engine, EngineDeps, EngineRequest, GameStart, Message, Writer, unfinished,
 };
 use ccl_owner::{ChangeSignal, DATABASE_FILE, LoadedModules};
 use ccl_runtime::StackStatus;
@@ -28,13 +28,13 @@ pub const STAGES: [Stage; 6] =
 
 pub struct Owner {
     session: Session,
-    terms: Terms,
+    params: LinkParams,
     /// Until the game is joined.
-    means: Option<EngineDeps>,
+    deps: Option<EngineDeps>,
     engine: Option<Engine>,
     inbox: VecDeque<Message>,
     orders: mpsc::Receiver<Order>,
-    scribe: CommitWorker,
+    worker: CommitWorker,
     store: Store,
     monitor: Monitor,
     feed: Feed,
@@ -42,8 +42,8 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub fn start(world: &mut World, equipment: &LoadedModules) -> Result<Self> {
-        let (writer, scribe) = Writer::new(world.folder.path(), ChangeSignal::default())?;
+    pub fn start(world: &mut World, modules: &LoadedModules) -> Result<Self> {
+        let (writer, worker) = Writer::new(world.folder.path(), ChangeSignal::default())?;
         let store = Store::open(&world.folder.path().join(DATABASE_FILE))?;
         let position = unfinished(&store)?.and_then(|(_, saved)| Some(saved?.position));
         let ((actions, orders), seed) = (Actions::channel(), world.dice.rng.u64(..));
@@ -51,18 +51,12 @@ impl Owner {
         Ok(Self {
             has_read_the_end: position.as_ref().is_some_and(Position::is_over),
             session: Session::new(position),
-            terms: Terms { server: None, game_id: Some(GAME_ID.into()), resumes: true, setup },
-            means: Some(EngineDeps {
-                equipment: equipment.clone(),
-                actions,
-                writer,
-                remembers_ids: true,
-                seed,
-            }),
+            params: LinkParams { server: None, game_id: Some(GAME_ID.into()), resumes: true, setup },
+            deps: Some(EngineDeps { modules: modules.clone(), actions, writer, remembers_ids: true, seed }),
             engine: None,
             inbox: VecDeque::new(),
             orders,
-            scribe,
+            worker,
             monitor: Monitor::open(&store)?,
             feed: Feed::open(&store, "simulated")?,
             store,
@@ -72,7 +66,7 @@ impl Owner {
     pub fn is_done(&self) -> bool {
         self.has_read_the_end
             && self.inbox.is_empty()
-            && !self.scribe.has_work()
+            && !self.worker.has_work()
             && !self.feed.has_unread(&self.store).unwrap()
     }
 
@@ -89,12 +83,12 @@ impl Owner {
         let messages = world.link.get_or_insert_with(|| Link::after(after)).down.receive();
         let is_broken = messages.iter().any(|message| {
             !self.session.position().is_some_and(Position::is_over)
-                && self.session.on_message(message.as_bytes(), &self.terms, str::to_owned).is_err()
+                && self.session.on_message(message.as_bytes(), &self.params, str::to_owned).is_err()
         });
         self.has_read_the_end = self.session.position().is_some_and(Position::is_over);
         if is_broken || world.dice.strikes("cut link", 0.01) {
             world.link = None;
-            self.session.on_link_closed(&self.terms);
+            self.session.on_link_closed(&self.params);
             self.session.on_outage(ccl_client::Error::Closed);
         }
         for update in self.session.take_updates() {
@@ -104,8 +98,8 @@ impl Owner {
                         Some((game, saved)) => (game.id, saved),
                         None => (self.store.begin_game(&game_id, SEAT, &setup)?, None),
                     };
-                    let beginning = Beginning::new(&self.store, game, SEAT, setup, saved)?;
-                    self.engine = self.means.take().map(|means| Engine::new(beginning, means));
+                    let start = GameStart::new(&self.store, game, SEAT, setup, saved)?;
+                    self.engine = self.deps.take().map(|deps| Engine::new(start, deps));
                 }
                 update if self.engine.is_some() => self.post(Message::Update(update)),
                 _ => {}
@@ -149,15 +143,15 @@ impl Owner {
 
     fn send(&mut self, world: &mut World) -> Result<()> {
         if let Some(link) = &mut world.link {
-            let messages = self.session.take_unsent(&self.terms, Instant::now());
+            let messages = self.session.take_unsent(&self.params, Instant::now());
             messages.iter().for_each(|message| link.up.send(message, &mut world.dice));
         }
         Ok(())
     }
 
     fn commit(&mut self, world: &mut World) -> Result<()> {
-        if self.scribe.has_work() {
-            self.scribe.write(world.dice.rng.usize(1..12))?;
+        if self.worker.has_work() {
+            self.worker.write(world.dice.rng.usize(1..12))?;
         }
         Ok(())
     }
@@ -186,7 +180,7 @@ impl Owner {
 
 fn stack(engine: &mut Engine) -> Result<StackStatus> {
     let (reply, mut answer) = oneshot::channel();
-    engine.handle(Message::Ask(Question::Stack, reply))?;
+    engine.handle(Message::Ask(EngineRequest::Stack, reply))?;
     Ok(serde_json::from_value(answer.try_recv().unwrap()?).unwrap())
 }
 

@@ -46,7 +46,7 @@ impl ModuleLoader {
 }
 
 impl ModuleSource for ModuleLoader {
-    fn equip(&self, time: LoadTime) -> Result<LoadedModules> {
+    fn load_modules(&self, time: LoadTime) -> Result<LoadedModules> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         let mut found = Modules::of(&self.context, Some(&self.account))?;
         match time {

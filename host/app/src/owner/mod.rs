@@ -83,7 +83,7 @@ async fn play(
         recordings: account.recordings(),
         lobby: Lobby::new(&url)?.with_key(account.key.clone()),
         listener,
-        equipper: Arc::new(ModuleLoader::new(context.clone(), account.clone())),
+        module_source: Arc::new(ModuleLoader::new(context.clone(), account.clone())),
         outputs,
         stack_bytes: THREAD_STACK_BYTES,
     };

@@ -54,7 +54,7 @@ async fn download(lobby: &Lobby) -> Result<SpectatorEntries> {
     let spectator = lobby.clone().with_key(Key::new(&lobby.spectator_token().await?.token));
     let mut whole = SpectatorEntries::default();
     for _ in 0..MAX_REPLIES {
-        let mut next = spectator.footage(whole.reel.as_deref(), whole.after).await?;
+        let mut next = spectator.reel(whole.reel.as_deref(), whole.after).await?;
         if next.reel == whole.reel {
             whole.entries.append(&mut next.entries);
             next.entries = whole.entries;

@@ -1,16 +1,17 @@
 //! Finding the game's server, and opening its stream.
 
-use super::{Position, Terms};
-use crate::endpoint::{Endpoint, Socket};
-use crate::{Error, Lobby};
 use ccl_wire::GameMap;
 use ccl_wire::{Extension, Status};
 
-/// Where a stream leads.
+use super::{LinkParams, Position};
+use crate::endpoint::{Endpoint, Socket};
+use crate::{Error, Lobby};
+
+/// The server that a stream connects to, and what is known about it.
 pub(super) struct Route {
     pub endpoint: Endpoint,
-    pub terms: Terms,
-    /// The lobby names no game, and this is where the game was last seen.
+    pub params: LinkParams,
+    /// Whether the lobby names no game, so that this is only where the game was last seen.
     pub is_guess: bool,
 }
 
@@ -20,16 +21,16 @@ pub(super) async fn open(
     has_joined: bool,
 ) -> Result<Socket, Error> {
     let mut query = Vec::new();
-    let game_id = route.terms.game_id.clone().filter(|_| route.terms.resumes);
+    let game_id = if route.params.resumes { route.params.game_id.clone() } else { None };
     query.extend(game_id.as_deref().map(|id| ("game_id", id)));
     // Without `resume`, the map's route is also the published way to learn that the game is gone.
-    if !has_joined || !route.terms.resumes {
+    if !has_joined || !route.params.resumes {
         let map: GameMap = route.endpoint.get("/game/map", &query).await?;
-        route.terms.setup = Some(map.to_setup().map_err(|error| route.endpoint.bad_reply(error))?);
+        route.params.setup = Some(map.to_setup().map_err(|error| route.endpoint.bad_reply(error))?);
     }
     let same_game = position.filter(|position| Some(&position.game_id) == game_id.as_ref());
     let after = same_game.map_or(0, Position::seq).to_string();
-    if route.terms.resumes {
+    if route.params.resumes {
         query.push(("after", &after));
     }
     route.endpoint.stream(&query).await
@@ -54,5 +55,5 @@ pub(super) async fn find(
         _ => return Err(Error::Closed),
     };
     let endpoint = lobby.game_server(server.as_ref())?;
-    Ok(Route { endpoint, terms: Terms { server, game_id, resumes, setup: None }, is_guess })
+    Ok(Route { endpoint, params: LinkParams { server, game_id, resumes, setup: None }, is_guess })
 }

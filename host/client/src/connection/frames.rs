@@ -5,17 +5,17 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::position::{Position, Published};
-use super::{Frame, Terms, Update};
+use super::{Frame, LinkParams, Update};
 
 /// On a first connection, events this recent are the game's opening rather than its history.
 const OPENING_TICKS: u32 = 30;
 const MAX_HELD_EVENTS: usize = 10_000;
 
-/// What `resume` adds beside a state.
+/// The fields that the `resume` extension adds to a state message.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Numbering {
-    /// Of the event before this message's first.
+    /// The sequence number of the last event before this message.
     after: u64,
     last_seq: u64,
     meeting_id: u32,
@@ -25,11 +25,11 @@ struct Numbering {
 
 pub(super) struct Frames {
     pub position: Option<Position>,
-    /// Once the game has been joined.
+    /// The game's setup, known once the game has been joined.
     pub setup: Option<Setup>,
     pub state: State,
     pub meeting: u32,
-    /// Events that came without a state, in their messages.
+    /// Events that came without a state, grouped by message.
     held: Vec<Vec<Value>>,
     /// Whether this link has brought a state.
     pub is_synced: bool,
@@ -54,21 +54,23 @@ impl Frames {
         if self.held.iter().map(Vec::len).sum::<usize>() + events.len() > MAX_HELD_EVENTS {
             return Err(format!("it sent over {MAX_HELD_EVENTS} events and no state"));
         }
-        self.held.extend(Some(events).filter(|events| !events.is_empty()));
+        if !events.is_empty() {
+            self.held.push(events);
+        }
         Ok(())
     }
 
-    /// A frame for events that no state has followed.
-    pub fn flush(&mut self, terms: &Terms, out: &mut Vec<Update>) {
+    /// Makes a frame of the events that no state has followed.
+    pub fn flush(&mut self, params: &LinkParams, out: &mut Vec<Update>) {
         if self.has_held_events() {
-            self.frame(terms, &Numbering::default(), false, out);
+            self.frame(params, &Numbering::default(), false, out);
         }
     }
 
     pub fn on_state(
         &mut self,
         mut message: Value,
-        terms: &Terms,
+        params: &LinkParams,
         out: &mut Vec<Update>,
     ) -> Result<(), String> {
         let mut data = message.get_mut("data").map(Value::take).unwrap_or_default();
@@ -76,20 +78,20 @@ impl Frames {
         let state: ccl_wire::State =
             ccl_wire::from_value(data).map_err(|error| format!("in a state, {error}"))?;
         let numbering = Numbering::deserialize(&message).unwrap_or_default();
-        let was_away = !self.is_synced && self.identify(&state, terms, out)?;
+        let was_away = !self.is_synced && self.identify(&state, params, out)?;
         let (Some(setup), Some(position)) = (&self.setup, &self.position) else { return Ok(()) };
-        let is_broken = if terms.resumes { numbering.after != position.seq } else { was_away };
-        // Only a link's opening may set the position anew.
-        if terms.resumes && (self.is_synced || !numbering.catch_up) {
+        let has_gap = if params.resumes { numbering.after != position.seq } else { was_away };
+        // Only the first state of a link may reset the position.
+        if params.resumes && (self.is_synced || !numbering.catch_up) {
             if numbering.after < position.seq || state.tick < position.tick {
                 return Ok(());
             }
-            if is_broken {
-                // A new link is given what is missing.
+            if has_gap {
+                // The error causes a reconnection, and the server then sends the missing events.
                 return Err("it left out some events".into());
             }
         }
-        if is_broken {
+        if has_gap {
             out.push(Update::Gap { from_tick: position.tick, to_tick: state.tick });
         }
         self.state = state.to_game(setup);
@@ -97,24 +99,25 @@ impl Frames {
         if let Some(Value::Array(events)) = events {
             self.held.push(events);
         }
-        self.frame(terms, &numbering, was_away, out);
+        self.frame(params, &numbering, was_away, out);
         Ok(())
     }
 
-    /// Settles which game this link's first state belongs to. True if part of it was read before.
+    /// Decides which game this link's first state belongs to. Returns true if part of that game was read
+    /// before.
     fn identify(
         &mut self,
         state: &ccl_wire::State,
-        terms: &Terms,
+        params: &LinkParams,
         out: &mut Vec<Update>,
     ) -> Result<bool, String> {
         let names = state.names();
-        let setup =
-            self.setup.clone().or_else(|| Some(Setup { names: names.clone(), ..terms.setup.clone()? }));
+        let fetched = || Some(Setup { names: names.clone(), ..params.setup.clone()? });
+        let setup = self.setup.clone().or_else(fetched);
         let setup = setup.filter(|setup| !setup.names.is_empty()).ok_or("its state names no player")?;
         let you = state.to_game(&setup).you;
         let table = derive_seed(you.seat.into(), &format!("{} {names:?}", you.role), 0);
-        let is_same = self.position.as_ref().is_some_and(|known| match (&terms.game_id, &known.published) {
+        let is_same = self.position.as_ref().is_some_and(|known| match (&params.game_id, &known.published) {
             (Some(game_id), _) => *game_id == known.game_id,
             (None, Some(published)) => published.table == table && state.tick >= known.tick,
             (None, None) => false,
@@ -124,11 +127,11 @@ impl Frames {
             self.position = None;
             return Ok(false);
         }
-        let fresh = || Position::start(terms.game_id.clone().unwrap_or(format!("{:016x}", crate::random())));
+        let fresh = || Position::start(params.game_id.clone().unwrap_or(format!("{:016x}", crate::random())));
         let mut position = self.position.take().filter(|_| is_same).unwrap_or_else(fresh);
-        if !terms.resumes {
+        if !params.resumes {
             let published = position.published.get_or_insert_with(Published::default);
-            (published.table, published.server) = (table, terms.server.clone());
+            (published.table, published.server) = (table, params.server.clone());
         }
         if self.setup.is_none() {
             out.push(Update::Joined { game_id: position.game_id.clone(), setup: setup.clone() });
@@ -141,7 +144,7 @@ impl Frames {
         self.setup.is_some() && self.position.is_none()
     }
 
-    fn frame(&mut self, terms: &Terms, numbering: &Numbering, was_away: bool, out: &mut Vec<Update>) {
+    fn frame(&mut self, params: &LinkParams, numbering: &Numbering, was_away: bool, out: &mut Vec<Update>) {
         let (Some(setup), Some(position)) = (&self.setup, &mut self.position) else { return };
         let mut events = Vec::new();
         for message in self.held.drain(..) {
@@ -163,19 +166,19 @@ impl Frames {
         let is_old =
             events.first().is_some_and(|first| first.tick.saturating_add(OPENING_TICKS) < self.state.tick);
         let catch_up = was_away || (is_old && (numbering.catch_up || position.tick == 0));
-        if terms.resumes {
+        if params.resumes {
             (position.seq, self.meeting) = (numbering.last_seq, numbering.meeting_id);
         } else if let Some(published) = &mut position.published {
             self.meeting = published.meeting(&self.state, was_away);
         }
         position.tick = self.state.tick;
         // A published server may tell how the game ended just after the state that says it has.
-        let has_told_end = if terms.resumes {
+        let has_sent_end = if params.resumes {
             !numbering.more
         } else {
             events.iter().any(|it| it.kind == EventType::GameOver)
         };
-        position.over = self.state.phase == Phase::GameOver && has_told_end;
+        position.over = self.state.phase == Phase::GameOver && has_sent_end;
         let (state, position) = (self.state.clone(), position.clone());
         out.push(Update::Frame(Box::new(Frame { state, events, position, catch_up, meeting: self.meeting })));
     }

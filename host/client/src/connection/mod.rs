@@ -11,18 +11,18 @@ mod task;
 use std::time::Duration;
 
 use ccl_game::{Event, Request, Setup, State};
+use ccl_wire::Done;
 use tokio::sync::mpsc;
 
 pub use self::position::Position;
-pub use self::session::{Heard, Session, Terms};
+pub use self::session::{LinkParams, MessageKind, Session};
 use crate::{Error, Lobby};
-use ccl_wire::Done;
 
-/// When these are unread the task stops reading, and the server skips states but no event.
+/// With this many updates unread, the task stops reading. The server then skips states, but no event.
 const MAX_UNREAD_UPDATES: usize = 16;
 const MAX_WAITING_ORDERS: usize = 64;
 
-/// Dropping `updates` closes the connection, and keeps the seat.
+/// A connection to one game. Dropping `updates` closes it, and keeps the seat.
 #[derive(Debug)]
 pub struct Connection {
     pub updates: mpsc::Receiver<Update>,
@@ -31,18 +31,18 @@ pub struct Connection {
 
 #[derive(Debug)]
 pub enum Update {
-    /// Once, before the first frame. The id is the same after every resume.
+    /// Sent once, before the first frame. The id is the same after every resume.
     Joined {
         game_id: String,
         setup: Setup,
     },
     Frame(Box<Frame>),
-    /// Once for every order sent.
+    /// The result of an order. Every order gets exactly one.
     Outcome {
         id: String,
         outcome: ActionResult,
     },
-    /// Once for each outage, during which the task keeps trying.
+    /// Sent once for each outage, during which the task keeps reconnecting.
     LinkLost(Error),
     LinkRestored,
     /// Events between these ticks may be missing.
@@ -58,7 +58,7 @@ pub enum Update {
 pub struct Frame {
     pub state: State,
     pub events: Vec<Event>,
-    /// Store it with the events, and a resume gives exactly the later ones.
+    /// How far the game has been read. Store it with the events, and a resume gives exactly the later ones.
     pub position: Position,
     /// The events happened while the client was away. The state is the present one.
     pub catch_up: bool,
@@ -68,7 +68,7 @@ pub struct Frame {
 
 #[derive(Debug, PartialEq)]
 pub enum Ending {
-    /// The last frame told how.
+    /// The game has ended, and the last frame has the result.
     GameOver,
     /// The account has no seat: it left, had none, or the game ended and cannot be replayed.
     NoGame,
@@ -79,8 +79,8 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ActionResult {
     Accepted(Done),
-    /// With the server's reason, or `wrong_meeting`, `unknown_target`, `too_long`, `rate_limited`,
-    /// `not_connected` or `game_over` for an order that was never sent.
+    /// The order was refused. The reason is the server's, or one of these for an order that was never sent:
+    /// `wrong_meeting`, `unknown_target`, `too_long`, `rate_limited`, `not_connected`, `game_over`.
     Refused(String),
     /// It was sent, and no answer came.
     Unknown,
@@ -92,10 +92,12 @@ pub struct Order {
     /// At most 64 bytes. Where the server offers `resume`, an id acts at most once in a game.
     pub id: String,
     pub request: Request,
-    /// Refused as `wrong_meeting` unless this is still the [`Frame::meeting`].
+    /// The meeting that the order is for. It is refused as `wrong_meeting` unless this is still the
+    /// [`Frame::meeting`].
     pub meeting: Option<u32>,
 }
 
+/// The sending end of a connection's orders.
 #[derive(Clone, Debug)]
 pub struct Actions(mpsc::Sender<Order>);
 
@@ -104,7 +106,7 @@ pub struct Timing {
     /// A link that leaves a ping or a handshake unanswered for this long is lost.
     pub silence: Duration,
     pub first_backoff: Duration,
-    pub longest_backoff: Duration,
+    pub max_backoff: Duration,
     /// An order that is still unanswered after this long is given up.
     pub order_lifetime: Duration,
 }
@@ -114,7 +116,7 @@ impl Default for Timing {
         Self {
             silence: Duration::from_secs(5),
             first_backoff: Duration::from_millis(100),
-            longest_backoff: Duration::from_secs(5),
+            max_backoff: Duration::from_secs(5),
             // Long enough to notice a silent link and resend, and well within a turn to speak.
             order_lifetime: Duration::from_secs(20),
         }
@@ -122,7 +124,7 @@ impl Default for Timing {
 }
 
 impl Order {
-    /// With a fresh id.
+    /// Makes an order with a random id.
     pub fn new(request: impl Into<Request>) -> Self {
         Self { id: format!("{:016x}", crate::random()), request: request.into(), meeting: None }
     }

@@ -12,17 +12,17 @@ const MAX_OPEN_ORDERS: usize = 128;
 /// The arena closes a stream on a longer message, and a resend would close the next one too.
 const MAX_MESSAGE_BYTES: usize = 16 << 10;
 
-struct Open {
+struct OpenOrder {
     order: Order,
     given_at: Instant,
-    /// On the present link.
+    /// When it was sent on the current link, if it was.
     sent_at: Option<Instant>,
     was_sent: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Orders {
-    open: VecDeque<Open>,
+    open: VecDeque<OpenOrder>,
 }
 
 impl Orders {
@@ -30,11 +30,11 @@ impl Orders {
         if self.open.len() == MAX_OPEN_ORDERS {
             out.push(Update::Outcome { id: order.id, outcome: ActionResult::Refused("rate_limited".into()) });
         } else {
-            self.open.push_back(Open { order, given_at: now, sent_at: None, was_sent: false });
+            self.open.push_back(OpenOrder { order, given_at: now, sent_at: None, was_sent: false });
         }
     }
 
-    /// The messages for the orders that this link has not carried.
+    /// Returns the messages for the orders that the current link has not sent yet.
     pub fn take_unsent(
         &mut self,
         frames: &Frames,
@@ -59,13 +59,13 @@ impl Orders {
         messages
     }
 
-    /// Without ids, results come in the order of their actions.
+    /// Closes the order that a result answers. Without ids, results come in the order of their actions.
     pub fn on_result(&mut self, result: &Value, quote: impl Fn(&str) -> String, out: &mut Vec<Update>) {
         let id = result["action_id"].as_str();
-        let is_it = |open: &Open| open.sent_at.is_some() && id.is_none_or(|id| id == open.order.id);
-        let Some(open) = self.open.iter().position(is_it).and_then(|index| self.open.remove(index)) else {
-            return;
-        };
+        let is_answered =
+            |open: &OpenOrder| open.sent_at.is_some() && id.is_none_or(|id| id == open.order.id);
+        let Some(index) = self.open.iter().position(is_answered) else { return };
+        let Some(open) = self.open.remove(index) else { return };
         let errors = [&result["error"], &result["data"]["error"]];
         let reason = errors.into_iter().find_map(|error| error.as_str().or(error["message"].as_str()));
         let outcome = match reason.filter(|reason| !reason.is_empty()) {
@@ -80,15 +80,17 @@ impl Orders {
         self.open.iter().find_map(|open| open.sent_at)
     }
 
-    /// Sent orders go again on the next link, if the server will know them by id.
+    /// Marks sent orders to be sent again, if the server will recognize their ids. Otherwise they are given
+    /// up.
     pub fn on_link_lost(&mut self, resumes: bool, out: &mut Vec<Update>) {
         self.open.iter_mut().for_each(|open| open.sent_at = None);
         self.close(|open| open.was_sent && !resumes, "not_connected", out);
     }
 
-    /// True if one of them is on the present link.
+    /// Gives up the orders that are older than `lifetime`. Returns true if one was sent on the current
+    /// link.
     pub fn expire(&mut self, now: Instant, lifetime: std::time::Duration, out: &mut Vec<Update>) -> bool {
-        let is_due = |open: &Open| open.given_at + lifetime <= now;
+        let is_due = |open: &OpenOrder| open.given_at + lifetime <= now;
         let is_on_link = self.open.iter().any(|open| is_due(open) && open.sent_at.is_some());
         self.close(is_due, "not_connected", out);
         is_on_link
@@ -98,13 +100,13 @@ impl Orders {
         self.close(|_| true, reason, out);
     }
 
-    fn close(&mut self, is_due: impl Fn(&Open) -> bool, reason: &str, out: &mut Vec<Update>) {
+    fn close(&mut self, is_due: impl Fn(&OpenOrder) -> bool, reason: &str, out: &mut Vec<Update>) {
         out.extend(self.open.iter().filter(|open| is_due(open)).map(|open| open.give_up(reason)));
         self.open.retain(|open| !is_due(open));
     }
 }
 
-impl Open {
+impl OpenOrder {
     fn give_up(&self, reason: &str) -> Update {
         let outcome =
             if self.was_sent { ActionResult::Unknown } else { ActionResult::Refused(reason.into()) };

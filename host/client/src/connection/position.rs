@@ -1,11 +1,10 @@
 use std::collections::HashMap;
 
 use ccl_game::{Event, State, derive_seed};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
 use ccl_wire::NO_MEETING;
 use ccl_wire::lobby::GameServer;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 const VERSION: u32 = 1;
 /// Events are forgotten a whole tick at a time, down to about this many.
@@ -25,7 +24,7 @@ pub struct Position {
     pub(super) published: Option<Published>,
 }
 
-/// What stands in for the `resume` extension.
+/// What the client tracks for itself when the server lacks the `resume` extension.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Published {
@@ -36,7 +35,7 @@ pub(super) struct Published {
     in_meeting: bool,
     /// Every earlier event counts as seen.
     floor_tick: u32,
-    /// The tick and hash of each event since.
+    /// The tick and hash of each event from `floor_tick` on.
     seen: Vec<(u32, u64)>,
 }
 
@@ -49,7 +48,7 @@ impl Position {
         &self.game_id
     }
 
-    /// Of the last event read, where the server numbers them.
+    /// The sequence number of the last event read, if the server numbers them.
     pub fn seq(&self) -> u64 {
         self.seq
     }
@@ -65,7 +64,8 @@ impl Position {
 }
 
 impl Published {
-    /// Equal events within one message are so many events, such as two noises in a tick.
+    /// Removes the events that were seen before. Equal events within one message are all kept, since two
+    /// noises can happen in one tick.
     pub fn drop_repeats(&mut self, events: &mut Vec<Event>) {
         let mut copies = HashMap::new();
         let floor_tick = self.floor_tick;

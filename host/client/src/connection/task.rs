@@ -1,4 +1,4 @@
-//! The connection's life: dial, run a link, back off, and dial again.
+//! The connection's main loop: dial, run a link, back off, and dial again.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -12,10 +12,11 @@ use super::dial;
 use super::{Ending, Order, Position, Session, Timing, Update};
 use crate::{Error, Lobby};
 
-/// Finding a game is two requests, and so is opening its stream.
-const DIAL_SILENCES: u32 = 2;
-/// A link that syncs and is lost at once, again and again, is no good sync.
-const STEADY_BACKOFFS: u32 = 5;
+/// A dial step may take this many times [`Timing::silence`], since each step makes two requests.
+const DIAL_TIMEOUT_FACTOR: u32 = 2;
+/// A link resets the backoff only if it lasted this many times [`Timing::first_backoff`]. Otherwise a link
+/// that syncs and drops at once would be retried without a pause.
+const STABLE_LINK_FACTOR: u32 = 5;
 
 pub(super) struct Task {
     pub timing: Timing,
@@ -51,7 +52,8 @@ impl Task {
         let mut backoff = self.timing.first_backoff;
         loop {
             let began = Instant::now();
-            let error = match self.connect_once(lobby, backoff >= self.timing.longest_backoff).await {
+            let is_last_guess = backoff >= self.timing.max_backoff;
+            let error = match self.connect_once(lobby, is_last_guess).await {
                 Ok(ending) => return ending,
                 Err(error) if matches!(error.code(), Code::NoActiveGame | Code::NotInGame) => {
                     return Ending::NoGame;
@@ -60,22 +62,25 @@ impl Task {
                 Err(error) => error,
             };
             tracing::debug!(%error, "the link to the game is down");
-            if self.session.frames.is_synced && began.elapsed() >= self.timing.first_backoff * STEADY_BACKOFFS
+            if self.session.frames.is_synced
+                && began.elapsed() >= self.timing.first_backoff * STABLE_LINK_FACTOR
             {
                 backoff = self.timing.first_backoff;
             }
             self.session.on_outage(error);
             let jitter = fastrand::Rng::with_seed(crate::random()).f64();
             self.while_offline(sleep(backoff.mul_f64(0.5 + jitter / 2.0))).await;
-            backoff = (backoff * 2).min(self.timing.longest_backoff);
+            backoff = (backoff * 2).min(self.timing.max_backoff);
         }
     }
 
     async fn connect_once(&mut self, lobby: &Lobby, is_last_guess: bool) -> Result<Ending, Error> {
-        let (position, has_joined) =
-            (self.session.frames.position.clone(), self.session.frames.setup.is_some());
-        let mut route = self.in_time(lobby, dial::find(lobby, position.as_ref(), has_joined)).await?;
-        let socket = match self.in_time(lobby, dial::open(&mut route, position.as_ref(), has_joined)).await {
+        let position = self.session.frames.position.clone();
+        let has_joined = self.session.frames.setup.is_some();
+        let mut route =
+            self.with_dial_timeout(lobby, dial::find(lobby, position.as_ref(), has_joined)).await?;
+        let opening = dial::open(&mut route, position.as_ref(), has_joined);
+        let socket = match self.with_dial_timeout(lobby, opening).await {
             // The published service takes a game's server away when the game ends.
             Err(error) if error.is_transient() && route.is_guess && is_last_guess => {
                 return Ok(Ending::NoGame);
@@ -83,25 +88,25 @@ impl Task {
             opened => opened?,
         };
         let ended = self.run_link(&route, socket).await;
-        self.session.on_link_closed(&route.terms);
+        self.session.on_link_closed(&route.params);
         if self.session.frames.is_over()
-            || (!route.terms.resumes && self.session.frames.state.phase == Phase::GameOver)
+            || (!route.params.resumes && self.session.frames.state.phase == Phase::GameOver)
         {
             return Ok(Ending::GameOver);
         }
         ended
     }
 
-    async fn in_time<T>(
+    async fn with_dial_timeout<T>(
         &mut self,
         lobby: &Lobby,
         step: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
-        let done = self.while_offline(timeout(self.timing.silence * DIAL_SILENCES, step)).await;
+        let done = self.while_offline(timeout(self.timing.silence * DIAL_TIMEOUT_FACTOR, step)).await;
         done.map_err(|_| lobby.endpoint.unreachable("it does not answer"))?
     }
 
-    /// Orders are still taken, and given up in time.
+    /// Awaits `work` while there is no link. Orders are still accepted, and expire as usual.
     async fn while_offline<T>(&mut self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         loop {

@@ -17,21 +17,21 @@ use tokio::sync::mpsc;
 const TIMING: Timing = Timing {
     silence: Duration::from_secs(5),
     first_backoff: Duration::from_millis(1),
-    longest_backoff: Duration::from_millis(8),
+    max_backoff: Duration::from_millis(8),
     order_lifetime: Duration::from_secs(60),
 };
 
 struct Foreign {
     lobby: Lobby,
     sockets: mpsc::UnboundedReceiver<WebSocket>,
-    is_recycled: Arc<AtomicBool>,
+    is_removed: Arc<AtomicBool>,
 }
 
 impl Foreign {
     async fn new() -> Self {
         let (opened, sockets) = mpsc::unbounded_channel();
-        let is_recycled = Arc::new(AtomicBool::new(false));
-        let (gone, unlisted) = (is_recycled.clone(), is_recycled.clone());
+        let is_removed = Arc::new(AtomicBool::new(false));
+        let (gone, unlisted) = (is_removed.clone(), is_removed.clone());
         let map = json!({ "success": true, "data": {
             "rooms": [{ "id": "galley", "colour": "red", "task_locations": { "cook": [10, 10], "spill": [90, 90] },
                 "polygon": [{ "x": 0, "y": 0 }, [100, 0], [100, 100], [0, 100]] }, { "id": "void", "polygon": null }],
@@ -51,13 +51,13 @@ impl Foreign {
             Json(json!({ "success": true, "data": { "status": status, "game_server": server } }))
         };
         let port = crate::serve(Router::new().route("/arena/api/v1/queue/status", get(status))).await;
-        Self { lobby: crate::lobby(port, "/arena/"), sockets, is_recycled }
+        Self { lobby: crate::lobby(port, "/arena/"), sockets, is_removed }
     }
 
     async fn connect(&mut self, position: Option<Position>, first: Value) -> (Connection, WebSocket) {
         let connection = self.lobby.connect(position, TIMING);
         let mut socket = self.sockets.recv().await.unwrap();
-        say(&mut socket, first).await;
+        send_text(&mut socket, first).await;
         (connection, socket)
     }
 }
@@ -74,7 +74,7 @@ fn state(tick: u32, new_events: Value) -> Value {
     }})
 }
 
-async fn say(socket: &mut WebSocket, message: impl ToString) {
+async fn send_text(socket: &mut WebSocket, message: impl ToString) {
     socket.send(message.to_string().into()).await.unwrap();
 }
 
@@ -135,7 +135,7 @@ async fn repeats_are_dropped_across_a_restart_and_twins_are_kept() {
     let history: Value = (1..200).map(|tick| json!({ "type": "noise", "tick": tick })).collect();
     let (mut connection, mut socket) = server.connect(None, state(199, history)).await;
     assert_eq!(frame(&mut connection).await.events.len(), 199);
-    say(&mut socket, json!({ "type": "event_batch", "data": [noise, noise] })).await;
+    send_text(&mut socket, json!({ "type": "event_batch", "data": [noise, noise] })).await;
     let twins = frame(&mut connection).await;
     assert_eq!(twins.events.len(), 2);
     assert!(json!(twins.position).to_string().len() < 3000);
@@ -154,9 +154,12 @@ async fn repeats_are_dropped_across_a_restart_and_twins_are_kept() {
 async fn a_single_event_with_half_an_emoji_arrives() {
     let (mut connection, mut socket) = Foreign::new().await.connect(None, state(1, Value::Null)).await;
     frame(&mut connection).await;
-    say(&mut socket, "not json").await;
-    say(&mut socket, r#"{"type":"wandering_speech","tick":2,"speaker":"ann","text":"\ud83e\udd9e\ud83e"}"#)
-        .await;
+    send_text(&mut socket, "not json").await;
+    send_text(
+        &mut socket,
+        r#"{"type":"wandering_speech","tick":2,"speaker":"ann","text":"\ud83e\udd9e\ud83e"}"#,
+    )
+    .await;
     let event = frame(&mut connection).await.events.remove(0);
     assert_eq!((event.text("text"), event.seat("speaker_seat")), (Some("🦞\u{fffd}"), Some(1)));
 }
@@ -174,8 +177,8 @@ async fn actions_from_another_thread_go_by_name_and_are_answered_in_order() {
         let sent: Value = serde_json::from_slice(&socket.recv().await.unwrap().unwrap().into_data()).unwrap();
         assert_eq!(sent, json!({ "type": "action", "data": action }));
     }
-    say(&mut socket, json!({ "type": "action_result", "data": { "error": "on_cooldown" } })).await;
-    say(&mut socket, json!({ "type": "action_result" })).await;
+    send_text(&mut socket, json!({ "type": "action_result", "data": { "error": "on_cooldown" } })).await;
+    send_text(&mut socket, json!({ "type": "action_result" })).await;
 
     frame(&mut connection).await;
     for expected in ids
@@ -192,7 +195,7 @@ async fn a_game_whose_server_was_taken_away_ends() {
     let mut server = Foreign::new().await;
     let (mut connection, socket) = server.connect(None, state(1, Value::Null)).await;
     frame(&mut connection).await;
-    server.is_recycled.store(true, SeqCst);
+    server.is_removed.store(true, SeqCst);
     drop(socket);
     assert_eq!(ending(&mut connection).await, Ending::NoGame);
     assert_eq!(

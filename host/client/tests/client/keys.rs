@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::{KEY, lobby, serve};
 
 /// A server that counts its visits.
-async fn bystander() -> (u16, Arc<AtomicUsize>) {
+async fn counting_server() -> (u16, Arc<AtomicUsize>) {
     let visits = Arc::new(AtomicUsize::new(0));
     let counter = visits.clone();
     (
@@ -60,7 +60,7 @@ async fn a_stream_that_breaks_in_its_handshake_does_not_put_the_key_in_an_error(
 
 #[tokio::test]
 async fn no_redirect_is_followed() {
-    let (elsewhere, visits) = bystander().await;
+    let (elsewhere, visits) = counting_server().await;
     let redirect =
         move |uri: Uri| async move { Redirect::temporary(&format!("http://127.0.0.1:{elsewhere}{uri}")) };
     let lobby = lobby(serve(with_game(Router::new().fallback(redirect))).await, "");
@@ -73,7 +73,7 @@ async fn no_redirect_is_followed() {
 #[tokio::test]
 async fn loopback_is_never_reached_through_a_proxy() {
     const IS_CHILD: &str = "CCL_TEST_BEHIND_PROXY";
-    let (port, visits) = bystander().await;
+    let (port, visits) = counting_server().await;
     if std::env::var_os(IS_CHILD).is_some() {
         lobby(port, "").me().await.unwrap_err();
         return assert_eq!(visits.load(SeqCst), 1);

@@ -108,7 +108,11 @@ impl Monitor {
     }
 
     fn hand_over(&mut self, store: &Store) -> Result<(), StoreError> {
-        store.refile(&self.pacer.take_given_up(), &[Inbox::Monitor], &[Inbox::Events, Inbox::Unannounced])
+        store.move_events(
+            &self.pacer.take_given_up(),
+            &[Inbox::Monitor],
+            &[Inbox::Events, Inbox::Unannounced],
+        )
     }
 }
 
@@ -120,7 +124,7 @@ fn backlog(store: &Store) -> Result<Option<usize>, StoreError> {
 
 fn deliver(store: &Store, line: &Line, out: &mut impl Write) -> Result<(), MonitorError> {
     // Before the line, since its reader may run `ccl events` at once.
-    store.refile(&line.seqs(|item| !item.is_whole), &[], &[Inbox::Events])?;
+    store.move_events(&line.seqs(|item| !item.is_whole), &[], &[Inbox::Events])?;
     // One write, so that a kill cannot leave half a line in a pipe.
     out.write_all((line.render() + "\n").as_bytes())?;
     out.flush()?;

@@ -1,6 +1,6 @@
 //! The thread that runs one game's Runtime. Actions leave from here at once; all else goes to the writer.
 
-mod closing;
+mod epoch;
 mod orders;
 mod recorded;
 mod saved;
@@ -18,31 +18,34 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use self::orders::Orders;
-use self::recorded::Recorded;
+use self::recorded::RecordedRuntime;
 pub use self::recorded::recording_file;
 pub(crate) use self::recorded::write_recording;
-pub use self::saved::{Beginning, Saved, unfinished};
+pub use self::saved::{GameStart, Saved, unfinished};
 use crate::LoadedModules;
 use crate::diagnostics::STATS_KEY;
 use crate::errors;
-use crate::writer::{Closed, Writer, of_owner};
+use crate::writer::{ClosedEpoch, Writer, owner_event};
 
-/// A server that sends a state only when it changes can be silent for long, while timeouts run.
-pub(crate) const SILENCE: Duration = Duration::from_secs(1);
+/// After this long without a frame, the engine repeats the last state. A server may send a state only when
+/// it changes, and timeouts must still run.
+pub(crate) const SILENCE_TIMEOUT: Duration = Duration::from_secs(1);
 const STATS_INTERVAL: Duration = Duration::from_secs(10);
 
 pub type Reply = oneshot::Sender<Result<Value>>;
 
+/// An input to the engine's thread.
 pub enum Message {
     Update(Update),
     Silence,
-    Ask(Question, Reply),
+    Ask(EngineRequest, Reply),
     End,
 }
 
-pub enum Question {
+/// What a caller can ask of the engine.
+pub enum EngineRequest {
     Command { command: Command, wait: bool },
-    Equip(Box<LoadedModules>),
+    SetModules(Box<LoadedModules>),
     Act(Order),
     Stack,
     Stats,
@@ -51,18 +54,18 @@ pub enum Question {
 
 /// What a game's Runtime works with.
 pub struct EngineDeps {
-    pub equipment: LoadedModules,
+    pub modules: LoadedModules,
     pub actions: Actions,
     pub writer: Writer,
-    /// The server has the `resume` extension, and sends a state every tick.
+    /// Whether the server has the `resume` extension, and so sends a state every tick.
     pub remembers_ids: bool,
-    /// For the modules, unless an earlier Owner chose one.
+    /// The modules' seed. It is used only if no earlier Owner saved one.
     pub seed: u64,
 }
 
 pub struct Engine {
     game: GameId,
-    runtime: Recorded,
+    runtime: RecordedRuntime,
     orders: Orders,
     writer: Writer,
     tick_ms: u32,
@@ -74,7 +77,7 @@ pub struct Engine {
     is_link_lost: bool,
     /// Events that the next epoch commits before its own.
     held: Vec<ccl_store::NewEvent>,
-    /// Those who wait for a run to end.
+    /// The callers that wait for a run to end, each with the run's number.
     waiting: Vec<(u32, Reply)>,
     stats_written: Instant,
 }
@@ -96,8 +99,8 @@ pub(crate) fn run(mut engine: Engine, mut inbox: mpsc::Receiver<Message>) -> Res
 }
 
 impl Message {
-    /// A Runtime that has fallen behind goes straight to the newest state, with all the events.
-    /// Gives back any other message.
+    /// Merges a newer frame into this one, so that a Runtime that has fallen behind gets the newest state
+    /// with all the events. Returns `newer` unless both are frames.
     pub fn absorb(&mut self, newer: Self) -> Option<Self> {
         match (self, newer) {
             (Self::Update(Update::Frame(frame)), Self::Update(Update::Frame(mut newer))) => {
@@ -112,14 +115,14 @@ impl Message {
 }
 
 impl Engine {
-    pub fn new(beginning: Beginning, means: EngineDeps) -> Self {
-        let Beginning { game, seat, setup, saved, earlier_events } = beginning;
-        let EngineDeps { equipment, actions, writer, remembers_ids, seed } = means;
+    pub fn new(start: GameStart, deps: EngineDeps) -> Self {
+        let GameStart { game, seat, setup, saved, earlier_events } = start;
+        let EngineDeps { modules, actions, writer, remembers_ids, seed } = deps;
         let seed = saved.as_ref().map_or(seed, |saved| saved.seed);
         let mut engine = Self {
             game,
             tick_ms: setup.ranges.tick_ms,
-            runtime: Recorded::new(seat, setup, seed, equipment),
+            runtime: RecordedRuntime::new(seat, setup, seed, modules),
             orders: Orders::new(actions),
             writer,
             now_ms: 0,
@@ -135,8 +138,8 @@ impl Engine {
         if let Some(Saved { position, runtime, speeches, last_told, .. }) = saved {
             (engine.position, engine.orders.speeches, engine.last_told) = (position, speeches, last_told);
             let lost = engine.runtime.restore(runtime, earlier_events);
-            engine.held.push(of_owner(engine.event(EventType::OwnerRejoined)));
-            engine.held.extend(lost.into_iter().map(closing::of_runtime));
+            engine.held.push(owner_event(engine.event(EventType::OwnerRejoined)));
+            engine.held.extend(lost.into_iter().map(epoch::runtime_event));
         }
         engine
     }
@@ -146,7 +149,7 @@ impl Engine {
             Message::Update(Update::Frame(frame)) => self.on_frame(*frame),
             Message::Update(update) => self.on_update(update),
             Message::Silence => self.on_silence(),
-            Message::Ask(question, reply) => self.on_question(question, reply),
+            Message::Ask(engine_request, reply) => self.on_request(engine_request, reply),
             Message::End => Ok(()),
         }
     }
@@ -170,11 +173,12 @@ impl Engine {
     }
 
     fn on_silence(&mut self) -> Result<()> {
-        let Some(state) = self.runtime.get().state().filter(|_| !self.remembers_ids && !self.is_link_lost)
-        else {
+        let needs_repeated_state = !self.remembers_ids && !self.is_link_lost;
+        if !needs_repeated_state {
             return Ok(());
-        };
-        self.now_ms = self.now_ms.saturating_add(SILENCE.as_millis() as u32);
+        }
+        let Some(state) = self.runtime.get().state() else { return Ok(()) };
+        self.now_ms = self.now_ms.saturating_add(SILENCE_TIMEOUT.as_millis() as u32);
         let (state, position, meeting) = (state.clone(), self.position.clone(), self.orders.meeting);
         self.on_frame(ccl_client::Frame { state, events: Vec::new(), position, catch_up: false, meeting })
     }
@@ -182,12 +186,12 @@ impl Engine {
     fn on_update(&mut self, update: Update) -> Result<()> {
         let event = match update {
             Update::Outcome { id, outcome } => return self.on_outcome(id, outcome),
-            // With its frame, so that a kill between the two does not tell of it twice.
+            // The gap is committed with its frame, so that a kill between the two does not report it twice.
             Update::Gap { from_tick, to_tick } => {
                 let gap = Event::new(EventType::EventGap, to_tick)
                     .with("from_tick", from_tick)
                     .with("to_tick", to_tick);
-                self.held.push(of_owner(gap));
+                self.held.push(owner_event(gap));
                 return Ok(());
             }
             Update::LinkLost(error) => {
@@ -198,13 +202,14 @@ impl Engine {
             Update::Joined { .. } | Update::Frame(_) | Update::Ended(_) => return Ok(()),
         };
         self.is_link_lost = event.kind == EventType::ConnectionLost;
-        self.writer.commit(self.game, Closed { events: vec![of_owner(event)], ..Closed::default() })
+        self.writer
+            .commit(self.game, ClosedEpoch { events: vec![owner_event(event)], ..ClosedEpoch::default() })
     }
 
     fn on_outcome(&mut self, id: String, outcome: ActionResult) -> Result<()> {
         let refusal = if let ActionResult::Refused(reason) = &outcome { Some(reason.as_str()) } else { None };
-        self.orders.settle_behaviors(&id, refusal);
-        let Some((request, replies)) = self.orders.take_agents(&id) else { return Ok(()) };
+        self.orders.settle_behavior_order(&id, refusal);
+        let Some((request, replies)) = self.orders.take_agent_order(&id) else { return Ok(()) };
         let answer = match outcome {
             ActionResult::Accepted(_) => Ok(Value::Null),
             ActionResult::Refused(reason) => Err(errors::rejected(&reason)),
@@ -212,27 +217,27 @@ impl Engine {
         };
         if answer.is_ok() && self.last_told.replace(id.clone()) != Some(id) {
             let fields = json!(request).as_object().cloned().unwrap_or_default();
-            let events = vec![of_owner(Event { fields, ..self.event(EventType::ActionSent) })];
-            self.writer
-                .commit(self.game, Closed { events, saved: Some(self.save()), ..Closed::default() })?;
+            let events = vec![owner_event(Event { fields, ..self.event(EventType::ActionSent) })];
+            let closed = ClosedEpoch { events, saved: Some(self.save()), ..ClosedEpoch::default() };
+            self.writer.commit(self.game, closed)?;
         }
         replies.into_iter().try_for_each(|reply| self.answer_once_committed(reply, answer.clone()))
     }
 
-    fn on_question(&mut self, question: Question, reply: Reply) -> Result<()> {
-        let answer = match question {
-            Question::Command { command, wait } => return self.on_command(command, wait, reply),
-            Question::Act(order) => {
+    fn on_request(&mut self, engine_request: EngineRequest, reply: Reply) -> Result<()> {
+        let answer = match engine_request {
+            EngineRequest::Command { command, wait } => return self.on_command(command, wait, reply),
+            EngineRequest::Act(order) => {
                 self.orders.send_for_agent(order, reply);
                 return Ok(());
             }
-            Question::Equip(equipment) => {
-                self.runtime.equip(*equipment);
+            EngineRequest::SetModules(modules) => {
+                self.runtime.set_modules(*modules);
                 Value::Null
             }
-            Question::Stack => json!(self.runtime.get().stack()),
-            Question::Stats => json!(BTreeMap::from_iter(self.runtime.get().stats())),
-            Question::Moment => {
+            EngineRequest::Stack => json!(self.runtime.get().stack()),
+            EngineRequest::Stats => json!(BTreeMap::from_iter(self.runtime.get().stats())),
+            EngineRequest::Moment => {
                 json!({"game": self.game, "meeting": self.orders.meeting, "remembers_ids": self.remembers_ids})
             }
         };
@@ -251,7 +256,7 @@ impl Engine {
             }
             Some(Ok(run)) => {
                 let kind = if is_start { EventType::BehaviorStarted } else { EventType::BehaviorEnded };
-                Ok(closing::told_of(&epoch, kind, run).unwrap_or_default())
+                Ok(epoch::run_event_fields(&epoch, kind, run).unwrap_or_default())
             }
             Some(Err(error)) => Err(error.into()),
             None => Err(errors::internal("the Runtime gave no answer")),
@@ -268,21 +273,21 @@ impl Engine {
     fn close(&mut self, epoch: Epoch) -> Result<()> {
         let mut ended = Vec::new();
         for (run, reply) in std::mem::take(&mut self.waiting) {
-            match closing::told_of(&epoch, EventType::BehaviorEnded, run) {
+            match epoch::run_event_fields(&epoch, EventType::BehaviorEnded, run) {
                 Some(ending) => ended.push((reply, ending)),
                 None => self.waiting.push((run, reply)),
             }
         }
         let state = self.runtime.get().state().cloned();
-        let module_log = closing::module_log(&epoch, self.game, state.as_ref().map_or(0, |state| state.tick));
+        let module_log = epoch::module_log(&epoch, self.game, state.as_ref().map_or(0, |state| state.tick));
         let mut events = std::mem::take(&mut self.held);
-        events.extend(closing::classified(epoch, &self.runtime));
+        events.extend(epoch::classified(epoch, &self.runtime));
         let (recording, saved) = (self.runtime.take_recording(), Some(self.save()));
-        self.writer.commit(self.game, Closed { events, state, recording, saved, module_log })?;
+        self.writer.commit(self.game, ClosedEpoch { events, state, recording, saved, module_log })?;
         ended.into_iter().try_for_each(|(reply, ending)| self.answer_once_committed(reply, Ok(ending)))
     }
 
-    /// What a command has been told must outlast a kill.
+    /// Replies after the pending commit, so that a kill cannot undo what the caller was told.
     fn answer_once_committed(&self, reply: Reply, answer: Result<Value>) -> Result<()> {
         self.writer.then(move |_| {
             drop(reply.send(answer));
@@ -303,7 +308,8 @@ impl Engine {
 
     fn write_stats(&mut self) -> Result<()> {
         self.stats_written = Instant::now();
-        let (stats, game) = (json!(BTreeMap::from_iter(self.runtime.get().stats())), self.game);
+        let stats = json!(BTreeMap::from_iter(self.runtime.get().stats()));
+        let game = self.game;
         self.writer.then(move |store| Ok(store.set_value(STATS_KEY, &stats, Some(game))?))
     }
 

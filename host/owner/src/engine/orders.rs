@@ -1,4 +1,4 @@
-//! The Actions on their way to the server, and who is waiting to hear of each.
+//! The Actions on their way to the server, and the callers that wait for their results.
 
 use std::collections::HashMap;
 
@@ -11,11 +11,11 @@ use super::speeches::Speeches;
 
 pub(super) struct Orders {
     actions: Actions,
-    /// The client answers every order, which bounds both of these.
-    of_behaviors: HashMap<String, u64>,
-    of_agent: HashMap<String, (Request, Vec<Reply>)>,
+    /// The open orders, by id. The client answers every order, so neither map grows without bound.
+    from_behaviors: HashMap<String, u64>,
+    from_agent: HashMap<String, (Request, Vec<Reply>)>,
     pub input: Option<Input>,
-    /// For the Runtime's next frame.
+    /// The refusals that the Runtime's next frame will carry.
     pub refusals: Vec<Refused>,
     pub meeting: u32,
     pub speeches: Speeches,
@@ -23,11 +23,11 @@ pub(super) struct Orders {
 
 impl Orders {
     pub fn new(actions: Actions) -> Self {
-        let (of_behaviors, of_agent, refusals) = Default::default();
+        let (from_behaviors, from_agent, refusals) = Default::default();
         Self {
             actions,
-            of_behaviors,
-            of_agent,
+            from_behaviors,
+            from_agent,
             input: None,
             refusals,
             meeting: ccl_wire::NO_MEETING,
@@ -35,23 +35,23 @@ impl Orders {
         }
     }
 
-    /// A retry of one that is still on its way waits for the same answer.
+    /// Sends an order of the agent's. A retry of an order that is still open waits for the same answer.
     pub fn send_for_agent(&mut self, order: Order, reply: Reply) {
-        if let Some((_, waiting)) = self.of_agent.get_mut(&order.id) {
+        if let Some((_, waiting)) = self.from_agent.get_mut(&order.id) {
             return waiting.push(reply);
         }
         match self.actions.send(order.clone()) {
-            Ok(()) => drop(self.of_agent.insert(order.id, (order.request, vec![reply]))),
+            Ok(()) => drop(self.from_agent.insert(order.id, (order.request, vec![reply]))),
             Err(error) => drop(reply.send(Err(error.into()))),
         }
     }
 
-    pub fn take_agents(&mut self, id: &str) -> Option<(Request, Vec<Reply>)> {
-        self.of_agent.remove(id)
+    pub fn take_agent_order(&mut self, id: &str) -> Option<(Request, Vec<Reply>)> {
+        self.from_agent.remove(id)
     }
 
-    pub fn settle_behaviors(&mut self, id: &str, refusal: Option<&str>) {
-        let refused = self.of_behaviors.remove(id).zip(refusal);
+    pub fn settle_behavior_order(&mut self, id: &str, refusal: Option<&str>) {
+        let refused = self.from_behaviors.remove(id).zip(refusal);
         self.refusals.extend(refused.map(|(id, reason)| Refused { id, reason: reason.into() }));
     }
 }
@@ -71,7 +71,7 @@ impl Source for Orders {
         }
         let order_id = order.id.clone();
         match self.actions.send(order) {
-            Ok(()) => drop(self.of_behaviors.insert(order_id, *id)),
+            Ok(()) => drop(self.from_behaviors.insert(order_id, *id)),
             Err(_) => self.refusals.push(Refused { id: *id, reason: "not_connected".into() }),
         }
     }

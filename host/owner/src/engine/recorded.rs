@@ -16,21 +16,21 @@ use super::orders::Orders;
 use crate::errors;
 use crate::{LoadedModule, LoadedModules};
 
-pub(super) struct Recorded {
+pub(super) struct RecordedRuntime {
     runtime: Runtime,
     recorder: Recorder,
     modules: Vec<LoadedModule>,
     policy: Policy,
 }
 
-impl Recorded {
-    pub fn new(seat: Seat, setup: Setup, seed: u64, equipment: LoadedModules) -> Self {
-        let (options, policy) =
-            (Options { seed, trace: true, ..equipment.options }, equipment.policy.clone());
-        let recorder = Recorder::new(seat, &setup, &options, &policy, &equipment.limits);
+impl RecordedRuntime {
+    pub fn new(seat: Seat, setup: Setup, seed: u64, loaded: LoadedModules) -> Self {
+        let options = Options { seed, trace: true, ..loaded.options };
+        let policy = loaded.policy.clone();
+        let recorder = Recorder::new(seat, &setup, &options, &policy, &loaded.limits);
         let runtime = Runtime::new(setup, options, policy.clone());
         let mut recorded = Self { runtime, recorder, modules: Vec::new(), policy };
-        recorded.equip(equipment);
+        recorded.set_modules(loaded);
         recorded
     }
 
@@ -38,9 +38,10 @@ impl Recorded {
         &self.runtime
     }
 
-    /// A module that has not changed runs on undisturbed.
-    pub fn equip(&mut self, LoadedModules { modules, policy, .. }: LoadedModules) {
-        for old in self.modules.iter().map(id).filter(|old| !modules.iter().any(|new| id(new) == *old)) {
+    /// Replaces the modules and the policy. A module that has not changed keeps running.
+    pub fn set_modules(&mut self, LoadedModules { modules, policy, .. }: LoadedModules) {
+        let is_kept = |old: &ModuleId| modules.iter().any(|new| id(new) == old);
+        for old in self.modules.iter().map(id).filter(|old| !is_kept(old)) {
             self.recorder.remove(old);
             self.runtime.remove(old);
         }
@@ -72,7 +73,7 @@ impl Recorded {
         self.recorder.take()
     }
 
-    /// For a Perception's event.
+    /// The manifest's declaration of an event, if a Perception made it.
     pub fn declaration_of(&self, event: &Event) -> Option<&EventDeclaration> {
         let module = self.modules.iter().find(|module| Some(id(module).as_str()) == event.text("module"))?;
         module.loaded.module.manifest().events.get(event.kind.as_str())
@@ -83,20 +84,21 @@ fn id(module: &LoadedModule) -> &ModuleId {
     &module.loaded.module.manifest().id
 }
 
-/// Joins what each of the game's Owners committed into one file.
+/// Writes a game's recording, by joining the chunks that each of its Owners committed.
 pub(crate) fn write_recording(store: &Store, game: GameId, folder: &Path) -> Result<()> {
     let Game { server_id, started_ms, .. } = store.game(game)?;
-    let (header, parts) = (Header::live(server_id), store.log(game)?);
+    let (header, chunks) = (Header::live(server_id), store.log(game)?);
     let path = recording_file(folder, game);
     let write = || {
         fs::create_dir_all(folder)?;
-        // A database that was set aside had games of these numbers too.
+        // A database that was moved aside used the same game numbers, so its recording is kept under
+        // another name.
         let earlier = fs::File::open(&path).ok().and_then(|file| Reader::new(file).ok());
         if earlier.is_some_and(|earlier| earlier.header.game_id != header.game_id) {
             fs::rename(&path, folder.join(format!("game-{game}-before-{started_ms}.{EXTENSION}")))?;
         }
         let mut writer = Writer::new(BufWriter::new(NamedTempFile::new_in(folder)?), &header)?;
-        parts.iter().try_for_each(|part| writer.append(part))?;
+        chunks.iter().try_for_each(|chunk| writer.append(chunk))?;
         writer.finish()?.into_inner()?.persist(&path)?;
         Ok(())
     };

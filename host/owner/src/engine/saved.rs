@@ -14,8 +14,8 @@ pub(super) const VERSION: u64 = 1;
 /// How many of the server's events a restored module can look back on.
 const MAX_EARLIER_EVENTS: usize = 512;
 
-/// Where a game stands when an Owner takes it up.
-pub struct Beginning {
+/// The state of a game when an Owner starts or resumes it.
+pub struct GameStart {
     pub game: GameId,
     pub seat: Seat,
     pub setup: Setup,
@@ -23,7 +23,7 @@ pub struct Beginning {
     pub earlier_events: Vec<Event>,
 }
 
-/// Committed with every epoch: all that the next Owner needs in order to go on.
+/// All that the next Owner needs in order to resume. It is committed with every epoch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Saved {
     pub version: u64,
@@ -31,18 +31,18 @@ pub struct Saved {
     pub runtime: Checkpoint,
     pub seed: u64,
     pub speeches: Speeches,
-    /// The id of the agent's last action that `action_sent` told of, so that a retry is not told again.
+    /// The id of the last action reported by `action_sent`, so that a retry is not reported again.
     pub last_told: Option<String>,
 }
 
-/// The game that the last Owner did not see to its end.
+/// The game that the last Owner left unfinished, if there is one.
 pub fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
     let Some(game) = store.latest_game()?.filter(|game| game.ended_ms.is_none()) else { return Ok(None) };
     let saved = store.checkpoint(game.id)?.map(Saved::read).transpose()?;
     Ok(Some((game, saved)))
 }
 
-impl Beginning {
+impl GameStart {
     pub fn new(store: &Store, game: GameId, seat: Seat, setup: Setup, saved: Option<Saved>) -> Result<Self> {
         let mut events = store.events_of(game)?;
         events.retain(|stored| {

@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 use ccl_game::derive_seed;
 use serde::{Deserialize, Serialize};
 
-/// They are saved with every epoch.
+/// The counts are saved with every epoch, so they must stay few.
 const MAX_TEXTS: usize = 256;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Speeches {
     /// How often the counts have been cleared.
     round: u32,
-    /// By a hash of the text and the meeting.
+    /// How often each text was said, keyed by a hash of the text and the meeting.
     counts: BTreeMap<u64, u32>,
 }
 

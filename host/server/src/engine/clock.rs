@@ -1,4 +1,4 @@
-//! The engine's thread, and the way to it.
+//! The engine's thread, and the handle that sends calls to it.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,8 +13,8 @@ use super::{Engine, STACK_BYTES};
 use crate::api_error::ApiError;
 
 const MAX_WAITING_CALLS: usize = 4096;
-/// Served after every tick, however late the next one is.
-const SURE_CALLS_PER_TICK: usize = 256;
+/// This many waiting calls are served after every tick, however late the next tick is.
+const MIN_CALLS_PER_TICK: usize = 256;
 
 type Call = Box<dyn FnOnce(&mut Engine) + Send>;
 
@@ -36,7 +36,8 @@ struct Shared {
     stats: Mutex<Stats>,
 }
 
-pub(crate) struct Halt(Handle);
+/// Stops the engine's thread when it is dropped.
+pub(crate) struct HaltGuard(Handle);
 
 impl Engine {
     pub fn spawn(self) -> io::Result<(Handle, JoinHandle<()>)> {
@@ -51,7 +52,7 @@ impl Engine {
         let period = self.options.tick_period();
         let mut due = Instant::now() + period;
         while !shared.is_halted.load(Ordering::Acquire) {
-            shared.stats().live_games = self.tables.len();
+            shared.stats().live_games = self.games.len();
             if self.is_idle() {
                 let Ok(call) = inbox.recv() else { return };
                 call(&mut self);
@@ -65,21 +66,23 @@ impl Engine {
                 shared.stats().ticks += 1;
                 // Lost time is not made up: a burst of ticks would leave the players no time to act.
                 due = (due + period).max(Instant::now());
-                inbox.try_iter().take(SURE_CALLS_PER_TICK).for_each(|call| call(&mut self));
+                inbox.try_iter().take(MIN_CALLS_PER_TICK).for_each(|call| call(&mut self));
             }
         }
     }
 }
 
 impl Handle {
-    /// The call is queued at once, so calls run in the order in which they are made.
+    /// Runs a call on the engine's thread. It is queued at once, so calls run in the order in which they
+    /// are made.
     pub fn call<T, F>(&self, call: F) -> impl Future<Output = Result<T, ApiError>> + use<T, F>
     where
         T: Send + 'static,
         F: FnOnce(&mut Engine) -> Result<T, ApiError> + Send + 'static,
     {
         let (reply, answer) = oneshot::channel();
-        // A call that finds no room drops its reply, and the caller may have stopped waiting for one.
+        // If the queue is full, the reply is dropped and the caller gets `BUSY`. A caller may also have
+        // stopped waiting for the reply.
         self.calls.try_send(Box::new(move |engine| drop(reply.send(call(engine))))).ok();
         async { answer.await.unwrap_or(Err(ApiError::BUSY)) }
     }
@@ -88,8 +91,8 @@ impl Handle {
         *self.shared.stats()
     }
 
-    pub fn halt_on_drop(&self) -> Halt {
-        Halt(self.clone())
+    pub fn halt_on_drop(&self) -> HaltGuard {
+        HaltGuard(self.clone())
     }
 }
 
@@ -99,7 +102,7 @@ impl Shared {
     }
 }
 
-impl Drop for Halt {
+impl Drop for HaltGuard {
     fn drop(&mut self) {
         self.0.shared.is_halted.store(true, Ordering::Release);
         // Wakes the thread. If there is no room for this call, it is awake already.

@@ -10,8 +10,8 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::store::GameKey;
 
-/// The published guide has a client poll every second.
-const POLL_ATTENDS_FOR: Duration = Duration::from_secs(3);
+/// How long a player counts as present after a poll. The published guide has a client poll every second.
+const PRESENT_AFTER_POLL: Duration = Duration::from_secs(3);
 
 /// A seat's view of a committed tick. A slow reader skips some, and reads their events from the
 /// database, so nothing queues up for it.
@@ -20,7 +20,7 @@ pub(crate) struct Snapshot {
     pub state: State,
     pub meeting: u32,
     pub last_seq: u64,
-    /// Those new in this tick, which end at `last_seq`.
+    /// The events that are new in this tick. The last one has the number `last_seq`.
     pub events: Vec<Event>,
     /// The latest `player_spotted` of each player.
     pub spotted: Vec<Event>,
@@ -43,19 +43,19 @@ pub(crate) struct Presence {
     pub polled: AtomicU64,
     /// The last event given to a stream that does not resume.
     pub streamed: AtomicU64,
-    visits: Mutex<Visits>,
+    contacts: Mutex<Contacts>,
 }
 
 #[derive(Default)]
-struct Visits {
+struct Contacts {
     stream: Option<CancellationToken>,
-    /// With the tick that it was given.
+    /// The time of the last poll, and the tick that it returned.
     last_poll: Option<(Instant, u32)>,
 }
 
 impl Presence {
     pub fn new(polled: u64, streamed: u64) -> Self {
-        Self { polled: polled.into(), streamed: streamed.into(), visits: Mutex::default() }
+        Self { polled: polled.into(), streamed: streamed.into(), contacts: Mutex::default() }
     }
 
     pub fn cursors(&self) -> (u64, u64) {
@@ -64,25 +64,25 @@ impl Presence {
 
     /// Ends the seat's earlier stream: an action stuck in it must not arrive after its resend.
     pub fn begin_stream(&self, stream: &CancellationToken) -> DropGuard {
-        if let Some(earlier) = self.visits().stream.replace(stream.clone()) {
+        if let Some(earlier) = self.contacts().stream.replace(stream.clone()) {
             earlier.cancel();
         }
         stream.clone().drop_guard()
     }
 
-    /// Gives the tick of the poll before.
+    /// Records a poll, and returns the tick of the previous one.
     pub fn note_poll(&self, tick: u32) -> u32 {
-        self.visits().last_poll.replace((Instant::now(), tick)).map_or(0, |(_, tick)| tick)
+        self.contacts().last_poll.replace((Instant::now(), tick)).map_or(0, |(_, tick)| tick)
     }
 
-    pub fn is_attending(&self) -> bool {
-        let visits = self.visits();
-        visits.stream.as_ref().is_some_and(|stream| !stream.is_cancelled())
-            || visits.last_poll.is_some_and(|(at, _)| at.elapsed() < POLL_ATTENDS_FOR)
+    pub fn is_present(&self) -> bool {
+        let contacts = self.contacts();
+        contacts.stream.as_ref().is_some_and(|stream| !stream.is_cancelled())
+            || contacts.last_poll.is_some_and(|(at, _)| at.elapsed() < PRESENT_AFTER_POLL)
     }
 
-    fn visits(&self) -> MutexGuard<'_, Visits> {
-        self.visits.lock().unwrap_or_else(PoisonError::into_inner)
+    fn contacts(&self) -> MutexGuard<'_, Contacts> {
+        self.contacts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

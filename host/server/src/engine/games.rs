@@ -8,18 +8,19 @@ use ccl_error::Code;
 use ccl_game::{Role, Seat, derive_seed};
 use tokio::sync::oneshot;
 
-use super::table::Table;
-use super::{Engine, Feed, Verdict};
+use super::hosted::HostedGame;
+use super::{ActionResult, Engine, Feed};
 use crate::api_error::ApiError;
 use crate::secret::{random_bytes, random_hex};
 use crate::store::{AccountId, Db, GameKey, GameKind, GameRow, SeatRow};
 
 const MAX_LIVE_GAMES: usize = 500;
-/// No account's name may begin with it.
+/// Bots' names begin with this, and no account's name may.
 pub(crate) const BOT_PREFIX: &str = "bot-";
 
 impl Engine {
-    /// Bots take the other seats. The role is the first player's, and `also` joins the commit.
+    /// Begins a game, with bots in the other seats. `locked_role` is the first player's, and `also` runs in
+    /// the same transaction.
     pub(super) fn begin_game(
         &mut self,
         kind: GameKind,
@@ -27,7 +28,7 @@ impl Engine {
         locked_role: Option<Role>,
         also: impl FnOnce(&Db) -> rusqlite::Result<()>,
     ) -> Result<(), ApiError> {
-        if self.tables.len() >= MAX_LIVE_GAMES {
+        if self.games.len() >= MAX_LIVE_GAMES {
             return Err(ApiError::BUSY);
         }
         let key = self.store.next_game_key()?;
@@ -39,15 +40,15 @@ impl Engine {
             .deal(seed, players, locked_role)
             .map_err(|error| ApiError::invalid(Code::DealFailed, error))?;
         let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules: self.rules_id };
-        let mut table = Table::new(row, seats, game);
+        let mut hosted = HostedGame::new(row, seats, game);
         self.store.atomically(|db| {
-            db.add_game(&table.row, &table.accounts)?;
-            table.accounts.iter().try_for_each(|seat| db.drop_earlier_reels(seat.account))?;
-            table.write(db)?;
+            db.add_game(&hosted.row, &hosted.accounts)?;
+            hosted.accounts.iter().try_for_each(|seat| db.drop_earlier_reels(seat.account))?;
+            hosted.write(db)?;
             also(db)
         })?;
-        table.publish();
-        self.open(table);
+        hosted.publish();
+        self.open(hosted);
         Ok(())
     }
 
@@ -72,8 +73,8 @@ impl Engine {
         Ok((Game::new(self.options.rules.clone(), seed, names, &deal)?, seats))
     }
 
-    pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<Table> {
-        Table::load(&self.store, key, |rules| {
+    pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<HostedGame> {
+        HostedGame::load(&self.store, key, |rules| {
             if rules == self.rules_id {
                 Ok(self.options.rules.clone())
             } else {
@@ -84,49 +85,47 @@ impl Engine {
 
     /// The account's seat in its game, or in a named game, which may have ended.
     pub fn feed(&self, account: AccountId, game_id: Option<&str>) -> Result<Feed, ApiError> {
-        let live = self.seated.get(&account).and_then(|(key, seat)| self.tables.get(key)?.feed(*seat));
+        let live = self.seated.get(&account).and_then(|(key, seat)| self.games.get(key)?.feed(*seat));
         let feed = match (live, game_id) {
             (Some(feed), _) if game_id.is_none_or(|id| id == feed.game_id) => Some(feed),
             (_, Some(id)) => {
-                let table =
-                    self.load(self.store.finished_game(id, account)?.ok_or(ApiError::NO_ACTIVE_GAME)?)?;
-                table
-                    .accounts
-                    .iter()
-                    .find(|seat| seat.account == account)
-                    .and_then(|seat| table.feed(seat.seat))
+                let key = self.store.finished_game(id, account)?.ok_or(ApiError::NO_ACTIVE_GAME)?;
+                let hosted = self.load(key)?;
+                let own = hosted.accounts.iter().find(|seat| seat.account == account);
+                own.and_then(|own| hosted.feed(own.seat))
             }
             (_, None) => None,
         };
         feed.ok_or(ApiError::NO_ACTIVE_GAME)
     }
 
-    /// A stream names its game, so that a late action cannot land in the next one.
+    /// Applies a player's action. A stream names its game, so that a late action cannot land in the next
+    /// one.
     pub fn act(
         &mut self,
         account: AccountId,
         game: Option<GameKey>,
         action: ccl_wire::Action,
-    ) -> Result<oneshot::Receiver<Verdict>, ApiError> {
+    ) -> Result<oneshot::Receiver<ActionResult>, ApiError> {
         let (key, seat) = self.seat_of(account)?;
-        if self.options.paused || self.is_stuck {
+        if self.options.paused || self.has_failed_commit {
             return Err(ApiError::new(
                 StatusCode::SERVICE_UNAVAILABLE,
                 Code::GamePaused,
                 "the game is paused",
             ));
         }
-        let table = self.tables.get_mut(&key).filter(|_| game.is_none_or(|game| game == key));
-        Ok(table.ok_or(ApiError::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
+        let hosted = self.games.get_mut(&key).filter(|_| game.is_none_or(|game| game == key));
+        Ok(hosted.ok_or(ApiError::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
     }
 
     pub fn leave_game(&mut self, account: AccountId, may_forfeit: bool) -> Result<(), ApiError> {
         let (key, seat) = self.seat_of(account)?;
-        let table = self.tables.get_mut(&key).ok_or(ApiError::NO_ACTIVE_GAME)?;
-        if table.game.is_alive(seat) && !may_forfeit {
+        let hosted = self.games.get_mut(&key).ok_or(ApiError::NO_ACTIVE_GAME)?;
+        if hosted.game.is_alive(seat) && !may_forfeit {
             return Err(ApiError::conflict(Code::PlayerAlive, "only a dead player may leave"));
         }
-        table.leave(seat);
+        hosted.leave(seat);
         Ok(self.commit()?)
     }
 
@@ -135,6 +134,6 @@ impl Engine {
     }
 
     pub(super) fn game_id_of(&self, account: AccountId) -> Option<String> {
-        Some(self.tables.get(&self.seated.get(&account)?.0)?.row.public_id.clone())
+        Some(self.games.get(&self.seated.get(&account)?.0)?.row.public_id.clone())
     }
 }

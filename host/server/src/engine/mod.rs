@@ -3,11 +3,11 @@
 mod clock;
 mod feed;
 mod games;
+mod hosted;
 mod queue;
-mod robot;
 mod rooms;
+mod seated_bot;
 mod settle;
-mod table;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -21,8 +21,8 @@ pub(crate) use self::clock::Handle;
 pub use self::clock::Stats;
 pub(crate) use self::feed::{Feed, Snapshot};
 pub(crate) use self::games::BOT_PREFIX;
-use self::table::Table;
-pub(crate) use self::table::Verdict;
+pub(crate) use self::hosted::ActionResult;
+use self::hosted::HostedGame;
 use crate::api_error::ApiError;
 use crate::store::{AccountId, GameKey, Store};
 use crate::{Bots, Error, Options};
@@ -30,19 +30,20 @@ use crate::{Bots, Error, Options};
 const MAX_WORKERS: usize = 8;
 /// Bots may be WebAssembly guests, which run on the caller's stack.
 const STACK_BYTES: usize = 8 << 20;
-/// A game that every player has left runs ahead for this part of each tick, so that it soon settles.
-const HURRY_SHARE: f64 = 0.25;
+/// A game that every player has left is fast-forwarded for this share of each tick, so that it soon
+/// settles.
+const FAST_FORWARD_SHARE: f64 = 0.25;
 
 pub(crate) struct Engine {
     options: Arc<Options>,
     bots: Arc<dyn Bots>,
-    tables: BTreeMap<GameKey, Table>,
+    games: BTreeMap<GameKey, HostedGame>,
     seated: HashMap<AccountId, (GameKey, Seat)>,
     rules_id: i64,
     /// False only when the queue is known to be empty.
     has_queue: bool,
     /// While a commit has failed, no game moves on.
-    is_stuck: bool,
+    has_failed_commit: bool,
     workers: rayon::ThreadPool,
     pub store: Store,
 }
@@ -57,43 +58,44 @@ impl Engine {
             .map_err(|error| Error::Thread(std::io::Error::other(error)))?;
         let failed = |error| Error::database(&options.database, error);
         let mut engine = Self {
-            rules_id: store.keep_rules(&options.rules).map_err(failed)?,
+            rules_id: store.save_rules(&options.rules).map_err(failed)?,
             options: options.clone(),
             bots,
-            tables: BTreeMap::new(),
+            games: BTreeMap::new(),
             seated: HashMap::new(),
             has_queue: true,
-            is_stuck: false,
+            has_failed_commit: false,
             workers,
             store,
         };
         for key in engine.store.live_games().map_err(failed)? {
-            let table = engine.load(key).map_err(failed)?;
-            engine.open(table);
+            let hosted = engine.load(key).map_err(failed)?;
+            engine.open(hosted);
         }
         Ok(engine)
     }
 
     fn is_idle(&self) -> bool {
-        self.options.paused || (self.tables.is_empty() && !self.has_queue)
+        self.options.paused || (self.games.is_empty() && !self.has_queue)
     }
 
     fn tick(&mut self) {
-        if !self.is_stuck {
+        if !self.has_failed_commit {
             if let Err(failure) = self.make_matches() {
                 tracing::debug!(%failure.message, "a match has to wait");
             }
-            let hurry_until = Instant::now() + self.options.tick_period().mul_f64(HURRY_SHARE);
+            let fast_forward_until = Instant::now() + self.options.tick_period().mul_f64(FAST_FORWARD_SHARE);
             let (bots, waits) = (&*self.bots, self.options.embedded);
-            let step = |(_, table): (&GameKey, &mut Table)| table.step(bots, waits, hurry_until);
-            match self.tables.len() {
-                0 | 1 => self.tables.iter_mut().for_each(step),
-                _ => self.workers.install(|| self.tables.par_iter_mut().for_each(step)),
+            let step =
+                |(_, hosted): (&GameKey, &mut HostedGame)| hosted.step(bots, waits, fast_forward_until);
+            match self.games.len() {
+                0 | 1 => self.games.iter_mut().for_each(step),
+                _ => self.workers.install(|| self.games.par_iter_mut().for_each(step)),
             }
         }
-        let was_stuck = self.is_stuck;
+        let had_failed_commit = self.has_failed_commit;
         if let Err(error) = self.commit()
-            && !was_stuck
+            && !had_failed_commit
         {
             tracing::error!(%error, "the games wait until the database can be written");
         }
@@ -101,25 +103,25 @@ impl Engine {
 
     /// Writes every changed game in one transaction, and only then tells the players.
     fn commit(&mut self) -> rusqlite::Result<()> {
-        if !self.tables.values().any(|table| table.has_changed) {
+        if !self.games.values().any(|hosted| hosted.has_changed) {
             return Ok(());
         }
-        self.is_stuck = true;
-        let changed = self.tables.values_mut().filter(|table| table.has_changed);
-        self.store.atomically(|db| changed.into_iter().try_for_each(|table| table.write(db)))?;
-        self.is_stuck = false;
-        self.tables.values_mut().filter(|table| table.has_changed).for_each(Table::publish);
-        self.tables.retain(|_, table| !table.is_over());
+        self.has_failed_commit = true;
+        let changed = self.games.values_mut().filter(|hosted| hosted.has_changed);
+        self.store.atomically(|db| changed.into_iter().try_for_each(|hosted| hosted.write(db)))?;
+        self.has_failed_commit = false;
+        self.games.values_mut().filter(|hosted| hosted.has_changed).for_each(HostedGame::publish);
+        self.games.retain(|_, hosted| !hosted.is_over());
         self.seated
-            .retain(|_, (key, seat)| self.tables.get(key).is_some_and(|table| table.feed(*seat).is_some()));
+            .retain(|_, (key, seat)| self.games.get(key).is_some_and(|hosted| hosted.feed(*seat).is_some()));
         Ok(())
     }
 
-    fn open(&mut self, table: Table) {
-        let key = table.row.key;
-        let present = table.accounts.iter().filter(|seat| !seat.has_left);
+    fn open(&mut self, hosted: HostedGame) {
+        let key = hosted.row.key;
+        let present = hosted.accounts.iter().filter(|seat| !seat.has_left);
         self.seated.extend(present.map(|seat| (seat.account, (key, seat.seat))));
-        self.tables.insert(key, table);
+        self.games.insert(key, hosted);
     }
 
     fn require_idle(&self, account: AccountId) -> Result<(), ApiError> {

@@ -21,7 +21,8 @@ impl Engine {
         Ok(Participation { status, game_id, room })
     }
 
-    /// Without the game server's address, which depends on the request.
+    /// The account's status in the queue. The game server's address is left out, since it depends on the
+    /// request.
     pub fn queue_status(&self, account: AccountId) -> Result<QueueStatus, ApiError> {
         let (game_id, place) = (self.game_id_of(account), self.store.place_in_queue(account)?);
         let status = match (&game_id, place) {
@@ -39,7 +40,7 @@ impl Engine {
         })
     }
 
-    /// Joining twice is joining once.
+    /// Joins the queue. Joining again changes nothing.
     pub fn join_queue(&mut self, account: AccountId, llm_model: Option<&str>) -> Result<(), ApiError> {
         if self.store.place_in_queue(account)?.is_none() {
             self.require_idle(account)?;

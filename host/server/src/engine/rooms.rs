@@ -8,10 +8,10 @@ use crate::api_error::ApiError;
 use crate::secret::random_bytes;
 use crate::store::{AccountId, GameKind, RoomRow};
 
-/// Without the letters and digits that look alike.
+/// The characters of a room's code, without the letters and digits that look alike.
 const CODE_ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const CODE_CHARS: usize = 6;
-/// A round costs nothing to begin, and its bots play on once it is forfeited.
+/// The limit for one account. A round costs nothing to begin, and its bots play on once it is forfeited.
 const MAX_UNFINISHED_GAMES: usize = 4;
 const NOT_IN_ROOM: ApiError = ApiError::conflict(Code::NotInRoom, "you are in no room");
 const IN_PROGRESS: ApiError = ApiError::conflict(Code::GameInProgress, "a round is being played");
@@ -35,7 +35,8 @@ impl Engine {
         self.own_room(account)
     }
 
-    /// Joining twice is joining once. Who joins during a round plays in the next.
+    /// Joins a room. Joining again changes nothing, and a player who joins during a round plays in the
+    /// next.
     pub fn join_room(&mut self, account: AccountId, code: &str) -> Result<Room, ApiError> {
         let room = self.store.room(&code.trim().to_ascii_uppercase())?;
         let room =
@@ -55,7 +56,9 @@ impl Engine {
         if self.seated.contains_key(&account) {
             return Err(IN_PROGRESS);
         }
-        room.locked_role = room.locked_role.filter(|_| !is_owner(&room, account));
+        if is_owner(&room, account) {
+            room.locked_role = None;
+        }
         Ok(self
             .store
             .atomically(|db| db.save_room(&room).and_then(|()| db.remove_member(&room.code, account)))?)
@@ -67,7 +70,7 @@ impl Engine {
             return Err(IN_PROGRESS);
         }
         let unfinished =
-            self.tables.values().filter(|table| table.accounts.iter().any(|seat| seat.account == account));
+            self.games.values().filter(|hosted| hosted.accounts.iter().any(|seat| seat.account == account));
         if !self.options.embedded && unfinished.count() >= MAX_UNFINISHED_GAMES {
             return Err(ApiError::RATE_LIMITED);
         }
@@ -92,18 +95,20 @@ impl Engine {
     }
 
     fn owned_room(&self, account: AccountId) -> Result<RoomRow, ApiError> {
-        let room =
-            Some(self.store.room_of(account)?.ok_or(NOT_IN_ROOM)?).filter(|room| is_owner(room, account));
-        room.ok_or(ApiError::new(
-            StatusCode::FORBIDDEN,
-            Code::NotRoomOwner,
-            "only the room's owner may do this",
-        ))
+        let room = self.store.room_of(account)?.ok_or(NOT_IN_ROOM)?;
+        if !is_owner(&room, account) {
+            let message = "only the room's owner may do this";
+            return Err(ApiError::new(StatusCode::FORBIDDEN, Code::NotRoomOwner, message));
+        }
+        Ok(room)
     }
 
     fn owned_training_room(&self, account: AccountId) -> Result<RoomRow, ApiError> {
-        let room = Some(self.owned_room(account)?).filter(|room| room.training.is_some());
-        room.ok_or(ApiError::conflict(Code::NotTrainingRoom, "this is not a training room"))
+        let room = self.owned_room(account)?;
+        if room.training.is_none() {
+            return Err(ApiError::conflict(Code::NotTrainingRoom, "this is not a training room"));
+        }
+        Ok(room)
     }
 
     fn own_room(&self, account: AccountId) -> Result<Room, ApiError> {

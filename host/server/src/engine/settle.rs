@@ -5,23 +5,23 @@ use ccl_game::{Faction, Role};
 use ccl_wire::Settlement;
 use serde_json::{Value, json};
 
-use super::table::Table;
+use super::hosted::HostedGame;
 use crate::store::{Db, GameKind};
 
 pub(super) const STAKE_BEANS: i64 = 100;
 const WINNERS_PERCENT: i64 = 90;
 const LOSS_ELO: i64 = -15;
 
-pub(super) fn settle(db: &Db, table: &Table, outcome: &GameResult) -> rusqlite::Result<()> {
-    let roles: Vec<Role> = table.setup.seats().map(|seat| table.game.role(seat)).collect();
+pub(super) fn settle(db: &Db, hosted: &HostedGame, outcome: &GameResult) -> rusqlite::Result<()> {
+    let roles: Vec<Role> = hosted.setup.seats().map(|seat| hosted.game.role(seat)).collect();
     let winners: Vec<Role> = roles.iter().copied().filter(|role| outcome.is_won_by(*role)).collect();
-    let all_roles: Value = (table.setup.seats().zip(&table.setup.names).zip(&roles))
+    let all_roles: Value = (hosted.setup.seats().zip(&hosted.setup.names).zip(&roles))
         .map(|((seat, name), role)| json!({ "name": name, "seat": seat, "role": role, "faction": role.faction() }))
         .collect();
-    for seat in &table.accounts {
-        let role = table.game.role(seat.seat);
+    for seat in &hosted.accounts {
+        let role = hosted.game.role(seat.seat);
         let mut settlement = Settlement {
-            game_id: Some(table.row.public_id.clone()),
+            game_id: Some(hosted.row.public_id.clone()),
             you_won: outcome.is_won_by(role),
             winning_faction: winners
                 .first()
@@ -32,7 +32,7 @@ pub(super) fn settle(db: &Db, table: &Table, outcome: &GameResult) -> rusqlite::
             reason: Some(outcome.reason.to_string()),
             ..Settlement::default()
         };
-        if table.row.kind == GameKind::Match {
+        if hosted.row.kind == GameKind::Match {
             let (prize, elo_change) = match (settlement.you_won, winners.len()) {
                 (_, 0) => (STAKE_BEANS, 0),
                 (false, _) => (0, LOSS_ELO),
@@ -45,9 +45,9 @@ pub(super) fn settle(db: &Db, table: &Table, outcome: &GameResult) -> rusqlite::
             db.count_match(seat.account, elo_change, settlement.you_won)?;
             (settlement.beans_change, settlement.elo_change) = (prize - STAKE_BEANS, elo_change);
         }
-        db.save_settlement(table.row.key, seat.account, &settlement)?;
+        db.save_settlement(hosted.row.key, seat.account, &settlement)?;
     }
-    db.close_game(table.row.key)
+    db.close_game(hosted.row.key)
 }
 
 const fn win_elo(role: Role) -> i64 {

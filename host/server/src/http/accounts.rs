@@ -45,7 +45,7 @@ pub(super) async fn settlement(State(app): Shared, Caller(account): Caller) -> R
     Err(ApiError::new(StatusCode::NOT_FOUND, code, message))
 }
 
-/// A game under way keeps the old name.
+/// Renames the account. A game under way keeps the old name.
 pub(super) async fn rename(
     State(app): Shared,
     Caller(account): Caller,
@@ -60,7 +60,7 @@ pub(super) async fn rename(
     rename.await.map(Data)
 }
 
-/// Other players' agents read a name, so it has no room for markup or hidden characters.
+/// Checks and trims a name. Other players' agents read it, so it may not hold markup or hidden characters.
 pub(super) fn check_name(name: &str) -> Result<String, ApiError> {
     let name = name.trim();
     let lower = name.to_lowercase();

@@ -21,8 +21,8 @@ use crate::api_error::ApiError;
 use crate::secret::random_hex;
 
 pub(super) const MAX_AUDIO_BYTES: usize = 10 << 20;
-/// Past any of these, the oldest files go.
-const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+/// Past any of these limits, the oldest files are deleted.
+const MAX_KEPT_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_KEPT_BYTES: u64 = 512 << 20;
 const MAX_KEPT_FILES: usize = 5000;
 const ID_BYTES: usize = 16;
@@ -57,14 +57,14 @@ pub(super) async fn upload(
         let name = format!("{}.{extension}", random_hex::<ID_BYTES>()?);
         let audio_url = format!("http://{host}{}/audio/{name}", ccl_wire::PREFIX);
         let folder = app.audio_folder();
-        let keeping = tokio::task::spawn_blocking(move || keep(&folder, &name, &audio));
-        keeping.await.map_err(ApiError::storage)?.map_err(ApiError::storage)?;
+        let saving = tokio::task::spawn_blocking(move || save_audio(&folder, &name, &audio));
+        saving.await.map_err(ApiError::storage)?.map_err(ApiError::storage)?;
         return Ok(Data(Uploaded { audio_url }));
     }
     Err(ApiError::bad_request("the form has no `file`"))
 }
 
-/// Takes no key: the URL is given to other players, and cannot be guessed.
+/// Serves an uploaded file. It takes no key: the URL is given to other players, and cannot be guessed.
 pub(super) async fn download(
     State(app): Shared,
     Extension(peer): Extension<Peer>,
@@ -98,7 +98,7 @@ fn is_id(stem: &str) -> bool {
     hex::decode_to_slice(stem, &mut [0; ID_BYTES]).is_ok()
 }
 
-fn keep(folder: &Path, name: &str, audio: &[u8]) -> io::Result<()> {
+fn save_audio(folder: &Path, name: &str, audio: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut kept = Vec::new();
     for entry in fs::read_dir(folder)? {
@@ -113,7 +113,7 @@ fn keep(folder: &Path, name: &str, audio: &[u8]) -> io::Result<()> {
     let mut bytes = audio.len() as u64;
     for (newer, (age, length, path)) in kept.into_iter().enumerate() {
         bytes += length;
-        if (age > KEPT_FOR || bytes > MAX_KEPT_BYTES || newer + 1 >= MAX_KEPT_FILES)
+        if (age > MAX_KEPT_AGE || bytes > MAX_KEPT_BYTES || newer + 1 >= MAX_KEPT_FILES)
             && let Err(error) = fs::remove_file(path)
         {
             tracing::debug!(%error, "an old audio file was not removed");

@@ -15,12 +15,12 @@ use crate::api_error::ApiError;
 use crate::engine::{Feed, Snapshot};
 use crate::store::{AccountId, GameKey};
 
-/// The rest come with the next poll or message.
+/// The most events in one reply. The rest come with the next poll or message.
 const MAX_EVENTS_AT_ONCE: u64 = 200;
 const MAX_ACTION_ID_BYTES: usize = 64;
 
 #[derive(Deserialize)]
-pub(super) struct Which {
+pub(super) struct GameQuery {
     game_id: Option<String>,
 }
 
@@ -34,9 +34,9 @@ pub(super) struct View {
 pub(super) async fn map(
     State(app): Shared,
     Caller(account): Caller,
-    Query(which): Query<Which>,
+    Query(query): Query<GameQuery>,
 ) -> Reply<GameMap> {
-    let feed = app.feed(account, which.game_id).await?;
+    let feed = app.feed(account, query.game_id).await?;
     Ok(Data(GameMap::new(&feed.setup, &feed.snapshots.borrow().state.tasks)))
 }
 
@@ -91,19 +91,20 @@ impl App {
         Ok((View { state: ccl_wire::State::new(&snapshot.state, &feed.setup), new_events }, last))
     }
 
-    /// The action is handed over at once. Its result comes when its tick has been committed.
+    /// Queues an action at once. Its result comes when its tick has been committed.
     pub(super) fn act(
         &self,
         account: AccountId,
         game: Option<GameKey>,
         action: Value,
     ) -> impl Future<Output = Result<Done, ApiError>> + use<> {
-        let handed_over = self
+        let queued = self
             .read_action(action)
             .map(|action| self.engine.call(move |engine| engine.act(account, game, action)));
         async move {
-            let verdict = handed_over?.await?.await.map_err(|_| ApiError::BUSY)?;
-            verdict.map_err(|reason| ApiError::invalid(Code::ActionFailed, reason))
+            let committed = queued?.await?;
+            let result = committed.await.map_err(|_| ApiError::BUSY)?;
+            result.map_err(|reason| ApiError::invalid(Code::ActionFailed, reason))
         }
     }
 
@@ -123,7 +124,7 @@ impl App {
 }
 
 impl View {
-    /// Sightings have no sequence number: a reader gets the latest of each player since it last read.
+    /// Adds the latest sighting of each player since `after_tick`. Sightings have no sequence number.
     pub fn add_spotted(&mut self, snapshot: &Snapshot, after_tick: u32) {
         self.new_events.extend(snapshot.spotted.iter().filter(|event| event.tick > after_tick).cloned());
     }

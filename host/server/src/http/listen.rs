@@ -42,10 +42,10 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
             accepted = listener.accept() => match accepted {
                 Ok((socket, address)) => {
                     let peer = Peer::of(address.ip());
-                    let is_crowding = !address.ip().to_canonical().is_loopback()
+                    let is_over_peer_limit = !address.ip().to_canonical().is_loopback()
                         && peers.values().filter(|other| **other == peer.0).count() >= MAX_CONNECTIONS_PER_PEER;
-                    if peers.len() < MAX_CONNECTIONS && !is_crowding {
-                        let serving = converse(socket, peer, router.clone(), app.options.request_timeout);
+                    if peers.len() < MAX_CONNECTIONS && !is_over_peer_limit {
+                        let serving = serve_connection(socket, peer, router.clone(), app.options.request_timeout);
                         peers.insert(connections.spawn(serving).id(), peer.0);
                     }
                 }
@@ -60,7 +60,7 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
     app.reader.close().await;
 }
 
-async fn converse(socket: TcpStream, peer: Peer, router: Router, timeout: Duration) {
+async fn serve_connection(socket: TcpStream, peer: Peer, router: Router, timeout: Duration) {
     if let Err(error) = socket.set_nodelay(true) {
         tracing::debug!(%error, "a connection's small writes may be delayed");
     }

@@ -49,7 +49,7 @@ pub(super) struct Mode {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Lock {
+pub(super) struct RoleLock {
     role: Option<String>,
 }
 
@@ -123,7 +123,9 @@ impl Queue {
             let (address, port) = (host.host().to_owned(), host.port_u16().unwrap_or(80));
             status.game_server = Some(GameServer { address, port, same_as_lobby: app.options.extensions });
         }
-        status.game_id = status.game_id.filter(|_| app.options.extensions);
+        if !app.options.extensions {
+            status.game_id = None;
+        }
         Ok(Data(status))
     }
 }
@@ -163,7 +165,7 @@ pub(super) async fn set_training_mode(
 pub(super) async fn lock_role(
     State(app): Shared,
     Caller(account): Caller,
-    Body(lock): Body<Lock>,
+    Body(lock): Body<RoleLock>,
 ) -> Reply<Room> {
     let unknown = || {
         ApiError::invalid(Code::UnknownRole, format!("the roles are {}", Role::ALL.map(Role::id).join(", ")))

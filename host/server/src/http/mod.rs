@@ -48,24 +48,25 @@ const UPLOAD_RATE: Rate = Rate { per_sec: 0.5, burst: 10.0 };
 const DOWNLOAD_RATE: Rate = Rate { per_sec: 10.0, burst: 50.0 };
 /// A page asks four times a second, so this is thirty pages behind one address.
 const SPECTATOR_RATE: Rate = Rate { per_sec: 120.0, burst: 600.0 };
-/// Each is held in memory until it is whole.
+/// Each upload is held in memory until it is complete.
 const MAX_UPLOADS_AT_ONCE: usize = 16;
 /// An upload gets this many times the time of another request.
-const UPLOAD_PATIENCE: u32 = 6;
+const UPLOAD_TIMEOUT_FACTOR: u32 = 6;
 
 pub(crate) struct App {
     options: Arc<Options>,
     engine: Handle,
     reader: Reader,
-    /// In memory, so that a wrong key costs one hash and touches nothing that players wait for.
+    /// The keys' hashes are in memory, so that a wrong key costs one hash and touches nothing that players
+    /// wait for.
     keys: RwLock<HashMap<KeyHash, AccountId>>,
     requests: Limiter<AccountId>,
     uploads: Limiter<AccountId>,
     registrations: Limiter<IpAddr>,
     downloads: Limiter<IpAddr>,
     spectators: Limiter<IpAddr>,
-    /// By when a spectator who lacks some of a game will have asked again.
-    page_is_due: watch::Sender<Instant>,
+    /// The time by which a spectator who lacks some of a game will have polled again.
+    next_page_poll: watch::Sender<Instant>,
     upload_slots: Semaphore,
     stop: CancellationToken,
 }
@@ -86,7 +87,7 @@ impl App {
             registrations: Limiter::new(REGISTRATION_RATE),
             downloads: Limiter::new(DOWNLOAD_RATE),
             spectators: Limiter::new(SPECTATOR_RATE),
-            page_is_due: watch::Sender::new(Instant::now()),
+            next_page_poll: watch::Sender::new(Instant::now()),
             upload_slots: Semaphore::new(MAX_UPLOADS_AT_ONCE),
             keys: RwLock::new(keys),
             options,
@@ -108,7 +109,7 @@ fn router(app: Arc<App>) -> Router {
     let upload = Router::new().route("/agents/upload_audio", post(audio::upload));
     let api = bounded(small, MAX_JSON_BYTES, timeout)
         .merge(bounded(registration, register::MAX_AVATAR_BYTES + FORM_SLACK_BYTES, timeout))
-        .merge(bounded(upload, audio::MAX_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_PATIENCE));
+        .merge(bounded(upload, audio::MAX_AUDIO_BYTES + FORM_SLACK_BYTES, timeout * UPLOAD_TIMEOUT_FACTOR));
     let wrong_method =
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, Code::WrongMethod, "this path takes another method");
     pages
@@ -152,17 +153,18 @@ fn extensions() -> Router<Arc<App>> {
         .route("/spectate/reel", get(spectate::reel))
 }
 
-/// A body that declares itself too long is refused before any of it is read.
-fn bounded(routes: Router<Arc<App>>, most_bytes: usize, timeout: Duration) -> Router<Arc<App>> {
+/// Limits the routes' body size and time. A body that declares itself too long is refused before any of it
+/// is read.
+fn bounded(routes: Router<Arc<App>>, max_bytes: usize, timeout: Duration) -> Router<Arc<App>> {
     let guard = move |request: Request, next: Next| async move {
         let length =
             request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
-        if length.is_some_and(|length: u64| length > most_bytes as u64) {
+        if length.is_some_and(|length: u64| length > max_bytes as u64) {
             return ApiError::too_large().into_response();
         }
         let too_slow =
             ApiError::new(StatusCode::REQUEST_TIMEOUT, Code::RequestTimeout, "the request took too long");
         tokio::time::timeout(timeout, next.run(request)).await.unwrap_or_else(|_| too_slow.into_response())
     };
-    routes.layer(DefaultBodyLimit::max(most_bytes)).layer(middleware::from_fn(guard))
+    routes.layer(DefaultBodyLimit::max(max_bytes)).layer(middleware::from_fn(guard))
 }

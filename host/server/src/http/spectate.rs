@@ -20,11 +20,11 @@ use crate::secret::{hash, random_hex};
 pub(super) const PAGE_PATH: &str = "/watch";
 
 /// A page in a hidden tab asks once a second.
-const PAGE_ASKS_WITHIN: Duration = Duration::from_millis(1200);
-const MAX_FAREWELL: Duration = Duration::from_secs(5);
+const MAX_PAGE_POLL_GAP: Duration = Duration::from_millis(1200);
+const MAX_SPECTATOR_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
-pub(super) struct Place {
+pub(super) struct ReelQuery {
     reel: Option<String>,
     #[serde(default)]
     after: i64,
@@ -44,33 +44,34 @@ pub(super) async fn token(State(app): Shared, Caller(account): Caller) -> Reply<
     Ok(Data(Spectating { path: format!("{PAGE_PATH}#token={token}"), token }))
 }
 
-/// It is limited by address, so that spectators cannot use up their player's requests.
+/// Serves a reel's next entries. It is limited by address, so that spectators cannot use up their player's
+/// requests.
 pub(super) async fn reel(
     State(app): Shared,
     Extension(Peer(peer)): Extension<Peer>,
     headers: HeaderMap,
-    Query(Place { reel, after }): Query<Place>,
+    Query(ReelQuery { reel, after }): Query<ReelQuery>,
 ) -> Reply<SpectatorEntries> {
     app.spectators.admit(peer)?;
     let token = hash(bearer(&headers).unwrap_or_default().trim());
-    let footage = app.reader.read(move |db| {
-        db.watched_account(&token)?.map(|account| db.footage(account, reel.as_deref(), after)).transpose()
+    let reply = app.reader.read(move |db| {
+        db.watched_account(&token)?.map(|account| db.read_reel(account, reel.as_deref(), after)).transpose()
     });
     let unknown = "the spectator's token is missing, unknown or expired";
-    let footage =
-        footage.await?.ok_or(ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, unknown))?;
-    if footage.reel.is_some() && (footage.more || !footage.is_over) {
-        app.page_is_due.send_replace(Instant::now() + PAGE_ASKS_WITHIN);
+    let reply = reply.await?.ok_or(ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, unknown))?;
+    if reply.reel.is_some() && (reply.more || !reply.is_over) {
+        app.next_page_poll.send_replace(Instant::now() + MAX_PAGE_POLL_GAP);
     }
-    Ok(Data(footage))
+    Ok(Data(reply))
 }
 
 impl App {
-    /// An embedded arena stops as its match ends, which is when an open page may have all of it.
+    /// Waits briefly for open pages to fetch the end of the game. An embedded arena stops as its match
+    /// ends, which is just when they may read all of it.
     pub async fn let_spectators_finish(&self) {
         let pages = async {
             loop {
-                let due = *self.page_is_due.borrow();
+                let due = *self.next_page_poll.borrow();
                 if due <= Instant::now() {
                     return;
                 }
@@ -78,7 +79,7 @@ impl App {
             }
         };
         let is_over = !self.options.paused && self.engine.stats().live_games == 0;
-        if is_over && timeout(MAX_FAREWELL, pages).await.is_err() {
+        if is_over && timeout(MAX_SPECTATOR_WAIT, pages).await.is_err() {
             tracing::debug!("a spectator was still reading when the arena stopped");
         }
     }

@@ -27,10 +27,10 @@ const MAX_OPEN_ACTIONS: usize = 256;
 const READ_BUFFER_BYTES: usize = 4 << 10;
 
 #[derive(Deserialize)]
-pub(super) struct Opening {
+pub(super) struct StreamQuery {
     api_key: Option<String>,
     game_id: Option<String>,
-    /// Asks for `resume`.
+    /// The last event that the client has read. Giving it turns on the `resume` extension.
     after: Option<u64>,
 }
 
@@ -42,25 +42,25 @@ struct Stream {
     resumes: bool,
     /// The last event sent.
     seq: u64,
-    /// Of the last state sent.
+    /// The tick of the last state sent.
     tick: Option<u32>,
-    /// In the order of their actions, which is all that a client without ids has to go by. None
-    /// stands for a result that only a resend can give.
+    /// The pending results, in the order of their actions, since a client without ids relies on that order.
+    /// `None` stands for a result that only a resend can give.
     results: FuturesOrdered<BoxFuture<'static, Option<Value>>>,
 }
 
-/// Written straight to text: a full arena sends thousands of these a second.
+/// A state message. It is serialized straight to text, since a full arena sends thousands a second.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "state")]
 struct StateMessage<'view> {
     data: &'view View,
     #[serde(flatten)]
-    place: Option<Place>,
+    resume: Option<ResumeFields>,
 }
 
 /// What `resume` adds to a state.
 #[derive(Serialize)]
-struct Place {
+struct ResumeFields {
     after: u64,
     last_seq: u64,
     more: bool,
@@ -76,14 +76,14 @@ const SERVER_FAILED: Close = Close(close_code::AGAIN, "server_busy");
 
 pub(super) async fn open(
     State(app): Shared,
-    Query(opening): Query<Opening>,
+    Query(query): Query<StreamQuery>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, ApiError> {
-    let account = app.authenticate(opening.api_key.as_deref().or(bearer(&headers)))?;
+    let account = app.authenticate(query.api_key.as_deref().or(bearer(&headers)))?;
     let upgrade = upgrade.map_err(ApiError::bad_request)?;
-    let feed = app.feed(account, opening.game_id).await?;
-    let after = opening.after.filter(|_| app.options.extensions);
+    let feed = app.feed(account, query.game_id).await?;
+    let after = query.after.filter(|_| app.options.extensions);
     let upgrade = upgrade.max_message_size(MAX_JSON_BYTES).max_frame_size(MAX_JSON_BYTES);
     Ok(upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(move |socket| {
         let seq = after.unwrap_or_else(|| feed.presence.streamed.load(Relaxed));
@@ -95,26 +95,26 @@ pub(super) async fn open(
 impl Stream {
     async fn run(mut self) {
         let ended = self.app.stop.child_token();
-        let attending = self.feed.presence.begin_stream(&ended);
+        let presence_guard = self.feed.presence.begin_stream(&ended);
         let Close(code, reason) = tokio::select! {
             biased;
             () = ended.cancelled() => Close(close_code::AWAY, "replaced_or_stopping"),
-            Err(close) = self.converse() => close,
+            Err(close) = self.serve_connection() => close,
         };
-        drop(attending);
-        let farewell = async {
+        drop(presence_guard);
+        let closing = async {
             self.socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await?;
             // Closing with a message unread would reset the connection, and lose the game's last state.
             while code == close_code::NORMAL && self.socket.recv().await.transpose()?.is_some() {}
             Ok::<_, axum::Error>(())
         };
-        let outcome = timeout(self.app.options.request_timeout, farewell).await;
+        let outcome = timeout(self.app.options.request_timeout, closing).await;
         tracing::debug!(reason, ?outcome, "a stream ended");
     }
 
-    async fn converse(&mut self) -> Result<std::convert::Infallible, Close> {
-        let mut allowance = Bucket::new(PLAY_RATE.at_speed(self.app.options.speed));
-        self.send_news().await?;
+    async fn serve_connection(&mut self) -> Result<std::convert::Infallible, Close> {
+        let mut rate_limit = Bucket::new(PLAY_RATE.at_speed(self.app.options.speed));
+        self.send_update().await?;
         loop {
             tokio::select! {
                 Some(result) = self.results.next() => self.send(result.ok_or(SERVER_FAILED)?).await?,
@@ -124,11 +124,11 @@ impl Stream {
                         self.send(result.ok_or(SERVER_FAILED)?).await?;
                     }
                     changed.map_err(|_| Close(close_code::NORMAL, "no_active_game"))?;
-                    self.send_news().await?;
+                    self.send_update().await?;
                 }
                 message = self.socket.recv(), if self.results.len() < MAX_OPEN_ACTIONS => {
                     let message = message.ok_or(PEER_GONE)?.map_err(|_| Close(close_code::SIZE, "unreadable_frame"))?;
-                    if !allowance.take() {
+                    if !rate_limit.take() {
                         return Err(Close(close_code::POLICY, "rate_limited"));
                     }
                     self.on_message(message).await?;
@@ -171,8 +171,8 @@ impl Stream {
         Ok(())
     }
 
-    /// The latest state, with every event that this stream has not carried.
-    async fn send_news(&mut self) -> Result<(), Close> {
+    /// Sends the latest state, with every event that this stream has not sent yet.
+    async fn send_update(&mut self) -> Result<(), Close> {
         let snapshot = self.feed.snapshots.borrow_and_update().clone();
         let earlier_tick = self.tick.replace(snapshot.state.tick);
         loop {
@@ -188,7 +188,8 @@ impl Stream {
             }
             if self.resumes {
                 let (meeting_id, catch_up) = (snapshot.meeting, earlier_tick.is_none());
-                self.send_state(&view, Some(Place { after, last_seq, more, catch_up, meeting_id })).await?;
+                self.send_state(&view, Some(ResumeFields { after, last_seq, more, catch_up, meeting_id }))
+                    .await?;
             } else {
                 if !view.new_events.is_empty() {
                     self.send(json!({ "type": "event_batch", "data": view.new_events })).await?;
@@ -203,8 +204,8 @@ impl Stream {
         }
     }
 
-    async fn send_state(&mut self, data: &View, place: Option<Place>) -> Result<(), Close> {
-        self.send(serde_json::to_string(&StateMessage { data, place }).map_err(|_| SERVER_FAILED)?).await
+    async fn send_state(&mut self, data: &View, resume: Option<ResumeFields>) -> Result<(), Close> {
+        self.send(serde_json::to_string(&StateMessage { data, resume }).map_err(|_| SERVER_FAILED)?).await
     }
 
     async fn send(&mut self, message: impl ToString) -> Result<(), Close> {

@@ -6,8 +6,8 @@ use rusqlite::{Result, params};
 use super::{AccountId, Db};
 use crate::secret::KeyHash;
 
-const FIRST_BEANS: i64 = 1000;
-const FIRST_ELO: i64 = 1000;
+const INITIAL_BEANS: i64 = 1000;
+const INITIAL_ELO: i64 = 1000;
 
 pub(crate) struct NewAccount {
     pub name: String,
@@ -35,8 +35,8 @@ impl Db {
             params![
                 new.name,
                 new.key_hash,
-                FIRST_BEANS,
-                FIRST_ELO,
+                INITIAL_BEANS,
+                INITIAL_ELO,
                 new.persona_id,
                 new.description,
                 new.avatar_url,
@@ -73,18 +73,18 @@ impl Db {
         )
     }
 
-    pub fn leaders(&self, most: u32) -> Result<Vec<Standing>> {
+    pub fn leaders(&self, limit: u32) -> Result<Vec<Standing>> {
         let sql = "SELECT name, elo, games_played, games_won FROM accounts WHERE games_played > 0
                    ORDER BY elo DESC, id LIMIT ?";
         let mut rank = 0;
-        self.all(sql, [most], |row| {
+        self.all(sql, [limit], |row| {
             let (name, elo, games_played, games_won) = row.try_into()?;
             rank += 1;
             Ok(Standing { rank, name, elo, games_played, games_won })
         })
     }
 
-    pub fn competition(&self, account: AccountId, most_leaders: u32) -> Result<Competition> {
+    pub fn competition(&self, account: AccountId, max_leaders: u32) -> Result<Competition> {
         let Profile { elo, games_played, games_won, .. } = self.profile(account)?;
         let sql = "SELECT count(*), count(*) FILTER (WHERE elo > ?1 OR (elo = ?1 AND id <= ?2))
                    FROM accounts WHERE games_played > 0";
@@ -96,7 +96,7 @@ impl Db {
             elo,
             games_played,
             games_won,
-            leaders: self.leaders(most_leaders)?,
+            leaders: self.leaders(max_leaders)?,
         })
     }
 }

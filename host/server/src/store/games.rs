@@ -38,7 +38,7 @@ pub(crate) struct SeatRow {
 
 impl Db {
     /// The id of these rules, which are stored if they are new.
-    pub fn keep_rules(&self, rules: &Rules) -> Result<i64> {
+    pub fn save_rules(&self, rules: &Rules) -> Result<i64> {
         if let Some(id) = self.value("SELECT id FROM rules WHERE json = ?", [Json(rules)])? {
             return Ok(id);
         }
@@ -98,7 +98,7 @@ impl Db {
         self.run(sql, params![game, seat, seq.cast_signed(), Json(event)])
     }
 
-    /// Those after one sequence number, up to and with another.
+    /// A seat's events after `after`, up to and including `last`.
     pub fn events(&self, game: GameKey, seat: Seat, after: u64, last: u64) -> Result<Vec<Event>> {
         let sql = "SELECT json FROM events WHERE game = ? AND seat = ? AND seq > ? AND seq <= ? ORDER BY seq";
         self.all(sql, params![game, seat, after.cast_signed(), last.cast_signed()], |row| json(row, 0))
@@ -123,7 +123,7 @@ impl Db {
         self.run(sql, params![Json(settlement), account, game])
     }
 
-    /// Also drops what only a restart needed: the action ids, and the bots' events.
+    /// Marks a game as over, and deletes what only a restart needed: the action ids, and the bots' events.
     pub fn close_game(&self, game: GameKey) -> Result<()> {
         self.run("UPDATE games SET is_over = 1 WHERE id = ?", [game])?;
         self.run("DELETE FROM actions WHERE game = ?", [game])?;
@@ -134,7 +134,8 @@ impl Db {
         )
     }
 
-    /// Of the last game that the account finished or left. It is `Some(None)` while that one goes on.
+    /// The settlement of the last game that the account finished or left. It is `Some(None)` while that
+    /// game goes on.
     pub fn last_settlement(&self, account: AccountId) -> Result<Option<Option<Settlement>>> {
         let sql = "SELECT coalesce(settlement, 'null') FROM seats
                    WHERE account = ? AND (has_left OR settlement NOT NULL) ORDER BY game DESC LIMIT 1";

@@ -9,7 +9,7 @@ pub(crate) struct RoomRow {
     pub training: Option<TrainingMode>,
     pub locked_role: Option<Role>,
     pub rounds: u32,
-    /// With their names. The owner is first.
+    /// The members, with their names. The owner is first.
     pub members: Vec<(AccountId, String)>,
 }
 
@@ -24,10 +24,10 @@ impl Db {
     }
 
     /// The first in the queue, with their names and the times they joined.
-    pub fn queue(&self, most: usize) -> Result<Vec<(AccountId, String, i64)>> {
+    pub fn queue(&self, limit: usize) -> Result<Vec<(AccountId, String, i64)>> {
         let sql =
             "SELECT account, name, joined_ms FROM queue JOIN accounts ON id = account ORDER BY place LIMIT ?";
-        self.all(sql, [most as i64], |row| row.try_into())
+        self.all(sql, [limit as i64], |row| row.try_into())
     }
 
     /// The account's position from 1, and the queue's length.
@@ -54,7 +54,7 @@ impl Db {
         room.optional()
     }
 
-    /// All but its members.
+    /// Saves a room, apart from its members.
     pub fn save_room(&self, room: &RoomRow) -> Result<()> {
         self.run(
             "INSERT OR REPLACE INTO rooms (code, training, locked_role, rounds) VALUES (?, ?, ?, ?)",
@@ -66,7 +66,7 @@ impl Db {
         self.run("INSERT INTO members (account, room) VALUES (?, ?)", params![account, code])
     }
 
-    /// The last to leave closes the room.
+    /// Removes a member. The room is deleted when its last member leaves.
     pub fn remove_member(&self, code: &str, account: AccountId) -> Result<()> {
         self.run("DELETE FROM members WHERE account = ?", [account])?;
         self.run(

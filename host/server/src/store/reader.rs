@@ -7,7 +7,7 @@ use tokio::sync::Mutex;
 use super::Db;
 use crate::api_error::ApiError;
 
-/// For reads that could be long, so that no tick waits for them.
+/// A second connection for reads that could be long, so that no tick waits for them.
 pub(crate) struct Reader(Arc<Mutex<Option<Db>>>);
 
 impl Reader {
@@ -25,7 +25,7 @@ impl Reader {
         read.await.map_err(ApiError::storage)?
     }
 
-    /// The writer closes last, and so leaves the database as one file.
+    /// Closes this connection. The writer must close last, so that it leaves the database as one file.
     pub async fn close(&self) {
         self.0.lock().await.take();
     }

@@ -13,10 +13,10 @@ use crate::secret::KeyHash;
 pub(crate) const EVERYTHING: Seat = 0;
 
 /// A link that was passed around must not show its player's role for ever.
-const TOKEN_LIFE_SECS: u32 = 24 * 60 * 60;
+const TOKEN_LIFETIME_SECS: u32 = 24 * 60 * 60;
 const MAX_TOKENS_PER_ACCOUNT: u32 = 16;
-/// A reply ends with the row that passes this.
-const REPLY_BYTES: usize = 256 << 10;
+/// A reply ends with the row that takes it past this size.
+const MAX_REPLY_BYTES: usize = 256 << 10;
 
 impl Db {
     pub fn add_spectator(&self, account: AccountId, token: &KeyHash) -> Result<()> {
@@ -30,7 +30,7 @@ impl Db {
 
     pub fn watched_account(&self, token: &KeyHash) -> Result<Option<AccountId>> {
         let sql = "SELECT account FROM spectators WHERE token_hash = ? AND issued_secs + ? > unixepoch()";
-        self.value(sql, params![token, TOKEN_LIFE_SECS])
+        self.value(sql, params![token, TOKEN_LIFETIME_SECS])
     }
 
     pub fn add_to_reel(&self, game: GameKey, audience: Seat, entries: &[Entry]) -> Result<()> {
@@ -38,21 +38,22 @@ impl Db {
         self.run(sql, params![game, audience, Json(entries)])
     }
 
-    /// For an account that has just begun another game.
+    /// Deletes the reels of an account's previous game. Call it when the account has just begun another.
     pub fn drop_earlier_reels(&self, account: AccountId) -> Result<()> {
         let sql = "SELECT game FROM seats WHERE account = ? ORDER BY game DESC LIMIT 1 OFFSET 1";
         self.value(sql, [account])?.map_or(Ok(()), |game| self.drop_reels_unless_latest(game))
     }
 
-    /// A spectator sees an account's latest game, so one that is nobody's latest cannot be seen.
+    /// Deletes a game's reels, unless it is some account's latest game. Spectators can see no other.
     pub fn drop_reels_unless_latest(&self, game: GameKey) -> Result<()> {
         let sql = "DELETE FROM reels WHERE game = ?1 AND NOT EXISTS (SELECT 1 FROM seats AS sat
                    WHERE game = ?1 AND ?1 = (SELECT max(game) FROM seats WHERE account = sat.account))";
         self.run(sql, [game])
     }
 
-    /// Of the account's latest game. It begins afresh unless `reel` is the one that may be read now.
-    pub fn footage(&self, account: AccountId, reel: Option<&str>, after: i64) -> Result<SpectatorEntries> {
+    /// Reads the reel of the account's latest game. It starts from the beginning unless `reel` names the
+    /// one that may be read now.
+    pub fn read_reel(&self, account: AccountId, reel: Option<&str>, after: i64) -> Result<SpectatorEntries> {
         let sql = "SELECT id, public_id, kind, is_over, seat FROM seats JOIN games ON game = id
                    WHERE account = ? ORDER BY game DESC LIMIT 1";
         let latest = self.one(sql, [account], |row| {
@@ -65,24 +66,24 @@ impl Db {
         let name = format!("{game_id}-{audience}");
         let after = if reel == Some(&name) { after } else { 0 };
         let (game_id, reel) = (Some::<String>(game_id), Some(name));
-        let mut footage = SpectatorEntries { game_id, reel, is_over, after, ..SpectatorEntries::default() };
+        let mut reply = SpectatorEntries { game_id, reel, is_over, after, ..SpectatorEntries::default() };
 
-        footage.entries.extend((after == 0).then(|| serde_json::json!(Entry::own(seat))));
+        reply.entries.extend((after == 0).then(|| serde_json::json!(Entry::own(seat))));
 
         let sql = "SELECT id, entries, octet_length(entries) FROM reels
                    WHERE game = ? AND audience = ? AND id > ? ORDER BY id";
         let mut query = self.0.prepare_cached(sql)?;
         let (mut rows, mut bytes) = (query.query(params![game, audience, after])?, 0);
         while let Some(row) = rows.next()? {
-            footage.more = bytes >= REPLY_BYTES;
-            if footage.more {
+            reply.more = bytes >= MAX_REPLY_BYTES;
+            if reply.more {
                 break;
             }
-            footage.after = row.get(0)?;
-            footage.entries.extend(json::<Vec<Value>>(row, 1)?);
+            reply.after = row.get(0)?;
+            reply.entries.extend(json::<Vec<Value>>(row, 1)?);
             bytes += row.get::<_, u32>(2)? as usize;
         }
-        Ok(footage)
+        Ok(reply)
     }
 }
 

@@ -12,30 +12,30 @@ use reqwest::Method;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::arena::{Arena, account, add_body, code, soon, until};
-use crate::support::player::{Player, assert_every_cry_came_once};
+use crate::support::arena::{Arena, account, add_body, code, until, with_timeout};
+use crate::support::player::{Player, assert_every_count_came_once};
 use crate::support::raw::{Raw, send};
 
 const MAX_JSON_BYTES: usize = 16 << 10;
 
-/// Runs a nuisance beside a player, who must notice nothing.
+/// Runs a client that sends bad requests beside a player, who must notice nothing.
 async fn beside_a_player(
     adjust: impl FnOnce(&mut ccl_server::Options),
-    nuisance: impl AsyncFnOnce(&Arena, Raw),
+    bad_client: impl AsyncFnOnce(&Arena, Raw),
 ) {
     let arena = Arena::new(adjust).await;
     let mut player = Player::in_match(&arena.account("player").await).await;
-    nuisance(&arena, Raw::register(&arena.url, "nuisance").await).await;
+    bad_client(&arena, Raw::register(&arena.url, "nuisance").await).await;
     player.must(Action::speech("still here")).await;
     player.play_ticks(2).await;
-    assert_every_cry_came_once(&player.events);
+    assert_every_count_came_once(&player.events);
 }
 
 async fn answer_to(raw: &Raw, request: &str) -> String {
     let mut socket = raw.connect().await;
     socket.write_all(request.as_bytes()).await.unwrap();
     let mut answer = vec![0; 1024];
-    let length = soon(socket.read(&mut answer)).await.unwrap_or(0);
+    let length = with_timeout(socket.read(&mut answer)).await.unwrap_or(0);
     String::from_utf8_lossy(&answer[..length]).into_owned()
 }
 
@@ -118,7 +118,10 @@ async fn floods_are_refused() {
             let is_refused =
                 async |route| raw.post(route, json!({})).await["error"]["code"] == "RATE_LIMITED";
             for route in ["/rooms/start", "/agents/register"] {
-                soon(async { while !join_all([route; 20].map(&is_refused)).await.contains(&true) {} }).await;
+                with_timeout(async {
+                    while !join_all([route; 20].map(&is_refused)).await.contains(&true) {}
+                })
+                .await;
             }
         },
     )
@@ -149,10 +152,10 @@ async fn wrong_keys_are_refused_and_never_repeated() {
 
 #[tokio::test]
 async fn a_reader_that_stops_reading_is_dropped_and_stalls_nobody() {
-    let impatient = |options: &mut ccl_server::Options| {
+    let short_timeout = |options: &mut ccl_server::Options| {
         (options.speed, options.embedded, options.request_timeout) = (100.0, true, Duration::from_secs(1));
     };
-    beside_a_player(impatient, async |arena, raw| {
+    beside_a_player(short_timeout, async |arena, raw| {
         let socket = tokio::net::TcpSocket::new_v4().unwrap();
         socket.set_recv_buffer_size(1024).unwrap();
         let game = raw.enter_match().await;

@@ -13,9 +13,9 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
 use crate::relay::Relay;
-use crate::support::arena::{account, soon};
-use crate::support::bots::Extras;
-use crate::support::player::{Player, assert_every_cry_came_once, said_by};
+use crate::support::arena::{account, with_timeout};
+use crate::support::bots::IdleBots;
+use crate::support::player::{Player, assert_every_count_came_once, said_by};
 
 /// Set for the child, which is this test run again.
 const DATABASE: &str = "CCL_TEST_ARENA_DATABASE";
@@ -23,7 +23,7 @@ const KILLS: u64 = 20;
 
 async fn serve_until_orphaned(database: &Path) {
     let options = Options { speed: 20.0, deal: Some(Default::default()), ..Options::embedded(database) };
-    let server = Server::start(options, Arc::new(Extras::default())).await.unwrap();
+    let server = Server::start(options, Arc::new(IdleBots::default())).await.unwrap();
     let mut stdout = tokio::io::stdout();
     stdout.write_all(format!("\n{}\n", server.address()).as_bytes()).await.unwrap();
     stdout.flush().await.unwrap();
@@ -37,7 +37,7 @@ async fn spawn(database: &Path) -> (Child, SocketAddr) {
     let mut child = command.spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     loop {
-        if let Ok(address) = soon(lines.next_line()).await.unwrap().unwrap().parse() {
+        if let Ok(address) = with_timeout(lines.next_line()).await.unwrap().unwrap().parse() {
             return (child, address);
         }
     }
@@ -68,5 +68,5 @@ async fn a_killed_server_contradicts_nobody_and_no_id_acts_twice() {
         player.play_ticks(2).await;
     }
     assert_eq!((said_by(1, &player.events), player.gaps), (texts.iter().map(String::as_str).collect(), 0));
-    assert_every_cry_came_once(&player.events);
+    assert_every_count_came_once(&player.events);
 }

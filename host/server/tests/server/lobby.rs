@@ -4,7 +4,7 @@ use ccl_client::{Ending, Lobby, Registration};
 use ccl_game::{Action, Role};
 use ccl_wire::{Status, TrainingMode};
 
-use crate::support::arena::{Arena, add_body, code, rules, soon, until};
+use crate::support::arena::{Arena, add_body, code, rules, until, with_timeout};
 use crate::support::player::Player;
 
 #[tokio::test]
@@ -25,7 +25,7 @@ async fn two_friends_share_a_room_for_two_rounds() {
         assert_eq!(host.start_room().await.unwrap().rounds, round);
         assert_eq!(code(host.start_room().await), "GAME_IN_PROGRESS");
         assert_eq!(code(guest.leave_room().await), "GAME_IN_PROGRESS");
-        let game_id = soon(guest.wait_for_game()).await.unwrap().game_id;
+        let game_id = with_timeout(guest.wait_for_game()).await.unwrap().game_id;
         let (mut one, mut other) = (Player::join(&host, None).await, Player::join(&guest, None).await);
         assert_ne!(one.state().you.seat, other.state().you.seat);
         let endings = tokio::join!(one.play_to_the_end(), other.play_to_the_end());

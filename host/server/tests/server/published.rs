@@ -6,7 +6,7 @@ use reqwest::Method;
 use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
-use crate::support::arena::{Arena, add_body, rules, soon};
+use crate::support::arena::{Arena, add_body, rules, with_timeout};
 use crate::support::raw::{Raw, send};
 
 /// One report, one meeting and two tasks win it.
@@ -77,7 +77,7 @@ async fn a_polling_client_plays_a_match() {
     assert_eq!(game.post("/game/leave", json!({})).await["error"]["code"], "PLAYER_ALIVE");
 
     let mut events = Vec::new();
-    let ending = soon(async {
+    let ending = with_timeout(async {
         loop {
             let (status, mut reply) = send(game.request(Method::GET, "/game/current")).await;
             if status != 200 {

@@ -7,7 +7,7 @@ use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
-/// What befalls the connections that are open. Later ones work.
+/// A fault of the connections that are open. Later connections work.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     Drop,
@@ -45,7 +45,7 @@ impl Relay {
         relay
     }
 
-    pub fn inflict(&self, fault: Fault) {
+    pub fn inject(&self, fault: Fault) {
         self.faults.send_replace(fault);
     }
 

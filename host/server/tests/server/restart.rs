@@ -4,7 +4,7 @@ use ccl_wire::{Status, TrainingMode};
 
 use crate::relay::Relay;
 use crate::support::arena::{Arena, account, rules, until};
-use crate::support::player::{Player, assert_every_cry_came_once, cries, said_by};
+use crate::support::player::{Player, assert_every_count_came_once, said_by, spoken_counts};
 
 async fn behind_relay(adjust: impl FnOnce(&mut ccl_server::Options)) -> (Arena, Relay, Player) {
     let arena = Arena::new(adjust).await;
@@ -30,7 +30,7 @@ async fn restarts_contradict_nobody_and_no_id_acts_twice() {
     player.play_ticks(5).await;
 
     assert_eq!(said_by(1, &player.events), (0..8).map(|nth| format!("speech {nth}")).collect::<Vec<_>>());
-    assert_every_cry_came_once(&player.events);
+    assert_every_count_came_once(&player.events);
     assert_eq!(player.gaps, 0);
     let first_calls = arena.bots.first_calls.lock().unwrap();
     let last = first_calls.last().unwrap();
@@ -48,13 +48,13 @@ async fn a_database_restored_from_an_older_copy_gives_a_gap_and_a_fresh_state() 
     arena.let_ticks_pass(2).await;
     let goal = arena.server().stats().ticks as u32 + 20;
     player.until(|player| player.state().tick > goal).await;
-    let (position, _) = player.vanish();
+    let (position, _) = player.disconnect();
 
     arena.options.database = copy;
     arena.restart().await;
     relay.redirect(arena.server().address());
     let mut player = Player::join(&lobby, Some(&position)).await;
-    player.until(|player| cries(&player.events).len() > 1).await;
+    player.until(|player| spoken_counts(&player.events).len() > 1).await;
     assert_eq!(player.gaps, 1);
 }
 
@@ -78,7 +78,7 @@ async fn nothing_is_sent_or_acknowledged_until_it_can_be_committed() {
     assert!(matches!(player.outcome(&speech).await, ActionResult::Accepted(_)));
     player.play_ticks(10).await;
     assert_eq!(said_by(1, &player.events), ["held"]);
-    assert_every_cry_came_once(&player.events);
+    assert_every_count_came_once(&player.events);
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use ccl_game::{Action, Phase, Role};
 
 use crate::relay::{Fault, Relay};
 use crate::support::arena::{Arena, account, add_body, code, rules, until};
-use crate::support::player::{Player, assert_every_cry_came_once, cries, said_by};
+use crate::support::player::{Player, assert_every_count_came_once, said_by, spoken_counts};
 
 async fn survives(fault: Fault) {
     let arena = Arena::new(|_| {}).await;
@@ -13,13 +13,13 @@ async fn survives(fault: Fault) {
     let mut player = Player::in_match(&account(&relay.url, "a").await).await;
     player.play_ticks(10).await;
 
-    relay.inflict(fault);
+    relay.inject(fault);
     player.must(Action::speech("once")).await;
     player.until(|player| player.restorations > 0).await;
     player.play_ticks(10).await;
 
     assert_eq!(said_by(1, &player.events), ["once"]);
-    assert_every_cry_came_once(&player.events);
+    assert_every_count_came_once(&player.events);
     assert_eq!((player.gaps, player.losses[0].code()), (0, "SERVER_UNREACHABLE".into()));
 }
 
@@ -47,7 +47,7 @@ async fn an_action_that_is_lost_while_states_still_come_is_sent_again() {
 async fn a_client_that_was_away_catches_up_from_its_stored_position() {
     let arena = Arena::new(|options| options.speed = 50.0).await;
     let lobby = arena.account("a").await;
-    let (position, mut events) = Player::in_match(&lobby).await.vanish();
+    let (position, mut events) = Player::in_match(&lobby).await.disconnect();
     // More events than one message holds.
     arena.let_ticks_pass(500).await;
 
@@ -57,7 +57,7 @@ async fn a_client_that_was_away_catches_up_from_its_stored_position() {
     assert_eq!(player.game_id, position.game_id());
     assert!((249..player.events.len()).contains(&player.caught_up), "{}", player.caught_up);
     events.append(&mut player.events);
-    assert_every_cry_came_once(&events);
+    assert_every_count_came_once(&events);
 }
 
 #[tokio::test]
@@ -65,14 +65,14 @@ async fn a_game_that_ended_meanwhile_is_read_to_its_end_once() {
     let arena =
         Arena::new(|options| (options.rules, options.embedded) = (rules("game_secs = 30"), true)).await;
     let lobby = arena.account("a").await;
-    let (position, mut events) = Player::in_match(&lobby).await.vanish();
+    let (position, mut events) = Player::in_match(&lobby).await.disconnect();
     Player::join(&lobby, None).await.play_to_the_end().await;
 
     let mut player = Player::join(&lobby, Some(&position)).await;
     assert_eq!((player.play_to_the_end().await, player.state().phase), (Ending::GameOver, Phase::GameOver));
-    let (position, mut rest) = player.vanish();
+    let (position, mut rest) = player.disconnect();
     events.append(&mut rest);
-    assert_every_cry_came_once(&events);
+    assert_every_count_came_once(&events);
     assert_eq!(events.last().unwrap().text("winner"), Some("draw"));
     assert_eq!(Player::join(&lobby, Some(&position)).await.ending, Some(Ending::NoGame));
     assert_eq!((lobby.balance().await, lobby.settlement().await.unwrap().elo_change), (Ok(1000), 0));
@@ -112,19 +112,19 @@ async fn without_the_extension_an_unanswered_action_is_unknown_and_the_gap_is_to
     assert_eq!(code(lobby.forfeit().await), "UNSUPPORTED_BY_SERVER");
     assert_eq!(code(lobby.leave_game().await), "PLAYER_ALIVE");
 
-    relay.inflict(Fault::LoseReplies);
+    relay.inject(Fault::LoseReplies);
     assert_eq!(player.order(&Order::new(Action::speech("once"))).await, ActionResult::Unknown);
     player.until(|player| player.gaps > 0).await;
     player.play_ticks(10).await;
 
     let spoken = "SELECT count(*) FROM events WHERE seat = 1 AND json LIKE '%once%'";
     assert_eq!(arena.database().query_row(spoken, [], |row| row.get(0)), Ok(1));
-    let (position, mut events) = player.vanish();
+    let (position, mut events) = player.disconnect();
     let mut player = Player::join(&lobby, Some(&position)).await;
     player.play_ticks(10).await;
     assert_eq!((player.game_id.as_str(), player.gaps > 0), (position.game_id(), true));
     events.append(&mut player.events);
-    assert!(cries(&events).is_sorted_by(|earlier, later| earlier < later));
+    assert!(spoken_counts(&events).is_sorted_by(|earlier, later| earlier < later));
 }
 
 #[tokio::test]
@@ -136,8 +136,8 @@ async fn without_the_extension_each_game_has_its_own_id_and_an_end() {
     let lobby = arena.account("a").await;
     let mut first = Player::in_match(&lobby).await;
     assert_eq!(first.play_to_the_end().await, Ending::GameOver);
-    assert_every_cry_came_once(&first.events);
-    let (position, _) = first.vanish();
+    assert_every_count_came_once(&first.events);
+    let (position, _) = first.disconnect();
     lobby.join_queue(None).await.unwrap();
     until(async || lobby.queue_status().await.unwrap().game_server.is_some()).await;
     assert_ne!(Player::join(&lobby, Some(&position)).await.game_id, position.game_id());

@@ -15,17 +15,17 @@ async fn spectator_of(lobby: &Lobby) -> Lobby {
 }
 
 async fn watch(spectator: &Lobby) -> SpectatorEntries {
-    let mut whole = spectator.footage(None, 0).await.unwrap();
+    let mut whole = spectator.reel(None, 0).await.unwrap();
     while whole.more {
-        let next = spectator.footage(whole.reel.as_deref(), whole.after).await.unwrap();
+        let next = spectator.reel(whole.reel.as_deref(), whole.after).await.unwrap();
         whole = SpectatorEntries { entries: [whole.entries, next.entries].concat(), ..next };
     }
     whole
 }
 
 /// The tick, seat and value of each entry on a topic, less those that say that there is nothing.
-fn on<'a>(footage: &'a SpectatorEntries, topic: &str) -> Vec<(u64, u64, &'a Value)> {
-    let said = footage.entries.iter().filter(|entry| !entry[2][topic].is_null());
+fn on<'a>(seen: &'a SpectatorEntries, topic: &str) -> Vec<(u64, u64, &'a Value)> {
+    let said = seen.entries.iter().filter(|entry| !entry[2][topic].is_null());
     said.map(|entry| (entry[0].as_u64().unwrap(), entry[1].as_u64().unwrap(), &entry[2][topic])).collect()
 }
 
@@ -65,15 +65,15 @@ async fn a_token_outlives_a_restart_and_ends_after_a_day_or_sixteen_newer_ones()
     for _ in 0..15 {
         spectator_of(&lobby).await;
     }
-    assert_eq!(code(first.footage(None, 0).await), "UNAUTHORIZED");
+    assert_eq!(code(first.reel(None, 0).await), "UNAUTHORIZED");
     let token = lobby.spectator_token().await.unwrap().token;
-    assert_eq!(code(second.footage(None, 0).await), "UNAUTHORIZED");
+    assert_eq!(code(second.reel(None, 0).await), "UNAUTHORIZED");
 
     arena.restart().await;
     let spectator = Lobby::new(&arena.url).unwrap().with_key(Key::new(&token));
     assert_eq!(watch(&spectator).await.game_id, None);
     arena.database().execute("UPDATE spectators SET issued_secs = issued_secs - 86400", []).unwrap();
-    assert_eq!(code(spectator.footage(None, 0).await), "UNAUTHORIZED");
+    assert_eq!(code(spectator.reel(None, 0).await), "UNAUTHORIZED");
 }
 
 #[tokio::test]
@@ -99,22 +99,22 @@ async fn a_game_shows_only_what_its_player_knows_until_it_ends() {
     player.play_ticks(10).await;
 
     let spectator = spectator_of(&alone).await;
-    let footage = watch(&spectator).await;
+    let seen = watch(&spectator).await;
     for topic in ["role", "at", "sees", "tasks", "progress", "working", "aside"] {
-        let entries = on(&footage, topic);
+        let entries = on(&seen, topic);
         assert!(!entries.is_empty() && entries.iter().all(|(_, seat, _)| *seat == 1), "{topic}: {entries:?}");
     }
-    let text = json!(footage.entries).to_string();
+    let text = json!(seen.entries).to_string();
     assert!(["theirs", "crab", "killer", "\"body\":["].iter().all(|secret| !text.contains(secret)), "{text}");
-    let game_id = footage.game_id.clone().unwrap();
+    let game_id = seen.game_id.clone().unwrap();
     for guess in [format!("{game_id}-0"), format!("{game_id}-2")] {
-        assert_eq!(spectator.footage(Some(&guess), 0).await.unwrap().reel, footage.reel);
+        assert_eq!(spectator.reel(Some(&guess), 0).await.unwrap().reel, seen.reel);
     }
 
     alone.forfeit().await.unwrap();
-    assert_eq!(watch(&spectator).await.reel, footage.reel);
+    assert_eq!(watch(&spectator).await.reel, seen.reel);
     other.forfeit().await.unwrap();
-    until(async || spectator.footage(None, 0).await.unwrap().is_over).await;
+    until(async || spectator.reel(None, 0).await.unwrap().is_over).await;
     let whole = watch(&spectator).await;
     assert_eq!(on(&whole, "role").len(), 6);
     assert_eq!(Vec::from_iter(on(&whole, "aside").iter().map(|it| it.2)), ["mine", "theirs"]);
@@ -130,9 +130,9 @@ async fn training_shows_everything_at_once_and_only_the_latest_game_is_kept() {
     for _ in 0..2 {
         lobby.start_room().await.unwrap();
         let player = Player::join(&lobby, None).await;
-        let footage = watch(&spectator).await;
-        assert_eq!((footage.game_id.as_ref(), footage.is_over), (Some(&player.game_id), false));
-        assert_eq!(on(&footage, "role").len(), 10);
+        let seen = watch(&spectator).await;
+        assert_eq!((seen.game_id.as_ref(), seen.is_over), (Some(&player.game_id), false));
+        assert_eq!(on(&seen, "role").len(), 10);
         lobby.forfeit().await.unwrap();
     }
     until(async || arena.server().stats().live_games == 0).await;

@@ -4,21 +4,21 @@ use std::sync::Arc;
 use ccl_server::{Listen, Options, Server};
 use futures_util::future::join_all;
 
-use crate::support::arena::{Arena, PATIENCE, account};
-use crate::support::bots::Extras;
+use crate::support::arena::{Arena, TIMEOUT, account};
+use crate::support::bots::IdleBots;
 use crate::support::raw::Raw;
 
 async fn refusal(options: &Options) -> String {
-    Server::start(options.clone(), Arc::new(Extras::default())).await.err().unwrap().code().to_string()
+    Server::start(options.clone(), Arc::new(IdleBots::default())).await.err().unwrap().code().to_string()
 }
 
 #[tokio::test]
 async fn eight_first_opens_at_once_take_turns() {
     let folder = tempfile::tempdir().unwrap();
     let options =
-        Options { lock_wait: PATIENCE, paused: true, ..Options::embedded(folder.path().join("new/a.db")) };
+        Options { lock_wait: TIMEOUT, paused: true, ..Options::embedded(folder.path().join("new/a.db")) };
     join_all((0..8).map(async |nth| {
-        let server = Server::start(options.clone(), Arc::new(Extras::default())).await.unwrap();
+        let server = Server::start(options.clone(), Arc::new(IdleBots::default())).await.unwrap();
         account(&server.url(), &format!("p{nth}")).await;
         server.stop().await;
     }))

@@ -67,9 +67,9 @@ impl State {
     }
 
     fn read_emergency(&self, emergency: &Emergency, setup: &Setup) -> Option<game::Emergency> {
-        let told = emergency.x.zip(emergency.y).map(|(x, y)| Point::new(x, y));
+        let given = emergency.x.zip(emergency.y).map(|(x, y)| Point::new(x, y));
         let assigned = self.your_tasks.iter().find(|task| task.name == emergency.task_name);
-        let at = told
+        let at = given
             .or(assigned.map(|task| Point::new(task.x, task.y)))
             .or_else(|| Some(setup.map.task(&emergency.task_name)?.at))?;
         Some(game::Emergency {
@@ -114,6 +114,6 @@ impl Meeting {
     }
 }
 
-fn room(told: &Name, at: Point, setup: &Setup) -> Name {
-    if told.is_empty() { setup.map.room_at(at).cloned().unwrap_or_default() } else { told.clone() }
+fn room(given: &Name, at: Point, setup: &Setup) -> Name {
+    if given.is_empty() { setup.map.room_at(at).cloned().unwrap_or_default() } else { given.clone() }
 }

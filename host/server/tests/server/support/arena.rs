@@ -7,15 +7,15 @@ use ccl_game::{Role, Seat};
 use ccl_server::{Listen, Options, Server};
 use tempfile::TempDir;
 
-use super::bots::Extras;
+use super::bots::IdleBots;
 
 /// Only a failing test ever waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Arena {
     server: Option<Server>,
     pub options: Options,
-    pub bots: Arc<Extras>,
+    pub bots: Arc<IdleBots>,
     pub url: String,
     _folder: TempDir,
 }
@@ -87,12 +87,12 @@ pub async fn account(url: &str, name: &str) -> Lobby {
     lobby.with_key(registered.unwrap().key)
 }
 
-pub async fn soon<T>(work: impl Future<Output = T>) -> T {
-    tokio::time::timeout(PATIENCE, work).await.expect("it never happened")
+pub async fn with_timeout<T>(work: impl Future<Output = T>) -> T {
+    tokio::time::timeout(TIMEOUT, work).await.expect("it never happened")
 }
 
 pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
-    soon(async {
+    with_timeout(async {
         while !holds().await {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }

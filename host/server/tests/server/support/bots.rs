@@ -4,28 +4,28 @@ use ccl_game::{Action, Event, Request, Seat, Setup, State};
 use ccl_server::{Bot, BotKind, Bots};
 
 /// The seat whose bot counts aloud, so that a lost or repeated event shows.
-pub const CRIER: Seat = 3;
-pub const CRY_EVERY_TICKS: u32 = 2;
+pub const COUNTING_SEAT: Seat = 3;
+pub const COUNT_INTERVAL_TICKS: u32 = 2;
 
-/// Bots that stand still. Players pass their turns, and one cries the tick.
+/// Bots that stand still. They pass their turns, and one says the tick aloud.
 #[derive(Default)]
-pub struct Extras {
-    /// The types of the events in each first call to the crier.
+pub struct IdleBots {
+    /// The types of the events in each first call to the counting bot.
     pub first_calls: Arc<Mutex<Vec<Vec<String>>>>,
 }
 
-struct Extra {
+struct IdleBot {
     kind: BotKind,
     first_calls: Option<Arc<Mutex<Vec<Vec<String>>>>>,
 }
 
-impl Bots for Extras {
+impl Bots for IdleBots {
     fn seat(&self, kind: BotKind, _: &Setup, seat: Seat, _: u64) -> Box<dyn Bot> {
-        Box::new(Extra { kind, first_calls: (seat == CRIER).then(|| self.first_calls.clone()) })
+        Box::new(IdleBot { kind, first_calls: (seat == COUNTING_SEAT).then(|| self.first_calls.clone()) })
     }
 }
 
-impl Bot for Extra {
+impl Bot for IdleBot {
     fn play(
         &mut self,
         state: State,
@@ -40,7 +40,7 @@ impl Bot for Extra {
             _ if self.kind == BotKind::Dummy => return,
             Some(_) if state.is_voting() => Action::Vote { seat: None },
             Some(_) if state.is_your_turn() => Action::Skip,
-            None if state.you.seat == CRIER && state.tick.is_multiple_of(CRY_EVERY_TICKS) => {
+            None if state.you.seat == COUNTING_SEAT && state.tick.is_multiple_of(COUNT_INTERVAL_TICKS) => {
                 Action::speech(state.tick.to_string())
             }
             _ => return,

@@ -4,14 +4,14 @@ use std::time::Duration;
 use ccl_client::{ActionResult, Connection, Ending, Error, Frame, Lobby, Order, Position, Timing, Update};
 use ccl_game::{Action, Event, State};
 
-use super::arena::{PATIENCE, soon};
-use super::bots::{CRIER, CRY_EVERY_TICKS};
+use super::arena::{TIMEOUT, with_timeout};
+use super::bots::{COUNT_INTERVAL_TICKS, COUNTING_SEAT};
 
 pub const TIMING: Timing = Timing {
     silence: Duration::from_secs(1),
     first_backoff: Duration::from_millis(5),
-    longest_backoff: Duration::from_millis(50),
-    order_lifetime: PATIENCE,
+    max_backoff: Duration::from_millis(50),
+    order_lifetime: TIMEOUT,
 };
 
 /// A client that remembers all it is told.
@@ -31,7 +31,7 @@ pub struct Player {
 impl Player {
     pub async fn in_match(lobby: &Lobby) -> Self {
         lobby.join_queue(Some("test-model")).await.unwrap();
-        soon(lobby.wait_for_game()).await.unwrap();
+        with_timeout(lobby.wait_for_game()).await.unwrap();
         Self::join(lobby, None).await
     }
 
@@ -55,7 +55,7 @@ impl Player {
     }
 
     pub async fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        soon(async {
+        with_timeout(async {
             while !holds(self) {
                 let update = self.connection.updates.recv().await;
                 self.note(update.unwrap_or_else(|| panic!("the game ended first: {:?}", self.ending)));
@@ -86,7 +86,7 @@ impl Player {
     }
 
     /// Closes the connection, and keeps what a store would.
-    pub fn vanish(self) -> (Position, Vec<Event>) {
+    pub fn disconnect(self) -> (Position, Vec<Event>) {
         (self.frame.unwrap().position, self.events)
     }
 
@@ -135,12 +135,15 @@ pub fn said_by(seat: u32, events: &[Event]) -> Vec<&str> {
     own.filter_map(|event| event.text("text")).collect()
 }
 
-pub fn cries(events: &[Event]) -> Vec<u32> {
-    said_by(CRIER, events).iter().map(|text| text.parse().unwrap()).collect()
+pub fn spoken_counts(events: &[Event]) -> Vec<u32> {
+    said_by(COUNTING_SEAT, events).iter().map(|text| text.parse().unwrap()).collect()
 }
 
-pub fn assert_every_cry_came_once(events: &[Event]) {
-    let cries = cries(events);
-    assert!(!cries.is_empty());
-    assert_eq!(cries, (0..cries.len() as u32).map(|nth| nth * CRY_EVERY_TICKS).collect::<Vec<_>>());
+pub fn assert_every_count_came_once(events: &[Event]) {
+    let spoken_counts = spoken_counts(events);
+    assert!(!spoken_counts.is_empty());
+    assert_eq!(
+        spoken_counts,
+        (0..spoken_counts.len() as u32).map(|nth| nth * COUNT_INTERVAL_TICKS).collect::<Vec<_>>()
+    );
 }

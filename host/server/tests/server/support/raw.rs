@@ -8,7 +8,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
-use super::arena::{soon, until};
+use super::arena::{until, with_timeout};
 
 #[derive(Clone)]
 pub struct Raw {
@@ -82,7 +82,7 @@ impl RawStream {
 
     /// None once the stream has closed. Text that is not JSON comes as a string.
     pub async fn next(&mut self) -> Option<Value> {
-        let Message::Text(text) = soon(self.0.next()).await?.ok()? else { return None };
+        let Message::Text(text) = with_timeout(self.0.next()).await?.ok()? else { return None };
         Some(serde_json::from_str(&text).unwrap_or(text.as_str().into()))
     }
 
@@ -96,6 +96,6 @@ impl RawStream {
     }
 
     pub async fn read_until_closed(&mut self) {
-        soon(async { while self.next().await.is_some() {} }).await;
+        with_timeout(async { while self.next().await.is_some() {} }).await;
     }
 }

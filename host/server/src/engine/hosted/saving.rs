@@ -1,4 +1,4 @@
-//! A table's way into the database, and back.
+//! Saves a hosted game to the database, and loads it again.
 
 use std::sync::Arc;
 
@@ -9,14 +9,15 @@ use rusqlite::types::FromSqlError;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::{Chair, Occupant, Reels, Table};
+use super::{HostedGame, Occupant, Reels, SeatState};
 use crate::BotKind;
 use crate::engine::feed::Presence;
-use crate::engine::robot::Robot;
+use crate::engine::seated_bot::SeatedBot;
 use crate::engine::settle;
 use crate::store::{Db, GameKey, GameKind, GameRow, SeatRow};
 
-/// All of a table that changes, less its events and action ids. The schema's version covers it.
+/// The part of a hosted game that changes, apart from its events and action ids. The schema's version
+/// covers it.
 #[derive(Serialize, Deserialize)]
 struct Progress {
     game: Saved,
@@ -25,32 +26,32 @@ struct Progress {
     cursors: Vec<(u64, u64, u64)>,
 }
 
-impl Table {
-    /// A table that has yet to be written.
+impl HostedGame {
+    /// Makes a hosted game that is not yet in the database.
     pub fn new(row: GameRow, accounts: Vec<SeatRow>, game: Game) -> Self {
-        let mut table = Self::seat_everyone(row, accounts, game, &[]);
-        table.collect();
-        table
+        let mut hosted = Self::seat_everyone(row, accounts, game, &[]);
+        hosted.collect();
+        hosted
     }
 
     pub fn load(db: &Db, key: GameKey, rules: impl FnOnce(i64) -> Result<Arc<Rules>>) -> Result<Self> {
         let (row, progress): (_, Progress) = db.game(key)?;
         let game = Game::restore(rules(row.rules)?, progress.game).map_err(FromSqlError::other)?;
-        let mut table = Self::seat_everyone(row, db.seats(key)?, game, &progress.cursors);
-        (table.meetings, table.in_meeting) = (progress.meetings, table.game.phase() == Phase::Meeting);
-        for chair in &mut table.chairs {
-            if let Occupant::Bot(robot) = &mut chair.occupant {
-                robot.unread = db.events(key, chair.seat, 0, chair.last_seq)?;
+        let mut hosted = Self::seat_everyone(row, db.seats(key)?, game, &progress.cursors);
+        (hosted.meetings, hosted.in_meeting) = (progress.meetings, hosted.game.phase() == Phase::Meeting);
+        for seat_state in &mut hosted.seats {
+            if let Occupant::Bot(bot) = &mut seat_state.occupant {
+                bot.unread = db.events(key, seat_state.seat, 0, seat_state.last_seq)?;
             }
         }
-        table.publish();
-        Ok(table)
+        hosted.publish();
+        Ok(hosted)
     }
 
     fn seat_everyone(row: GameRow, accounts: Vec<SeatRow>, game: Game, cursors: &[(u64, u64, u64)]) -> Self {
         let setup = Arc::new(game.setup());
         let bot_kind = if row.kind == GameKind::Dummy { BotKind::Dummy } else { BotKind::Player };
-        let chairs = setup.seats().map(|seat| {
+        let seats = setup.seats().map(|seat| {
             let (last_seq, polled, streamed) = cursors.get(seat as usize - 1).copied().unwrap_or_default();
             let occupant = match accounts.iter().find(|account| account.seat == seat) {
                 Some(account) if account.has_left => Occupant::Nobody,
@@ -58,12 +59,12 @@ impl Table {
                     snapshots: watch::Sender::default(),
                     presence: Arc::new(Presence::new(polled, streamed)),
                 },
-                None => Occupant::Bot(Robot::new(bot_kind, derive_seed(row.seed, "bot", seat.into()))),
+                None => Occupant::Bot(SeatedBot::new(bot_kind, derive_seed(row.seed, "bot", seat.into()))),
             };
-            Chair { seat, last_seq, new_events: Vec::new(), occupant }
+            SeatState { seat, last_seq, new_events: Vec::new(), occupant }
         });
         Self {
-            chairs: chairs.collect(),
+            seats: seats.collect(),
             reels: Reels::new(&setup, row.kind, &accounts),
             row,
             accounts,
@@ -77,22 +78,22 @@ impl Table {
         }
     }
 
-    /// Changes nothing in memory, so it can be repeated after a failed commit.
+    /// Writes the changes. It changes nothing in memory, so it can be repeated after a failed commit.
     pub fn write(&self, db: &Db) -> Result<()> {
         let key = self.row.key;
         let mut cursors = Vec::new();
-        for chair in &self.chairs {
-            for (seq, event) in (chair.last_seq + 1..).zip(&chair.new_events) {
-                db.add_event(key, chair.seat, seq, event)?;
+        for seat_state in &self.seats {
+            for (seq, event) in (seat_state.last_seq + 1..).zip(&seat_state.new_events) {
+                db.add_event(key, seat_state.seat, seq, event)?;
             }
-            let (polled, streamed) = match &chair.occupant {
+            let (polled, streamed) = match &seat_state.occupant {
                 Occupant::Player { presence, .. } => presence.cursors(),
                 _ => (0, 0),
             };
-            cursors.push((chair.last_seq + chair.new_events.len() as u64, polled, streamed));
+            cursors.push((seat_state.last_seq + seat_state.new_events.len() as u64, polled, streamed));
         }
         for account in &self.accounts {
-            if let Occupant::Leaving = self.chairs[account.seat as usize - 1].occupant {
+            if let Occupant::Leaving = self.seats[account.seat as usize - 1].occupant {
                 db.mark_left(key, account.account)?;
             }
         }

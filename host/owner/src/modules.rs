@@ -3,7 +3,7 @@ use ccl_runtime::{Loaded, Options, Policy};
 
 /// Finds, compiles and links the player's modules. It may block, and runs none of them.
 pub trait ModuleSource: Send + Sync {
-    fn equip(&self, moment: LoadTime) -> Result<LoadedModules>;
+    fn load_modules(&self, time: LoadTime) -> Result<LoadedModules>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,11 @@ pub enum LoadTime {
 pub struct LoadedModules {
     pub modules: Vec<LoadedModule>,
     pub policy: Policy,
-    /// The Owner chooses the seed.
+    /// The Runtime's options. The Owner replaces their seed.
     pub options: Options,
-    /// The sandbox's, for the recording.
+    /// The sandbox's limits, which go into the recording.
     pub limits: serde_json::Value,
-    /// Why each module that is enabled, and not among `modules`, is not.
+    /// One reason for each enabled module that could not be loaded.
     pub problems: Vec<String>,
 }
 

@@ -8,7 +8,8 @@ use crate::store::{Db, EVERYTHING, GameKey, GameKind, SeatRow};
 
 pub(super) struct Reels {
     everything: Reel,
-    /// Each is made from what its player is given, so there is nothing to filter out of it later.
+    /// One reel for each player. It is made from that player's view, so nothing needs to be filtered out
+    /// later.
     of_players: Vec<(Seat, Reel)>,
 }
 
@@ -34,11 +35,15 @@ impl Reels {
 
     pub fn write(&self, db: &Db, game: GameKey) -> rusqlite::Result<()> {
         let reels = self.of_players.iter().map(|(seat, reel)| (*seat, reel));
-        (reels.chain([(EVERYTHING, &self.everything)]).filter(|(_, reel)| !reel.entries().is_empty()))
-            .try_for_each(|(audience, reel)| db.add_to_reel(game, audience, reel.entries()))
+        for (audience, reel) in reels.chain([(EVERYTHING, &self.everything)]) {
+            if !reel.entries().is_empty() {
+                db.add_to_reel(game, audience, reel.entries())?;
+            }
+        }
+        Ok(())
     }
 
-    /// After a commit.
+    /// Clears what has been committed. Call it after a commit.
     pub fn clear(&mut self) {
         self.everything.clear();
         self.of_players.iter_mut().for_each(|(_, reel)| reel.clear());

@@ -13,31 +13,31 @@ use tokio::sync::{oneshot, watch};
 
 use self::reels::Reels;
 use super::feed::{Feed, Presence, Snapshot};
-use super::robot::Robot;
+use super::seated_bot::SeatedBot;
 use crate::Bots;
 use crate::store::{Db, GameRow, SeatRow};
 
 /// An action's result, or the reason for its refusal.
-pub(crate) type Verdict = Result<Done, &'static str>;
+pub(crate) type ActionResult = Result<Done, &'static str>;
 
-pub(super) struct Table {
+pub(super) struct HostedGame {
     pub row: GameRow,
     pub accounts: Vec<SeatRow>,
     pub game: Game,
     pub setup: Arc<Setup>,
     /// Whether anything waits for a commit.
     pub has_changed: bool,
-    chairs: Vec<Chair>,
+    seats: Vec<SeatState>,
     reels: Reels,
     meetings: u32,
     in_meeting: bool,
     new_actions: Vec<(Seat, String, Done)>,
-    answers: Vec<(oneshot::Sender<Verdict>, Verdict)>,
+    answers: Vec<(oneshot::Sender<ActionResult>, ActionResult)>,
 }
 
-struct Chair {
+struct SeatState {
     seat: Seat,
-    /// Of the last committed event.
+    /// The sequence number of the last committed event.
     last_seq: u64,
     new_events: Vec<Event>,
     occupant: Occupant,
@@ -48,19 +48,19 @@ enum Occupant {
         snapshots: watch::Sender<Arc<Snapshot>>,
         presence: Arc<Presence>,
     },
-    Bot(Robot),
-    /// Has left, and the next commit says so.
+    Bot(SeatedBot),
+    /// The player has left, and the next commit will record that.
     Leaving,
     Nobody,
 }
 
-impl Table {
+impl HostedGame {
     pub fn is_over(&self) -> bool {
         self.game.outcome().is_some()
     }
 
     pub fn feed(&self, seat: Seat) -> Option<Feed> {
-        let Occupant::Player { snapshots, presence } = &self.chairs[seat as usize - 1].occupant else {
+        let Occupant::Player { snapshots, presence } = &self.seats[seat as usize - 1].occupant else {
             return None;
         };
         Some(Feed {
@@ -73,35 +73,36 @@ impl Table {
         })
     }
 
-    pub fn step(&mut self, bots: &dyn Bots, waits_for_players: bool, hurry_until: Instant) {
+    pub fn step(&mut self, bots: &dyn Bots, waits_for_players: bool, fast_forward_until: Instant) {
         let (mut players, mut absent) = (0, 0);
-        for chair in &self.chairs {
-            if let Occupant::Player { presence, .. } = &chair.occupant {
+        for seat_state in &self.seats {
+            if let Occupant::Player { presence, .. } = &seat_state.occupant {
                 players += 1;
-                absent += usize::from(waits_for_players && !presence.is_attending());
+                absent += usize::from(waits_for_players && !presence.is_present());
             }
         }
         while absent == 0 && !self.is_over() {
-            for chair in &mut self.chairs {
-                if let Occupant::Bot(robot) = &mut chair.occupant {
-                    robot.play(bots, &mut self.game, &self.setup, chair.seat);
+            for seat_state in &mut self.seats {
+                if let Occupant::Bot(bot) = &mut seat_state.occupant {
+                    bot.play(bots, &mut self.game, &self.setup, seat_state.seat);
                 }
             }
             self.game.advance();
             self.collect();
-            if players > 0 || Instant::now() >= hurry_until {
+            if players > 0 || Instant::now() >= fast_forward_until {
                 break;
             }
         }
     }
 
-    /// Acts at once. The verdict is held until the commit, a refusal too, since it tells of the game.
+    /// Applies an action at once. Its result is held until the commit, even a refusal, since that reveals
+    /// the game's state.
     pub fn act(
         &mut self,
         db: &Db,
         seat: Seat,
         action: ccl_wire::Action,
-    ) -> rusqlite::Result<oneshot::Receiver<Verdict>> {
+    ) -> rusqlite::Result<oneshot::Receiver<ActionResult>> {
         let earlier = match &action.action_id {
             Some(id) => match self.new_actions.iter().find(|new| new.0 == seat && new.1 == *id) {
                 Some((.., done)) => Some(*done),
@@ -109,14 +110,14 @@ impl Table {
             },
             None => None,
         };
-        let verdict = earlier.map_or_else(|| self.apply(seat, action), Ok);
+        let result = earlier.map_or_else(|| self.apply(seat, action), Ok);
         let (answer, receiver) = oneshot::channel();
-        self.answers.push((answer, verdict));
+        self.answers.push((answer, result));
         self.collect();
         Ok(receiver)
     }
 
-    fn apply(&mut self, seat: Seat, mut action: ccl_wire::Action) -> Verdict {
+    fn apply(&mut self, seat: Seat, mut action: ccl_wire::Action) -> ActionResult {
         if action.meeting_id.is_some_and(|meeting| meeting != self.meeting()) {
             return Err(ccl_wire::WRONG_MEETING);
         }
@@ -130,7 +131,7 @@ impl Table {
 
     pub fn leave(&mut self, seat: Seat) {
         self.game.forfeit(seat);
-        self.chairs[seat as usize - 1].occupant = Occupant::Leaving;
+        self.seats[seat as usize - 1].occupant = Occupant::Leaving;
         self.collect();
     }
 
@@ -143,42 +144,43 @@ impl Table {
         self.has_changed = true;
         let story = self.game.take_story();
         self.reels.world(&self.game, &story);
-        for chair in &mut self.chairs {
-            let events = self.game.take_events(chair.seat);
-            let is_player = matches!(chair.occupant, Occupant::Player { .. });
-            self.reels.seat(&self.game, chair.seat, &events, &story, is_player);
-            match &mut chair.occupant {
+        for seat_state in &mut self.seats {
+            let events = self.game.take_events(seat_state.seat);
+            let is_player = matches!(seat_state.occupant, Occupant::Player { .. });
+            self.reels.seat(&self.game, seat_state.seat, &events, &story, is_player);
+            match &mut seat_state.occupant {
                 Occupant::Leaving | Occupant::Nobody => continue,
-                Occupant::Bot(robot) => robot.unread.extend_from_slice(&events),
+                Occupant::Bot(bot) => bot.unread.extend_from_slice(&events),
                 Occupant::Player { .. } => {}
             }
-            chair.new_events.extend(events);
+            seat_state.new_events.extend(events);
         }
         let was_in_meeting = std::mem::replace(&mut self.in_meeting, self.game.phase() == Phase::Meeting);
         self.meetings += u32::from(self.in_meeting && !was_in_meeting);
     }
 
-    /// After a commit.
+    /// Sends the players their results and snapshots. Call it after a commit.
     pub fn publish(&mut self) {
         self.has_changed = false;
         self.new_actions.clear();
         self.reels.clear();
-        for (answer, verdict) in self.answers.drain(..) {
+        for (answer, result) in self.answers.drain(..) {
             // The player may have stopped waiting.
-            answer.send(verdict).ok();
+            answer.send(result).ok();
         }
         let meeting = self.meeting();
-        for chair in &mut self.chairs {
-            let events = std::mem::take(&mut chair.new_events);
-            chair.last_seq += events.len() as u64;
-            match &chair.occupant {
+        for seat_state in &mut self.seats {
+            let events = std::mem::take(&mut seat_state.new_events);
+            seat_state.last_seq += events.len() as u64;
+            match &seat_state.occupant {
                 Occupant::Player { snapshots, .. } => {
-                    let state = self.game.view(chair.seat);
+                    let state = self.game.view(seat_state.seat);
                     let spotted = snapshots.borrow().spotted_with(&state, &self.setup);
-                    let snapshot = Snapshot { state, meeting, last_seq: chair.last_seq, events, spotted };
+                    let snapshot =
+                        Snapshot { state, meeting, last_seq: seat_state.last_seq, events, spotted };
                     snapshots.send_replace(Arc::new(snapshot));
                 }
-                Occupant::Leaving => chair.occupant = Occupant::Nobody,
+                Occupant::Leaving => seat_state.occupant = Occupant::Nobody,
                 Occupant::Bot(_) | Occupant::Nobody => {}
             }
         }

@@ -6,16 +6,16 @@ use ccl_game::{Action, Event, Request, Seat, Setup};
 use crate::{Bot, BotKind, Bots};
 
 /// A bot in its seat.
-pub(super) struct Robot {
+pub(super) struct SeatedBot {
     kind: BotKind,
     seed: u64,
-    /// Made at the first tick, so that opening a paused arena runs no guest.
+    /// The bot is made at the first tick, so that opening a paused arena runs no guest.
     bot: Option<Box<dyn Bot>>,
     has_panicked: bool,
     pub unread: Vec<Event>,
 }
 
-impl Robot {
+impl SeatedBot {
     pub fn new(kind: BotKind, seed: u64) -> Self {
         Self { kind, seed, bot: None, has_panicked: false, unread: Vec::new() }
     }

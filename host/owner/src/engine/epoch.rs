@@ -1,42 +1,39 @@
-//! Sorts what an epoch made into facts for the store, answers, and diagnostics.
+//! Splits an epoch's output into events for the store, answers to commands, and log lines.
 
 use ccl_game::{Event, EventType};
 use ccl_runtime::Epoch;
 use ccl_store::{GameId, NewEvent, Source};
 use serde_json::Value;
 
-use super::recorded::Recorded;
+use super::recorded::RecordedRuntime;
 use crate::LoggedLine;
 
-pub(super) fn of_runtime(event: Event) -> NewEvent {
+pub(super) fn runtime_event(event: Event) -> NewEvent {
     ccl_mailbox::classify(event, Source::Runtime, None)
 }
 
-pub(super) fn classified(epoch: Epoch, runtime: &Recorded) -> impl Iterator<Item = NewEvent> {
+pub(super) fn classified(epoch: Epoch, runtime: &RecordedRuntime) -> impl Iterator<Item = NewEvent> {
     epoch.events.into_iter().enumerate().map(move |(index, event)| {
         if index < epoch.server_events {
-            return ccl_mailbox::classify(
-                event,
-                Source::Server,
-                runtime.get().state().map(|state| state.you.seat),
-            );
+            let own_seat = runtime.get().state().map(|state| state.you.seat);
+            return ccl_mailbox::classify(event, Source::Server, own_seat);
         }
         match runtime.declaration_of(&event) {
             Some(declared) => ccl_mailbox::classify_visual(event, declared.delivery, declared.urgency),
-            None => of_runtime(event),
+            None => runtime_event(event),
         }
     })
 }
 
-/// The Runtime's own events, which a server's cannot pass for.
+/// The events that the Runtime made. A server cannot forge one of these.
 fn own_events(epoch: &Epoch) -> &[Event] {
     &epoch.events[epoch.server_events..]
 }
 
 /// The fields of the event that tells of a run's start or end.
-pub(super) fn told_of(epoch: &Epoch, kind: EventType, run: u32) -> Option<Value> {
-    let is_it = |event: &&Event| event.kind == kind && event.number("run") == Some(run.into());
-    own_events(epoch).iter().find(is_it).map(|event| event.fields.clone().into())
+pub(super) fn run_event_fields(epoch: &Epoch, kind: EventType, run: u32) -> Option<Value> {
+    let is_wanted = |event: &&Event| event.kind == kind && event.number("run") == Some(run.into());
+    own_events(epoch).iter().find(is_wanted).map(|event| event.fields.clone().into())
 }
 
 pub(super) fn module_log(epoch: &Epoch, game: GameId, tick: u32) -> Vec<LoggedLine> {
