@@ -59,10 +59,14 @@ pub fn split(tokens: &[Token]) -> Vec<Clause<'_>> {
 fn split_sentence<'a>(sentence: &'a [Token], clauses: &mut Vec<Clause<'a>>) {
     let has_question_mark = sentence.last().is_some_and(|token| token.word == QuestionMark);
     let (mut start, mut link) = (0, Stop);
+    let mut announces = false;
     for at in 0..=sentence.len() {
         let word = word_at(sentence, at);
         let next = word_at(sentence, at + 1);
-        let opens_another_mood = matches!(word, And | Colon) && matches!(next, If | Where | Why | What);
+        // "我报一下路线：" announces the speaker's own account.
+        announces |= next == Explain && word.group().is_some_and(|group| group.is(Who::Me));
+        let opens_another_mood = matches!(word, And | Colon) && matches!(next, If | Where | Why | What)
+            || word == Colon && announces;
         // English doubts only what follows the word.
         let opens_doubt = word == Unsure && !sentence[at].is_chinese;
         if !word.ends_clause() && !opens_another_mood && !opens_doubt {
@@ -79,6 +83,7 @@ fn split_sentence<'a>(sentence: &'a [Token], clauses: &mut Vec<Clause<'a>>) {
             link = word;
         }
         start = at + usize::from(!opens_doubt);
+        announces = false;
     }
 }
 
@@ -89,6 +94,7 @@ fn set_moods(sentence: &mut [Clause<'_>], is_tagged: bool) {
         let is_last = at + 1 == sentence.len();
         let is_after_question = at > 0 && sentence[at - 1].mood == Mood::Asks;
         let is_first_choice = sentence.get(at + 1).is_some_and(|next| next.tokens[0].word == Or);
+        let is_disowned = at + 2 == sentence.len() && only_names_source(&sentence[at + 1]);
         let clause = &mut sentence[at];
         if clause.link == But {
             consequences = 0;
@@ -101,7 +107,7 @@ fn set_moods(sentence: &mut [Clause<'_>], is_tagged: bool) {
         if let Some(reach) = condition(clause) {
             consequences = reach;
             clause.mood = Mood::Supposes;
-        } else if clause.has(Unsure) {
+        } else if clause.has(Unsure) || is_disowned {
             clause.mood = Mood::Supposes;
         } else if is_worded_as_question(clause) || is_marked && !only_seeks_assent(clause) {
             clause.mood = Mood::Asks;
@@ -111,12 +117,23 @@ fn set_moods(sentence: &mut [Clause<'_>], is_tagged: bool) {
     }
 }
 
+/// "According to him" and "or so they say".
+fn only_names_source(clause: &Clause<'_>) -> bool {
+    matches!(
+        [0, 1, 2].map(|at| word_at(clause.tokens, at)),
+        [AccordingTo, People(_), Stop] | [Rumour, Stop, _]
+    )
+}
+
 /// If the clause holds a condition, how many of the clauses after it depend on that.
 fn condition(clause: &Clause<'_>) -> Option<usize> {
-    // "Had 3 been the killer".
-    if matches!([0, 1, 2].map(|at| word_at(clause.tokens, at)), [Do, People(_), Be])
-        && !clause.has_question_mark
-    {
+    // "Had 3 been the killer" and "should 3 turn out good".
+    let is_inverted = match [0, 1, 2].map(|at| word_at(clause.tokens, at)) {
+        [Do, People(_), Be] => true,
+        [Will, People(group), _] => group.is_all_seats() && !clause.tokens[0].is_chinese,
+        _ => false,
+    };
+    if is_inverted && !clause.has_question_mark {
         return Some(usize::MAX);
     }
     let at = clause.tokens.iter().position(|token| matches!(token.word, If | IfEnd))?;

@@ -70,7 +70,9 @@ pub struct Findings(Vec<Finding>);
 impl Findings {
     pub fn add(&mut self, new: Finding) {
         if let Some(known) = self.0.iter_mut().find(|known| known.agrees_with(&new)) {
-            known.other = known.other.or(new.other);
+            // To be innocent of every kill says more than to be innocent of one.
+            let is_innocence = new.topic.unwrap_or(new.kind) == ClaimKind::Innocent;
+            known.other = if is_innocence { known.other.and(new.other) } else { known.other.or(new.other) };
             known.room = known.room.or(new.room);
             known.topic = known.topic.or(new.topic);
             known.source = known.source.or(new.source);
@@ -78,6 +80,10 @@ impl Findings {
         } else if self.0.len() < MAX_CLAIMS {
             self.0.push(new);
         }
+    }
+
+    pub fn last(&self) -> Option<&Finding> {
+        self.0.last()
     }
 
     /// The last claim, if it tells of a kill or a body, to which a later clause may add details.

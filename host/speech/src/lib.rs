@@ -1,14 +1,15 @@
 //! Reads English and Chinese speech as typed claims.
 //!
-//! A text passes once through each stage: `atoms`, `tokens`, `numbers`, `people`, `clauses` and `parser`.
-//! From any one place a stage looks only a bounded way ahead or behind, and the claims are bounded too,
-//! so reading takes time in proportion to the text.
+//! A text passes once through each stage: `atoms`, `tokens`, `numbers`, `people`, `idioms`, `clauses` and
+//! `parser`. From any one place a stage looks only a bounded way ahead or behind, and the claims are bounded
+//! too, so reading takes time in proportion to the text.
 
 mod atoms;
 mod claim;
 mod clauses;
 mod few;
 mod findings;
+mod idioms;
 mod lexicon;
 mod names;
 mod numbers;
@@ -55,7 +56,8 @@ impl Reader {
         let speaker = Seat::try_from(speaker).ok().filter(|_| (1..=self.seats).contains(&speaker));
         let tokens = tokens::tokenize(text, &self.names, &self.rooms);
         let tokens = numbers::read_seats(text, &tokens, self.seats);
-        let tokens = people::group(&tokens);
+        let mut tokens = people::group(&tokens);
+        idioms::rewrite(&mut tokens);
         let clauses = clauses::split(&tokens);
         parser::parse(&clauses, speaker).into_claims(&self.rooms)
     }

@@ -34,6 +34,8 @@ pub fn read_seats(text: &str, tokens: &[Token], seats: u32) -> Vec<Token> {
             No => Not,
             // "Not Nova either" offers no choice.
             Or if next.ends_clause() => continue,
+            // "Two tasks in the lab and one in sonar" keeps its subject.
+            Numeral(_) if next == At && word_before(tokens, at) == And => Task,
             // What is said of "2 crabs" is not said of the speaker.
             Digits(_) | Numeral(_) if !token.is_chinese && word_before(tokens, at).ends_statement() => Thing,
             Digits(_) | Numeral(_) | Unit | Counter => Other,

@@ -51,7 +51,9 @@ fn join_owners(tokens: &[Token]) -> Vec<Token> {
             {
                 (&[token.word], 3)
             }
-            (Person(Who::Seat(_) | Who::He), [Person(Who::Someone), At, _]) if token.is_chinese => {
+            (Person(Who::Seat(_) | Who::He | Who::Me), [Person(Who::Someone), At | Not, _])
+                if token.is_chinese =>
+            {
                 (&[token.word], 2)
             }
             // In "2 cleared 5", the word is a verb.
@@ -142,7 +144,9 @@ fn own_items(tokens: &[Token], items: &[Item]) -> usize {
     // These verbs also take a whole clause: "I believe 3 and 5 are crabs".
     let takes_clause =
         matches!(before, Trusts | Vouches | Suspects | Accuses) && matches!(last.who, Who::Seat(_));
-    let unlinked = place_of(Other).filter(|_| matches!(before, Kill | Killed | Vote));
+    // English drops the "that" of "I agree with 4 that 3 is lying".
+    let hides_link = matches!(before, Towards | With) && !tokens[first.at].is_chinese;
+    let unlinked = place_of(Other).filter(|_| hides_link || matches!(before, Kill | Killed | Vote));
     if takes_clause { items.len() } else { place_of(And).or(unlinked).unwrap_or(items.len()) }
 }
 

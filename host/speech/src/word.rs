@@ -36,6 +36,10 @@ pub struct Group {
 }
 
 impl Group {
+    pub fn one(who: Who) -> Self {
+        Self { members: Few::one(who), is_choice: false }
+    }
+
     pub fn is(&self, who: Who) -> bool {
         *self.members == [who]
     }
@@ -105,6 +109,13 @@ pub enum Word {
     Open,
     Close,
 
+    // These are gone once idioms are rewritten.
+    /// "means", "说明", whose denial asserts nothing.
+    Proves,
+    Far,
+    /// A vote if only a seat follows.
+    Choose,
+
     People(Group),
     /// "'s", "的".
     Possessive,
@@ -130,6 +141,8 @@ pub enum Word {
     /// Begins a clause inside another: "when", "before".
     While,
     As,
+    /// Says the last thing again of another: "so is", "也是".
+    Likewise,
     If,
     /// Begins a condition that leaves the rest of its sentence standing.
     Unless,
@@ -236,7 +249,7 @@ impl Word {
             self,
             Kill | Killed | Killer | Die | Passive | Fronts | Suspects | Accuses | Trusts | Vouches
         ) || matches!(self, Suspicious | Innocent | Good | Bad | Role(_) | Lie | Story | False | True)
-            || matches!(self, Vote | MustGo | Skip | Explain | Where | Why | Colon | As)
+            || matches!(self, Vote | MustGo | Skip | Explain | Where | Why | Colon | As | Likewise)
     }
 
     pub const fn ends_clause(self) -> bool {

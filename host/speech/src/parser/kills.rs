@@ -3,7 +3,6 @@
 use super::Parser;
 use super::statement::{Polarity, Scene, Voice};
 use crate::claim::ClaimKind;
-use crate::few::Few;
 use crate::findings::Finding;
 use crate::word::Word::*;
 use crate::word::{Group, RoomIndex, Seat, Seats, Who};
@@ -24,6 +23,7 @@ impl Parser<'_> {
             (self.now.subject, self.now.who) = (Some(Seats::default()), None);
             self.now.scene.victims = Some(victims);
             self.context.subject = Seats::default();
+            self.context.note_body();
             return self.context.note_dead(victims);
         }
         if self.ahead(1) == Possessive && self.ahead(2).group().is_some_and(|group| group.is_all_seats()) {
@@ -125,7 +125,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn read_body(&mut self, owner: Option<Who>) {
-        let owner = owner.map(|who| Group { members: Few::one(who), is_choice: false });
+        let owner = owner.map(Group::one);
         let owners = owner.map(|group| self.context.object(group, &self.actors())).unwrap_or_default();
         self.context.mention(owners, &self.actors());
         self.context.note_dead(owners);
@@ -169,7 +169,7 @@ impl Parser<'_> {
         // To have spared the speaker clears nobody.
         let kills_speaker = self.context.others(victims).len() < victims.len();
         if is_denied && !kills_speaker {
-            return self.give_verdict(killers, None, Some(ClaimKind::Innocent));
+            return self.deny_kill(killers, victims);
         }
         if self.now.polarity == Polarity::Unclear || self.now.is_unreal || kills_speaker {
             return;
@@ -186,6 +186,18 @@ impl Parser<'_> {
             }
             victims.iter().for_each(|&victim| self.claim(Finding { other: Some(victim), ..kill.clone() }));
         }
+    }
+
+    /// To deny one kill says nothing of the others, so the claim names the victim.
+    fn deny_kill(&mut self, seats: Seats, victims: Seats) {
+        if victims.is_empty() {
+            return self.give_verdict(seats, None, Some(ClaimKind::Innocent));
+        }
+        self.settle_voice();
+        for (&seat, &victim) in seats.iter().flat_map(|seat| victims.iter().map(move |it| (seat, it))) {
+            self.claim(Finding { other: Some(victim), ..Finding::new(ClaimKind::Innocent, seat) });
+        }
+        self.end_verdict();
     }
 
     pub(super) fn end_body(&mut self, owner: Option<Seat>, room: Option<RoomIndex>) {

@@ -4,6 +4,7 @@ mod context;
 mod kills;
 mod places;
 mod questions;
+mod repeats;
 mod reports;
 mod statement;
 mod subjects;
@@ -38,6 +39,8 @@ pub fn parse(clauses: &[Clause<'_>], speaker: Option<Seat>) -> Findings {
 /// How the clause before the one being read ended.
 #[derive(Debug, Default)]
 struct Previous {
+    /// Its first byte.
+    start: usize,
     /// It only named seats.
     is_lone_seats: bool,
     /// It only said who the killer was not: "Not 1".
@@ -90,6 +93,7 @@ impl<'a> Parser<'a> {
             }
             Mood::Supposes => self.skim(),
         }
+        self.previous.start = self.span().start;
         self.previous.ends_in_seat = self.behind(1).group().is_some_and(|group| group.is_all_seats());
         self.previous.is_lone_seats = clause.lone_seats().is_some();
         self.previous.is_correction = self.behind(2) == Not && self.behind(1).group().is_some();
@@ -134,14 +138,15 @@ impl<'a> Parser<'a> {
     fn read_word(&mut self) {
         match self.ahead(0) {
             People(group) => self.read_person(group),
-            It => self.now.is_about_it |= self.now.subject.is_none(),
+            It => self.read_it(),
+            Likewise => self.read_likewise(),
             Thing => self.read_thing(),
             What => self.read_whoever(),
             And | Then | While => self.read_link(),
             Or => self.now.is_choice |= matches!(self.ahead(1), People(_) | Be),
             Not => self.read_negation(),
             Be | Do => self.read_auxiliary(),
-            Will => self.now.is_unreal = true,
+            Will => self.read_plan(),
             Want => self.read_wish(),
             Maybe => self.now.is_possible = true,
             Softener => self.now.stance.is_hedged = true,
@@ -223,6 +228,16 @@ impl<'a> Parser<'a> {
             Polarity::Denied => Polarity::Affirmed,
             Polarity::Affirmed | Polarity::Unclear => Polarity::Denied,
         };
+    }
+
+    /// In "I was in the lab trying to hide" and "7号杀完2号还想跑", what comes before the plan has happened.
+    fn read_plan(&mut self) {
+        let scene = self.now.scene;
+        let has_happened = !scene.rooms.is_empty() || scene.victims.is_some() || scene.body.is_some();
+        if has_happened && self.now.who.is_some() {
+            self.end_scene();
+        }
+        self.now.is_unreal = true;
     }
 
     fn read_fronted(&mut self) {

@@ -78,6 +78,8 @@ impl Parser<'_> {
         }
         if self.ahead(1) == It && self.context.is_body_fresh() {
             self.now.scene.body.get_or_insert(None);
+        } else if self.ahead(0) == Leave && self.ahead(1) == It && self.behind(1) == Go {
+            self.place_there();
         }
     }
 

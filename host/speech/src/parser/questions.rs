@@ -34,7 +34,12 @@ impl<'a> Parser<'a> {
         let is_demand = clause.has(Explain);
         let is_asker =
             |word: Word| is_demand && word.group().is_some_and(|it| it.is(Who::Me) || it.is(Who::We));
-        let is_person = |word: Word| word.group().is_some() && !is_asker(word);
+        // "Has anyone seen 8?" asks about 8.
+        let is_anyone = |word: Word| word.group().is_some_and(|it| it.is(Who::Someone));
+        let has_seat =
+            clause.tokens.iter().any(|token| token.word.group().is_some_and(|it| it.is_all_seats()));
+        let is_person =
+            |word: Word| word.group().is_some() && !is_asker(word) && !(has_seat && is_anyone(word));
         let Some(first) = clause.tokens.iter().position(|token| is_person(token.word)) else {
             let is_speaker_explaining = clause.names(Who::Me) && !clause.has_question_mark;
             let wants_reason = is_demand && !is_speaker_explaining || clause.has(Why);

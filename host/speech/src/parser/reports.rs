@@ -1,7 +1,7 @@
 //! Verbs that take a whole statement: seeing, saying, thinking, trusting and suspecting.
 
-use super::Parser;
 use super::statement::{Polarity, Stance, Statement, Voice};
+use super::{MAX_GAP_WORDS, Parser};
 use crate::claim::ClaimKind;
 use crate::word::Word::*;
 use crate::word::{Seats, Who};
@@ -93,7 +93,8 @@ impl Parser<'_> {
             let Some(&seat) = self.context.others(self.context.subject).first().filter(|_| is_in_sentence)
             else {
                 // "Saying 4 is sus is easy" asserts no more than "not saying 4 is sus".
-                let is_mentioned = self.now.polarity != Polarity::Affirmed || self.ahead(1).group().is_some();
+                let is_quoted = self.ahead(1).group().is_some() && !self.now.is_about_it;
+                let is_mentioned = self.now.polarity != Polarity::Affirmed || is_quoted;
                 self.now.stance.voice = if is_mentioned { Voice::Void } else { Voice::Own };
                 return;
             };
@@ -158,6 +159,10 @@ impl Parser<'_> {
                 && self.is_chinese()
                 && self.ahead(1).ends_statement();
             let seats = self.now.fronted.or(is_topic.then(|| self.context.focus())).unwrap_or_default();
+            let has_story =
+                self.tokens[self.at.saturating_sub(MAX_GAP_WORDS)..self.at].iter().any(|it| it.word == Story);
+            let disbelieves = verb == Trusts && kind == ClaimKind::Suspect && has_story;
+            let kind = if disbelieves { ClaimKind::Lying } else { kind };
             let outer = std::mem::replace(&mut self.now.stance, stance);
             self.claim_each(kind, self.context.others(seats));
             self.now.stance = outer;
@@ -166,8 +171,9 @@ impl Parser<'_> {
     }
 
     fn voice_of_judge(&self) -> Voice {
-        // "Be careful about trusting 3".
-        if self.behind(1) == Towards && !self.is_chinese() {
+        // "Be careful about trusting 3" and "7 tried to blame me".
+        let is_only_tried = self.now.is_unreal && self.ahead(0) == Accuses && self.has_third_party_subject();
+        if self.behind(1) == Towards && !self.is_chinese() || is_only_tried {
             return Voice::Void;
         }
         let is_advised = matches!(self.ahead(0), Trusts | Vouches)

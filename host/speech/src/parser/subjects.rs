@@ -197,6 +197,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub(super) fn read_it(&mut self) {
+        // In "4 says I killed, and that is false", the report is over.
+        let is_reported = matches!(self.now.stance.voice, Voice::Reported(_));
+        if is_reported && self.now.stance.is_inherited && self.at == self.part {
+            self.now = Statement::default();
+        }
+        self.now.is_about_it |= self.now.subject.is_none();
+    }
+
     pub(super) fn read_thing(&mut self) {
         if self.now.subject.is_none() || self.at == self.part {
             self.drop_subject();

@@ -25,7 +25,9 @@ impl Parser<'_> {
         if is_foretold || is_one_option || !self.is_said_of_a_player(word) {
             return self.read_unknown();
         }
-        let ends_report = matches!(word, False | True) && self.now.scene.victims.is_some();
+        let scene = self.now.scene;
+        let is_told = scene.victims.is_some() || !scene.is_empty() && self.behind(1) == Be;
+        let ends_report = matches!(word, False | True) && is_told;
         self.end_scene_before_verdict();
         // In "4's claim that 3 killed 5 is false", the verdict is on 4.
         if let Voice::Reported(sources) = self.now.stance.voice
@@ -48,8 +50,9 @@ impl Parser<'_> {
     /// Words such as "good" and "fake" are mostly about other things.
     fn is_said_of_a_player(&self, word: Word) -> bool {
         let (before, next) = (self.behind(1), self.ahead(1));
-        let is_linked = matches!(before, Be | People(_) | Colon | Not | Maybe | Story | Possessive | Think);
-        let is_last = next.ends_statement() || matches!(next, Possessive | People(_) | Vote | Skip);
+        let is_linked =
+            matches!(before, Be | People(_) | Colon | Not | Maybe | Story | Possessive | Think | As);
+        let is_last = next.ends_statement() || matches!(next, Possessive | People(_) | Vote | Skip | See);
         let has_subject = self.now.who.is_some() || self.previous.is_lone_seats && self.at == 0;
         let is_heading = self.at == 0 && next == Colon;
         match word {
@@ -58,7 +61,11 @@ impl Parser<'_> {
                 is_last && (is_linked || has_subject || self.at == 0 && self.is_chinese())
                     || matches!(before, Be | Story)
             }
-            True => has_subject || before == Story || self.now.is_about_it && before == Not,
+            True => {
+                has_subject
+                    || before == Story
+                    || self.now.is_about_it && [before, self.behind(2)].contains(&Not)
+            }
             // "嫌疑可以排除" and "嫌疑不高" take the suspicion back.
             Suspicious => !self.is_chinese() || !matches!(next, Innocent | Trusts | Vouches | Not),
             // "Confirmed crab" clears nobody.
@@ -213,7 +220,9 @@ impl Parser<'_> {
         let gap = &self.tokens[self.at + 1..self.at + steps];
         let has = |word| gap.iter().any(|token| token.word == word);
         let is_linked = has(Be) || has(Colon);
-        let is_free = !self.has_third_party_subject() && (self.behind(1) != Be || self.now.subject.is_none());
+        let begins_part = self.now.is_subject_kept && self.at == self.part && is_linked;
+        let is_free = begins_part
+            || !self.has_third_party_subject() && (self.behind(1) != Be || self.now.subject.is_none());
         let is_adjacent = self.now.subject.is_none() && !matches!(word, Lie | False | True | Good | Bad);
         let begins_statement = self.ahead(steps + 1).is_predicate() || self.ahead(steps + 1) == Possessive;
         // "It is suspicious that 3 ran" is about 3 all the same.
@@ -269,6 +278,10 @@ impl Parser<'_> {
             let spares_speaker = is_blame && self.now.stance.voice == Voice::Own;
             self.claim_each(kind, if spares_speaker { self.context.others(seats) } else { seats });
         }
+        self.end_verdict();
+    }
+
+    pub(super) fn end_verdict(&mut self) {
         self.now.is_complete = true;
         // "3 is not a crab or the octopus" denies both.
         if self.ahead(1) != Or {

@@ -30,7 +30,10 @@ impl Parser<'_> {
         let is_compared = self.behind(1) == Towards && !self.is_chinese();
         self.at += steps;
         let seats = self.context.subject(group, &[]);
-        self.context.mention(seats, &[]);
+        // After "3 keeps voting 5", the talk goes on about 3.
+        let is_anothers = self.has_third_party_subject() && !self.now.is_complete;
+        let voters = if is_anothers { self.actors() } else { Seats::default() };
+        self.context.mention(seats, &voters);
         // "Vote me out" has to stand alone, as it is mostly a figure of speech.
         let is_dare =
             group.is(Who::Me) && (self.now.is_complete || !matches!(self.ahead(1), Stop | Out | Softener));
@@ -43,7 +46,9 @@ impl Parser<'_> {
         } else {
             self.cast(seats);
         }
-        (self.context.subject, self.context.subject_in) = (seats, self.context.sentence);
+        if voters.is_empty() {
+            (self.context.subject, self.context.subject_in) = (seats, self.context.sentence);
+        }
     }
 
     /// "4号，出！" and "4号我投了".
@@ -51,9 +56,11 @@ impl Parser<'_> {
         let is_topic = self.at == 2
             && self.now.who == Some(Who::Me)
             && [1, 2].iter().all(|&it| self.behind(it).group().is_some());
+        let is_subject_fresh =
+            self.context.subject_in == self.context.sentence && self.context.subject == self.context.focus();
         self.is_chinese()
             && self.ahead(1) == Stop
-            && (is_topic || self.at == 0 && self.previous.is_lone_seats)
+            && (is_topic || self.at == 0 && (self.previous.is_lone_seats || is_subject_fresh))
     }
 
     /// "这轮我不投".
@@ -77,14 +84,18 @@ impl Parser<'_> {
             While => self.tokens[self.at + 1].is_chinese,
             Possessive => self.ahead(2) != Stop,
             Be | Will | Do | Maybe | Bad | False => self.now.who.is_none() && !is_approved,
-            Not => self.now.who.is_none() && !matches!(self.ahead(2), Vote | People(_) | Skip),
+            Not => {
+                self.now.who.is_none()
+                    && !self.now.is_unreal
+                    && !matches!(self.ahead(2), Vote | People(_) | Skip)
+            }
             _ => false,
         }
     }
 
     /// "I want 3 out".
     pub(super) fn read_wish(&mut self) {
-        self.now.is_unreal = true;
+        self.read_plan();
         if let (People(group), Out) = (self.ahead(1), self.ahead(2))
             && self.ahead(3).ends_statement()
         {

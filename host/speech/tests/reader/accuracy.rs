@@ -31,6 +31,35 @@ impl Label {
     }
 }
 
+/// The place of each label's claim, with as many pairs as can be made. No claim or label counts twice.
+fn pair(claims: &[Claim], labels: &[Label]) -> Vec<Option<usize>> {
+    let mut pairs = vec![None; labels.len()];
+    for claim in 0..claims.len() {
+        find_label(claim, claims, labels, &mut pairs, &mut vec![false; labels.len()]);
+    }
+    pairs
+}
+
+/// Gives a claim a free label, or one whose claim can move to another.
+fn find_label(
+    claim: usize,
+    claims: &[Claim],
+    labels: &[Label],
+    pairs: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    for (at, label) in labels.iter().enumerate() {
+        if !label.matches(&claims[claim]) || std::mem::replace(&mut tried[at], true) {
+            continue;
+        }
+        if pairs[at].is_none_or(|holder| find_label(holder, claims, labels, pairs, tried)) {
+            pairs[at] = Some(claim);
+            return true;
+        }
+    }
+    false
+}
+
 /// Prints the totals of each language and of both, and asserts the targets for both.
 #[expect(clippy::print_stdout, reason = "the totals are the figures of docs/speech.md")]
 fn score(name: &str, lines: &str, shows_misses: bool) {
@@ -41,10 +70,11 @@ fn score(name: &str, lines: &str, shows_misses: bool) {
         let (mut right, mut read, mut found, mut made) = (0, 0, 0, 0);
         for speech in speeches.iter().filter(|speech| lang == "both" || speech.lang == lang) {
             let claims = reader.read(&speech.text, speech.speaker);
-            let is_wrong = |claim: &&Claim| !speech.claims.iter().any(|label| label.matches(claim));
-            let is_missed = |label: &&Label| !claims.iter().any(|claim| label.matches(claim));
-            let wrong = Vec::from_iter(claims.iter().filter(is_wrong).cloned());
-            let missed = Vec::from_iter(speech.claims.iter().filter(is_missed));
+            let pairs = pair(&claims, &speech.claims);
+            let wrong = (0..claims.len()).filter(|&at| !pairs.contains(&Some(at)));
+            let wrong = Vec::from_iter(wrong.map(|at| claims[at].clone()));
+            let missed = speech.claims.iter().zip(&pairs).filter(|(_, claim)| claim.is_none());
+            let missed = Vec::from_iter(missed.map(|(label, _)| label));
             right += claims.len() - wrong.len();
             read += claims.len();
             found += speech.claims.len() - missed.len();
@@ -71,4 +101,13 @@ fn the_tuning_speeches_are_read_well_enough() {
 #[test]
 fn the_held_out_speeches_are_read_well_enough() {
     score("held out", include_str!("../speeches/held_out.jsonl"), false);
+}
+
+#[test]
+fn a_label_makes_at_most_one_claim_right() {
+    let claims = reader().read("3 killed 5 and 6", 1);
+    let label = |other| Label { kind: ClaimKind::Killed, about: 3, other, room: None };
+    assert_eq!(claims.len(), 2);
+    assert_eq!(pair(&claims, &[label(None)]), [Some(0)]);
+    assert_eq!(pair(&claims, &[label(None), label(Some(5))]), [Some(1), Some(0)]);
 }

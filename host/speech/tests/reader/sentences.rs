@@ -34,6 +34,16 @@ fn chinese_is_read_as_it_is_meant() {
 }
 
 #[test]
+fn english_votes_and_reasoning_are_read_as_they_are_meant() {
+    check(include_str!("english_meetings.txt"));
+}
+
+#[test]
+fn chinese_votes_and_reasoning_are_read_as_they_are_meant() {
+    check(include_str!("chinese_meetings.txt"));
+}
+
+#[test]
 fn a_claim_is_witnessed_only_if_the_speaker_saw_it() {
     for (text, witnessed) in [
         ("I saw seat 2 kill seat 5!", true),
