@@ -1,7 +1,7 @@
 //! `include_dir!` does not tell cargo what it read.
 
 fn main() {
-    let carried = [
+    let embedded = [
         "templates",
         "../../wit",
         "../../sdk-rust/src",
@@ -9,7 +9,7 @@ fn main() {
         "../../sdk-js-shim/build",
         "../../sdk-js-shim/templates",
     ];
-    for folder in carried {
+    for folder in embedded {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -1,4 +1,4 @@
-//! From an agent's settings to something that takes turns.
+//! Builds an agent from its settings, and runs its turns.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::acp::Acp;
 use crate::cli::Cli;
-use crate::guard::Guarded;
+use crate::guard::GuardedTools;
 use crate::http::{Endpoint, OpenAi, Toolless};
 use crate::process::Launch;
 use crate::prompt::Turn;
@@ -20,7 +20,7 @@ use crate::{DriverDeps, Fallible, Kind};
 pub(crate) enum Agent {
     Acp(Box<Acp>),
     Cli(Cli),
-    Loop(Box<TurnLoop<OpenAi, Guarded>>),
+    Loop(Box<TurnLoop<OpenAi, GuardedTools>>),
     Toolless(Box<Toolless>),
 }
 
@@ -36,14 +36,15 @@ impl McpServer {
 }
 
 impl Agent {
-    /// Checks all that it can, so that a mistake shows before a match is paid for. It starts nothing.
-    pub fn assemble(parts: &DriverDeps, secrets: &Secrets) -> Fallible<(Self, Guarded)> {
-        let DriverDeps { name, config, tools, .. } = parts;
+    /// Builds the agent without starting anything. It checks all that it can, so that a mistake shows
+    /// before a match is paid for.
+    pub fn new(deps: &DriverDeps, secrets: &Secrets) -> Fallible<(Self, GuardedTools)> {
+        let DriverDeps { name, config, tools, .. } = deps;
         let kind = config.kind.ok_or("it needs a `type`: acp, cli or http")?;
-        let (cwd, has_own_folder) = folder(parts)?;
+        let (cwd, has_own_folder) = folder(deps)?;
         let launch = |command: &str, args: &[String]| {
             let path = expand_home(command.as_ref());
-            let program = which::which_in(&path, std::env::var_os("PATH"), &parts.workspace)
+            let program = which::which_in(&path, std::env::var_os("PATH"), &deps.workspace)
                 .map_err(|_| format!("the command {command:?} is not installed, or not on the PATH"))?;
             let env = config.env.iter().map(|(name, value)| (name.clone(), value.expose().to_owned()));
             let env = tools.program().env.iter().cloned().chain(env).collect();
@@ -57,8 +58,11 @@ impl Agent {
         };
         let hook =
             |words: &[String]| words.split_first().map(|(command, args)| launch(command, args)).transpose();
-        let guarded =
-            Guarded::new(tools.clone(), config, [hook(&config.before_tool)?, hook(&config.after_tool)?])?;
+        let guarded = GuardedTools::new(
+            tools.clone(),
+            config,
+            [hook(&config.before_tool)?, hook(&config.after_tool)?],
+        )?;
 
         let is_loop = kind == Kind::Http && !["dify", "nanoclaw"].contains(&config.format.as_str());
         if config.budget_tokens > 0 && !is_loop {
@@ -95,7 +99,7 @@ impl Agent {
         Ok((agent, guarded))
     }
 
-    /// Does what is slow before the game needs it.
+    /// Does the slow start-up work before the game needs the agent.
     pub async fn prepare(&mut self) -> Fallible<()> {
         match self {
             Self::Acp(agent) => agent.prepare().await,
@@ -103,7 +107,8 @@ impl Agent {
         }
     }
 
-    /// Gives the agent's reply. It ends soon after `stop`, and dropping it ends what it started.
+    /// Runs one turn, and returns the agent's reply. It ends soon after `stop`, and dropping it ends what
+    /// it started.
     pub async fn turn(
         &mut self,
         turn: &Turn,
@@ -118,21 +123,21 @@ impl Agent {
             Self::Toolless(agent) => stop.run_until_cancelled(agent.turn(turn, log)).await,
         };
         let text = reply.transpose()?.unwrap_or_default();
-        log.say(Message::Assistant { text: text.clone(), calls: Vec::new() })?;
+        log.add_message(Message::Assistant { text: text.clone(), calls: Vec::new() })?;
         Ok(text)
     }
 }
 
 /// The working directory, and whether it is an empty one that ccl made for the agent.
-fn folder(parts: &DriverDeps) -> Fallible<(PathBuf, bool)> {
-    let is_own = parts.config.cwd.as_os_str().is_empty();
+fn folder(deps: &DriverDeps) -> Fallible<(PathBuf, bool)> {
+    let is_own = deps.config.cwd.as_os_str().is_empty();
     let path = if is_own {
-        parts.homes.join(&parts.name)
+        deps.agent_folders.join(&deps.name)
     } else {
-        parts.workspace.join(expand_home(&parts.config.cwd))
+        deps.workspace.join(expand_home(&deps.config.cwd))
     };
     // A NanoClaw server is told of a folder on its own machine.
-    let is_remote = parts.config.format == "nanoclaw";
+    let is_remote = deps.config.format == "nanoclaw";
     let ready = if is_own { fs::create_dir_all(&path) } else { fs::read_dir(&path).map(drop) };
     match ready {
         Err(error) if !is_remote => Err(format!("its folder, {}, cannot be used: {error}", path.display())),
@@ -142,5 +147,8 @@ fn folder(parts: &DriverDeps) -> Fallible<(PathBuf, bool)> {
 
 /// A leading `~` is the user's home folder.
 pub fn expand_home(path: &Path) -> PathBuf {
-    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
 }

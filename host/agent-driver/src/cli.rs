@@ -11,7 +11,7 @@ use crate::{AgentConfig, Fallible};
 pub(crate) struct Cli {
     launch: Launch,
     is_codex: bool,
-    /// Those that are the same in each turn.
+    /// The command's options that are the same in each turn.
     options: Vec<String>,
 }
 
@@ -41,7 +41,7 @@ impl Cli {
     pub async fn turn(&self, turn: &Turn, log: &mut Transcript) -> Fallible<String> {
         let reply = self.run(turn, log).await;
         if reply.is_err() {
-            // The session may be what is wrong.
+            // The session may have caused the failure, so the next turn starts a new one.
             log.set_session(None)?;
         }
         reply
@@ -64,7 +64,7 @@ impl Cli {
         let mut process = self.launch.spawn(&words.map(String::from).collect::<Vec<_>>())?;
         process.feed(input);
 
-        let (mut reply, mut complaint) = (String::new(), None);
+        let (mut reply, mut error_message) = (String::new(), None);
         while let Some(line) = process.next_line().await? {
             let line = ccl_wire::parse(&line).unwrap_or_default();
             let text = |pointer| line.pointer(pointer).and_then(Value::as_str);
@@ -81,7 +81,7 @@ impl Cli {
                     reply = text("/item/text").unwrap_or_default().into();
                 }
                 // Codex also says this when it is about to try again.
-                "error" => complaint = text("/message").map(String::from),
+                "error" => error_message = text("/message").map(String::from),
                 "turn.failed" => return Err(failed(text("/error/message"))),
                 "result" if line["is_error"] == true => {
                     return Err(failed(text("/result").or(text("/subtype"))));
@@ -94,7 +94,11 @@ impl Cli {
                 _ => {}
             }
         }
-        Err(if complaint.is_some() { failed(complaint.as_deref()) } else { process.exit_report().await })
+        Err(if error_message.is_some() {
+            failed(error_message.as_deref())
+        } else {
+            process.exit_report().await
+        })
     }
 }
 

@@ -42,7 +42,7 @@ pub struct AgentConfig {
     pub(crate) deny_tools: Vec<String>,
 
     pub command: String,
-    /// They may hold a token.
+    /// The command's arguments, which may hold a token.
     #[serde(deserialize_with = "secret::unquoted")]
     pub args: Vec<String>,
     #[serde(deserialize_with = "secret::unquoted")]
@@ -69,7 +69,8 @@ pub struct AgentConfig {
 }
 
 impl AgentConfig {
-    /// For ccl's own file, where an unknown key is a mistake. RingClaw's may have more.
+    /// Checks an agent of ccl's own config, where an unknown key is a mistake. RingClaw's file may have
+    /// more keys.
     pub fn check(&self, name: &str) -> Result<(), String> {
         check_name(name)?;
         self.unknown
@@ -100,7 +101,7 @@ impl AgentConfig {
         self.tools != Some(false) && !["dify", "nanoclaw"].contains(&self.format.as_str())
     }
 
-    pub(crate) fn turn_time(&self) -> Duration {
+    pub(crate) fn turn_timeout(&self) -> Duration {
         Duration::from_secs(or_default(self.timeout, DEFAULT_TIMEOUT_SECS).into())
     }
 
@@ -108,11 +109,11 @@ impl AgentConfig {
         Duration::from_secs(self.pause_secs.unwrap_or(DEFAULT_PAUSE_SECS).into())
     }
 
-    pub(crate) fn most_history_turns(&self) -> usize {
+    pub(crate) fn max_history_turns(&self) -> usize {
         or_default(self.max_history, DEFAULT_HISTORY_TURNS) as usize
     }
 
-    pub(crate) fn most_history_tokens(&self) -> u64 {
+    pub(crate) fn max_history_tokens(&self) -> u64 {
         or_default(self.compact_tokens, DEFAULT_COMPACT_TOKENS).into()
     }
 }
@@ -121,7 +122,7 @@ fn or_default(value: u32, default: u32) -> u32 {
     if value == 0 { default } else { value }
 }
 
-/// A name becomes that of a file.
+/// Checks an agent's name, which is also used as a file's name.
 pub(crate) fn check_name(name: &str) -> Result<(), String> {
     let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
     if is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()) {

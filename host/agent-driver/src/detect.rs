@@ -2,7 +2,8 @@
 
 use crate::{AgentConfig, Kind};
 
-/// In order of preference. `npx` is no candidate: it is there whether or not the agent is.
+/// The known agents, in order of preference. `npx` is not listed, because it is there whether or not the
+/// agent is.
 const CANDIDATES: [(&str, Kind, &str); 17] = [
     ("claude", Kind::Acp, "claude-agent-acp"),
     ("claude", Kind::Cli, "claude"),

@@ -13,20 +13,21 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::Agent;
-use crate::guard::Guarded;
+use crate::guard::GuardedTools;
 use crate::inbox::{Batch, Inbox};
-use crate::prompt::{self, Ask, Character, Turn};
+use crate::prompt::{self, Character, MeetingRequest, Turn};
 use crate::secret::{Secret, Secrets};
 use crate::transcript::{Record, Transcript};
 use crate::turn_loop::ToolExecutor;
 use crate::{AgentConfig, Fallible, cut, reply};
 
-/// How long a turn has to wind up once it is told to stop. After that its process is ended.
-const STOPPING_TIME: Duration = Duration::from_secs(3);
-/// For the turn on `game_over`, within the time that the Owner gives its outputs.
-const FAREWELL_TIME: Duration = Duration::from_secs(5);
-/// Between turns that have no deadline, so that a Behavior that fails at once cannot spin an agent.
-const MIN_REST: Duration = Duration::from_secs(1);
+/// How long a turn has to finish once it is told to stop. After that its process is killed.
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
+/// The limit for the turn on `game_over`. It is within the time that the Owner gives its outputs.
+const LAST_TURN_TIMEOUT: Duration = Duration::from_secs(5);
+/// The least pause between turns that have no deadline, so that a Behavior that fails at once cannot keep
+/// an agent busy.
+const MIN_PAUSE: Duration = Duration::from_secs(1);
 const MAX_ERROR_CHARS: usize = 300;
 
 /// Gives the user a notice, from its code and message. It must not block.
@@ -35,26 +36,26 @@ type Notify = Box<dyn Fn(Code, String) + Send>;
 pub struct DriverDeps {
     pub name: String,
     pub config: AgentConfig,
-    /// About the agents' settings.
+    /// Warnings about the agents' settings.
     pub warnings: Vec<String>,
     pub tools: Tools,
     /// The text of `SKILL.md`.
     pub skill: &'static str,
-    /// Read for each turn, so that an edit takes effect.
+    /// Reads the persona and the memory. It is called for each turn, so that an edit takes effect.
     pub character: Box<dyn Fn() -> Character + Send>,
     pub notify: Notify,
     /// Where the relative paths of the settings start.
     pub workspace: PathBuf,
     /// Holds a working directory for each agent that names none.
-    pub homes: PathBuf,
+    pub agent_folders: PathBuf,
     pub account_folder: PathBuf,
 }
 
 pub struct Driver {
-    parts: DriverDeps,
+    deps: DriverDeps,
     secrets: Secrets,
     agent: Agent,
-    tools: Guarded,
+    tools: GuardedTools,
     transcript: Option<Transcript>,
     /// The agent may have missed events: it is new, or its last turn did not complete.
     needs_brief: bool,
@@ -62,62 +63,68 @@ pub struct Driver {
     failure: Option<String>,
 }
 
-/// The Owner's bell, as Tokio can wait for it.
+/// The Owner's [`ChangeSignal`], in a form that async code can wait for.
 #[derive(Clone)]
-struct Alarm(watch::Receiver<WaitResult>);
+struct AsyncChanges(watch::Receiver<WaitResult>);
 
 impl Driver {
-    pub fn new(mut parts: DriverDeps) -> Result<Self> {
+    pub fn new(mut deps: DriverDeps) -> Result<Self> {
         let hint = "Correct its settings, which `ccl agent list` and `ccl config show` give.";
         let invalid =
-            |cause| Error::new(Code::AgentInvalid, format!("the agent {:?}: {cause}", parts.name), hint);
-        let variable = &parts.config.api_key_env;
+            |cause| Error::new(Code::AgentInvalid, format!("the agent {:?}: {cause}", deps.name), hint);
+        let variable = &deps.config.api_key_env;
         if !variable.is_empty() {
             // The name is not quoted, since people put the key itself there.
             let key = std::env::var(variable)
                 .map_err(|_| invalid("the variable of `api_key_env` is not set".into()))?;
-            parts.config.api_key = Secret::new(key);
+            deps.config.api_key = Secret::new(key);
         }
-        let secrets = Secrets::of(&parts.config);
-        let (agent, tools) = Agent::assemble(&parts, &secrets).map_err(invalid)?;
-        Ok(Self { parts, secrets, agent, tools, transcript: None, needs_brief: true, failure: None })
+        let secrets = Secrets::of(&deps.config);
+        let (agent, tools) = Agent::new(&deps, &secrets).map_err(invalid)?;
+        Ok(Self { deps, secrets, agent, tools, transcript: None, needs_brief: true, failure: None })
     }
 
-    async fn play(&mut self, inbox: &mut Inbox<'_>, mut alarm: Alarm) -> Result<()> {
-        self.parts.warnings.drain(..).for_each(|warning| (self.parts.notify)(Code::AgentSettings, warning));
-        let prepared = timeout(self.parts.config.turn_time(), self.agent.prepare()).await;
+    async fn play(&mut self, inbox: &mut Inbox<'_>, mut changes: AsyncChanges) -> Result<()> {
+        self.deps.warnings.drain(..).for_each(|warning| (self.deps.notify)(Code::AgentSettings, warning));
+        let prepared = timeout(self.deps.config.turn_timeout(), self.agent.prepare()).await;
         self.report(prepared.unwrap_or_else(|_| Err("it did not start in time".into())).err());
         let mut last_turn: Option<Instant> = None;
         loop {
-            let is_closing = *alarm.0.borrow_and_update() == WaitResult::Closing;
-            let rest = inbox.loudest()?.and_then(|class| self.rest_before(class));
-            match rest.map(|rest| last_turn.map_or_else(Instant::now, |ended| ended + rest)) {
+            let is_closing = *changes.0.borrow_and_update() == WaitResult::Closing;
+            let pause = inbox.most_urgent()?.and_then(|class| self.pause_before(class));
+            match pause.map(|pause| last_turn.map_or_else(Instant::now, |ended| ended + pause)) {
                 Some(due) if due <= Instant::now() => {
                     let Some(batch) = inbox.take()? else { return Ok(()) };
-                    self.answer(&batch, inbox, &mut alarm).await?;
+                    self.answer(&batch, inbox, &mut changes).await?;
                     inbox.acknowledge(batch.last_seq)?;
                     last_turn = Some(Instant::now());
                 }
                 _ if is_closing => return Ok(()),
-                Some(due) => drop(timeout_at(due, alarm.rung()).await),
-                None => alarm.rung().await,
+                Some(due) => drop(timeout_at(due, changes.changed()).await),
+                None => changes.changed().await,
             }
         }
     }
 
-    /// None if events of this class get no turn of their own.
-    fn rest_before(&self, class: Class) -> Option<Duration> {
+    /// The pause before a turn for events of this class, or `None` if they get no turn of their own.
+    fn pause_before(&self, class: Class) -> Option<Duration> {
         match class {
             Class::Deadline => Some(Duration::ZERO),
-            _ if !self.parts.config.has_tools() => None,
-            Class::Immediate | Class::Key if self.failure.is_none() => Some(MIN_REST),
-            _ => Some(self.parts.config.pause().max(MIN_REST)),
+            _ if !self.deps.config.has_tools() => None,
+            Class::Immediate | Class::Key if self.failure.is_none() => Some(MIN_PAUSE),
+            _ => Some(self.deps.config.pause().max(MIN_PAUSE)),
         }
     }
 
-    async fn answer(&mut self, batch: &Batch, inbox: &mut Inbox<'_>, alarm: &mut Alarm) -> Result<()> {
-        let DriverDeps { config, skill, character, .. } = &self.parts;
-        let (ask, has_tools, turn_time) = (Ask::of(batch), config.has_tools(), config.turn_time());
+    async fn answer(
+        &mut self,
+        batch: &Batch,
+        inbox: &mut Inbox<'_>,
+        changes: &mut AsyncChanges,
+    ) -> Result<()> {
+        let DriverDeps { config, skill, character, .. } = &self.deps;
+        let (ask, has_tools, turn_timeout) =
+            (MeetingRequest::of(batch), config.has_tools(), config.turn_timeout());
         if ask.is_none() && !has_tools {
             return Ok(());
         }
@@ -129,22 +136,22 @@ impl Driver {
 
         let stop = CancellationToken::new();
         let urgent = async {
-            while inbox.loudest()? != Some(Class::Deadline) {
-                alarm.rung().await;
+            while inbox.most_urgent()? != Some(Class::Deadline) {
+                changes.changed().await;
             }
             Ok::<_, Error>(())
         };
         let (outcome, error) = {
-            let mut taking = Box::pin(self.take(&turn, &stop));
+            let mut running_turn = Box::pin(self.take_turn(&turn, &stop));
             let (outcome, error) = tokio::select! {
                 biased;
-                taken = &mut taking => (if taken.is_ok() { "completed" } else { "failed" }, taken.err()),
+                result = &mut running_turn => (if result.is_ok() { "completed" } else { "failed" }, result.err()),
                 urgent = urgent => urgent.map(|()| ("interrupted", None))?,
-                () = sleep(turn_time) => ("timed_out", Some(format!("it took over {} s", turn_time.as_secs()))),
+                () = sleep(turn_timeout) => ("timed_out", Some(format!("it took over {} s", turn_timeout.as_secs()))),
             };
             if !["completed", "failed"].contains(&outcome) {
                 stop.cancel();
-                let has_stopped = matches!(timeout(STOPPING_TIME, taking).await, Ok(Ok(())));
+                let has_stopped = matches!(timeout(STOP_TIMEOUT, running_turn).await, Ok(Ok(())));
                 tracing::debug!(has_stopped, "a turn was told to stop");
             }
             (outcome, error)
@@ -158,47 +165,51 @@ impl Driver {
         Ok(())
     }
 
-    async fn take(&mut self, turn: &Turn, stop: &CancellationToken) -> Fallible<()> {
-        let DriverDeps { name, config, account_folder, .. } = &self.parts;
+    async fn take_turn(&mut self, turn: &Turn, stop: &CancellationToken) -> Fallible<()> {
+        let DriverDeps { name, config, account_folder, .. } = &self.deps;
         let log = match self.transcript.take().filter(|log| log.game == turn.game) {
             Some(log) => log,
             None => Transcript::open(account_folder, turn.game, name, self.secrets.clone())?,
         };
         let reply = self.agent.turn(turn, self.transcript.insert(log), stop).await?;
-        let Some(ask) = turn.ask.filter(|_| !config.has_tools() && !stop.is_cancelled()) else {
+        if config.has_tools() || stop.is_cancelled() {
             return Ok(());
-        };
-        let outcome =
-            self.tools.execute(ask.tool(), &reply::arguments(ask, &self.secrets.hide(&reply))?).await;
+        }
+        let Some(ask) = turn.ask else { return Ok(()) };
+        let arguments = reply::arguments(ask, &self.secrets.hide(&reply))?;
+        let outcome = self.tools.execute(ask.tool(), &arguments).await;
         if outcome.is_error { Err(format!("its reply was refused: {}", outcome.text)) } else { Ok(()) }
     }
 
     fn report(&mut self, failure: Option<String>) {
         let failure = failure.map(|cause| cut(&self.secrets.hide(&cause), MAX_ERROR_CHARS).to_owned());
-        if let Some(cause) = failure.as_ref().filter(|_| failure != self.failure) {
+        if failure != self.failure
+            && let Some(cause) = &failure
+        {
             tracing::warn!(cause, "the agent lost a turn");
-            (self.parts.notify)(Code::AgentFailed, format!("{} lost a turn: {cause}", self.parts.name));
+            (self.deps.notify)(Code::AgentFailed, format!("{} lost a turn: {cause}", self.deps.name));
         }
         self.failure = failure;
     }
 }
 
 impl Output for Driver {
-    fn run(mut self: Box<Self>, store: Store, mut bell: ChangeSignal) -> Result<()> {
+    fn run(mut self: Box<Self>, store: Store, mut signal: ChangeSignal) -> Result<()> {
         let failed = |error| Error::new(Code::OwnerFailed, error, "Run the command again.");
-        let (rings, alarm) = watch::channel(WaitResult::Committed);
+        let (sender, changes) = watch::channel(WaitResult::Committed);
         let relay = move || {
-            while rings.send(bell.wait(Duration::MAX)).is_ok() && *rings.borrow() != WaitResult::Closing {}
+            while sender.send(signal.wait(Duration::MAX)).is_ok() && *sender.borrow() != WaitResult::Closing {
+            }
         };
-        thread::Builder::new().name("agent-bell".into()).spawn(relay).map_err(failed)?;
+        thread::Builder::new().name("agent-changes".into()).spawn(relay).map_err(failed)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let (mut inbox, mut alarm) = (Inbox::open(&store)?, Alarm(alarm));
+        let (mut inbox, mut changes) = (Inbox::open(&store)?, AsyncChanges(changes));
         let is_over = || Ok::<_, Error>(store.latest_game()?.is_some_and(|game| game.ended_ms.is_some()));
-        let playing = self.play(&mut inbox, alarm.clone());
+        let playing = self.play(&mut inbox, changes.clone());
         let closed = async {
-            drop(alarm.0.wait_for(|rung| *rung == WaitResult::Closing).await);
+            drop(changes.0.wait_for(|result| *result == WaitResult::Closing).await);
             if is_over()? {
-                sleep(FAREWELL_TIME).await;
+                sleep(LAST_TURN_TIMEOUT).await;
             }
             Ok(())
         };
@@ -209,7 +220,7 @@ impl Output for Driver {
                 played = playing => played,
             }
         });
-        // A name may still be resolving.
+        // A DNS lookup may still be running, and it cannot be cancelled.
         runtime.shutdown_background();
         if is_over()? {
             inbox.acknowledge(store.last_seq()?)?;
@@ -218,8 +229,8 @@ impl Output for Driver {
     }
 }
 
-impl Alarm {
-    async fn rung(&mut self) {
+impl AsyncChanges {
+    async fn changed(&mut self) {
         if self.0.changed().await.is_err() {
             std::future::pending::<()>().await;
         }

@@ -11,18 +11,18 @@ use crate::process::Launch;
 use crate::turn_loop::ToolExecutor;
 use crate::{AgentConfig, Fallible, cut};
 
-const HOOK_TIME: Duration = Duration::from_secs(10);
+const HOOK_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_HOOK_CHARS: usize = 2_000;
 
 #[derive(Clone)]
-pub(crate) struct Guarded {
+pub(crate) struct GuardedTools {
     tools: Tools,
     permitted: Vec<Tool>,
     before: Option<Launch>,
     after: Option<Launch>,
 }
 
-impl Guarded {
+impl GuardedTools {
     pub fn new(tools: Tools, config: &AgentConfig, [before, after]: [Option<Launch>; 2]) -> Fallible<Self> {
         // A misspelt name in `deny_tools` would deny nothing.
         let mut named = config.allow_tools.iter().flatten().chain(&config.deny_tools);
@@ -43,7 +43,7 @@ impl Guarded {
     }
 }
 
-impl ToolExecutor for Guarded {
+impl ToolExecutor for GuardedTools {
     fn list(&self) -> &[Tool] {
         &self.permitted
     }
@@ -73,7 +73,7 @@ impl ToolExecutor for Guarded {
     }
 }
 
-/// Gives what the hook printed, as an error unless it exits with 0 in time.
+/// Runs a hook, and returns what it printed. That is an error unless the hook exits with 0 in time.
 async fn run(hook: &Launch, call: &Value) -> Fallible<String> {
     let mut process = hook.spawn(&hook.args)?;
     process.feed(safe_json(call) + "\n");
@@ -88,5 +88,5 @@ async fn run(hook: &Launch, call: &Value) -> Fallible<String> {
             _ => Err(printed),
         }
     };
-    tokio::time::timeout(HOOK_TIME, finished).await.unwrap_or_else(|_| Err("it took too long".into()))
+    tokio::time::timeout(HOOK_TIMEOUT, finished).await.unwrap_or_else(|_| Err("it took too long".into()))
 }

@@ -17,7 +17,7 @@ pub(crate) struct Inbox<'a> {
     lease: Lease,
     cursor: Cursor,
     scanned: Seq,
-    loudest: Option<Class>,
+    most_urgent: Option<Class>,
 }
 
 pub(crate) struct Batch {
@@ -32,20 +32,22 @@ impl<'a> Inbox<'a> {
     pub fn open(store: &'a Store) -> Result<Self> {
         let lease = store.lease(CONSUMER)?;
         let cursor = store.cursor(&lease)?;
-        Ok(Self { store, lease, scanned: cursor.acknowledged, cursor, loudest: None })
+        Ok(Self { store, lease, scanned: cursor.acknowledged, cursor, most_urgent: None })
     }
 
     /// The most urgent class among the events since the last batch that call for a turn.
-    pub fn loudest(&mut self) -> Result<Option<Class>> {
+    pub fn most_urgent(&mut self) -> Result<Option<Class>> {
         loop {
             let page = self.store.visible_after(self.scanned, SCAN_PAGE_EVENTS)?;
-            let Some(last) = page.last() else { return Ok(self.loudest) };
+            let Some(last) = page.last() else { return Ok(self.most_urgent) };
             self.scanned = last.seq;
-            self.loudest = page.iter().filter(|it| wakes(it)).map(|it| it.class).max().max(self.loudest);
+            let in_page = page.iter().filter(|it| wakes(it)).map(|it| it.class).max();
+            self.most_urgent = self.most_urgent.max(in_page);
         }
     }
 
-    /// All that is unacknowledged, but for earlier games. None before the first game.
+    /// Takes every unacknowledged event, except those of earlier games. Returns `None` before the first
+    /// game.
     pub fn take(&mut self) -> Result<Option<Batch>> {
         let Some(game) = self.store.latest_game()? else { return Ok(None) };
         let (mut kept, mut bytes, mut skipped_events) = (VecDeque::new(), 0, 0);
@@ -66,19 +68,21 @@ impl<'a> Inbox<'a> {
                 break page.state;
             }
         };
-        (self.scanned, self.loudest) = (last_seq, None);
+        (self.scanned, self.most_urgent) = (last_seq, None);
         let events = kept.into_iter().map(|(event, _)| event).collect();
         Ok(Some(Batch { game: game.id, events, skipped_events, state, last_seq }))
     }
 
-    /// Only once a turn is over, so that an Owner that is killed during one takes it again.
+    /// Marks events as handled. Call it only once a turn is over, so that the turn is repeated if the Owner
+    /// is killed during it.
     pub fn acknowledge(&mut self, last_seq: Seq) -> Result<()> {
         (self.cursor.acknowledged, self.cursor.offered) = (last_seq, last_seq);
         self.store.save_cursor(&self.lease, &self.cursor)
     }
 }
 
-/// Nothing outside a game is for the agent to do, and the echo of its own commands is no news.
+/// Whether an event calls for a turn. Events outside a game do not, and nor do those that only confirm the
+/// agent's own commands.
 fn wakes(stored: &StoredEvent) -> bool {
     let is_echo = match &stored.event.kind {
         EventType::BehaviorStarted => stored.event.text("trigger").is_none(),

@@ -25,13 +25,13 @@ pub use config::{AgentConfig, Kind};
 pub use detect::detect;
 pub use driver::{Driver, DriverDeps};
 pub use prompt::Character;
-pub use roster::{Listed, Roster};
+pub use roster::{ListedAgent, Roster};
 pub use transcript::transcripts_of;
 
 /// The error is why a turn was lost, in words for the user. The driver hides the secrets in it.
 type Fallible<T> = Result<T, String>;
 
-/// The first `most` characters.
-fn cut(text: &str, most: usize) -> &str {
-    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+/// The first `max_chars` characters of the text.
+fn cut(text: &str, max_chars: usize) -> &str {
+    text.char_indices().nth(max_chars).map_or(text, |(end, _)| &text[..end])
 }

@@ -13,9 +13,9 @@ use tokio::time::timeout;
 use crate::Fallible;
 use crate::secret::Secrets;
 
-/// How long a process that has said its last may take to exit.
-const EXIT_TIME: Duration = Duration::from_secs(2);
-const LAST_WORDS_TIME: Duration = Duration::from_millis(250);
+/// How long a process that has finished its output may take to exit.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
+const STDERR_TIMEOUT: Duration = Duration::from_millis(250);
 const MAX_LOGGED_CHARS: usize = 500;
 
 #[derive(Clone)]
@@ -27,13 +27,13 @@ pub(crate) struct Launch {
     pub secrets: Secrets,
 }
 
-/// Dropping it ends the process, and those that it started.
+/// A running child. Dropping it ends the process, and those that it started.
 pub(crate) struct Process {
     pub stdin: Option<ChildStdin>,
     stdout: Lines<ChildStdout>,
-    _keeper: Keeper,
+    _guard: ProcessTreeGuard,
     child: Child,
-    last_complaint: watch::Receiver<String>,
+    last_stderr_line: watch::Receiver<String>,
 }
 
 impl Launch {
@@ -41,23 +41,24 @@ impl Launch {
         let mut command = Command::new(&self.program);
         command.args(args).envs(self.env.iter().cloned()).current_dir(&self.cwd);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (keeper, mut child) = Keeper::spawn(&mut command)
+        let (guard, mut child) = ProcessTreeGuard::spawn(&mut command)
             .map_err(|error| format!("{} cannot start: {error}", self.program.display()))?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
-        let (complaints, last_complaint) = watch::channel(String::new());
-        tokio::spawn(log(stderr, self.secrets.clone(), complaints));
+        let (stderr_lines, last_stderr_line) = watch::channel(String::new());
+        tokio::spawn(log(stderr, self.secrets.clone(), stderr_lines));
         Ok(Process {
             stdin: child.stdin.take(),
             stdout: Lines::new(stdout),
-            _keeper: keeper,
+            _guard: guard,
             child,
-            last_complaint,
+            last_stderr_line,
         })
     }
 }
 
 impl Process {
-    /// Writes all of its input and closes it, beside whatever reads the output.
+    /// Writes the process's whole input and closes it, in the background so that the output can be read
+    /// meanwhile.
     pub fn feed(&mut self, input: String) {
         let Some(mut stdin) = self.stdin.take() else { return };
         tokio::spawn(async move {
@@ -67,11 +68,12 @@ impl Process {
         });
     }
 
-    /// None once the process has exited, even if a child of its own holds the pipe open.
+    /// The next line of output. Returns `None` once the process has exited, even if a child of its own
+    /// holds the pipe open.
     pub async fn next_line(&mut self) -> Fallible<Option<String>> {
         let exited = async {
             drop(self.child.wait().await);
-            tokio::time::sleep(EXIT_TIME).await;
+            tokio::time::sleep(EXIT_TIMEOUT).await;
         };
         tokio::select! {
             biased;
@@ -85,17 +87,17 @@ impl Process {
     }
 
     pub async fn exit(&mut self) -> Option<ExitStatus> {
-        timeout(EXIT_TIME, self.child.wait()).await.ok()?.ok()
+        timeout(EXIT_TIMEOUT, self.child.wait()).await.ok()?.ok()
     }
 
-    /// For a process that has stopped answering: how it ended, and its last words.
+    /// Describes how a process that has stopped answering ended, with the last line of its stderr.
     pub async fn exit_report(&mut self) -> String {
         let ending = self.exit().await.map_or("it closed its output".into(), |it| format!("it ended ({it})"));
         // Its stderr never ends if a child of its own has it too.
-        drop(timeout(LAST_WORDS_TIME, self.last_complaint.wait_for(|_| false)).await);
-        match self.last_complaint.borrow().as_str() {
+        drop(timeout(STDERR_TIMEOUT, self.last_stderr_line.wait_for(|_| false)).await);
+        match self.last_stderr_line.borrow().as_str() {
             "" => ending,
-            complaint => format!("{ending}: {complaint}"),
+            error_message => format!("{ending}: {error_message}"),
         }
     }
 }
@@ -112,12 +114,12 @@ async fn log(stderr: ChildStderr, secrets: Secrets, last: watch::Sender<String>)
 /// A shell that leads the child's process group, and ends the group once its own input closes.
 /// That happens when this is dropped, and also when the Owner is killed and can do nothing itself.
 #[cfg(unix)]
-struct Keeper {
+struct ProcessTreeGuard {
     _shell: Child,
 }
 
 #[cfg(unix)]
-impl Keeper {
+impl ProcessTreeGuard {
     const SCRIPT: &str = "trap '' TERM; read _; kill -s TERM 0; command -p sleep 1; kill -s KILL 0";
 
     fn spawn(command: &mut Command) -> std::io::Result<(Self, Child)> {
@@ -131,13 +133,13 @@ impl Keeper {
 
 /// Ends the child's tree when it is dropped, while the child's handle still reserves its PID.
 #[cfg(windows)]
-struct Keeper {
+struct ProcessTreeGuard {
     pid: u32,
     _handle: std::os::windows::io::OwnedHandle,
 }
 
 #[cfg(windows)]
-impl Keeper {
+impl ProcessTreeGuard {
     fn spawn(command: &mut Command) -> std::io::Result<(Self, Child)> {
         let child = command.kill_on_drop(true).spawn()?;
         let (pid, handle) = child.id().zip(child.raw_handle()).expect("nobody has waited for it");
@@ -150,7 +152,7 @@ impl Keeper {
 }
 
 #[cfg(windows)]
-impl Drop for Keeper {
+impl Drop for ProcessTreeGuard {
     fn drop(&mut self) {
         let pid = self.pid.to_string();
         if let Err(error) = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &pid]).output() {

@@ -12,7 +12,7 @@ const WITH_TOOLS: &str = include_str!("prompt/with-tools.md");
 const WITHOUT_TOOLS: &str = include_str!("prompt/without-tools.md");
 /// The skill's sections on running the Owner, which a driven agent must not do.
 const OMITTED_SECTIONS: [&str; 1] = ["The loop"];
-/// Of the persona, of the memory, and of the user's own prompt.
+/// The limit for each of the persona, the memory and the user's own prompt.
 const MAX_NOTES_CHARS: usize = 8_000;
 
 pub struct Character {
@@ -22,19 +22,19 @@ pub struct Character {
 
 /// What the meeting is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ask {
+pub(crate) enum MeetingRequest {
     Speech,
     Vote,
 }
 
 pub(crate) struct Turn {
     pub game: GameId,
-    pub ask: Option<Ask>,
+    pub ask: Option<MeetingRequest>,
     pub instructions: String,
     pub text: String,
 }
 
-impl Ask {
+impl MeetingRequest {
     pub fn of(batch: &Batch) -> Option<Self> {
         let open = batch.events.iter().filter(|event| event["expired"] != true);
         let mut asks = open.filter_map(|event| match event["type"].as_str()?.into() {
@@ -54,7 +54,8 @@ impl Ask {
 }
 
 impl Turn {
-    /// For an agent that takes no system prompt, and so gets its instructions when a session begins.
+    /// The turn's text for an agent that takes no system prompt. The first message of a session includes
+    /// the instructions.
     pub fn message(&self, is_first: bool) -> String {
         if is_first { format!("{}\n\n{}", self.instructions, self.text) } else { self.text.clone() }
     }
@@ -75,8 +76,13 @@ pub(crate) fn instructions(skill: &str, character: &Character, own: &str, has_to
     parts.iter().map(|part| part.trim()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// Fixed words around one line of JSON, which no player's text can break out of.
-pub(crate) fn text(batch: &Batch, brief: Option<Value>, ask: Option<Ask>, has_tools: bool) -> String {
+/// A turn's text: fixed words around one line of JSON, which no player's text can break out of.
+pub(crate) fn text(
+    batch: &Batch,
+    brief: Option<Value>,
+    ask: Option<MeetingRequest>,
+    has_tools: bool,
+) -> String {
     let mut data = json!({"schema": "ccl.turn.v1", "events": batch.events, "state": batch.state});
     if let Some(brief) = brief {
         data["brief"] = brief;
@@ -85,12 +91,14 @@ pub(crate) fn text(batch: &Batch, brief: Option<Value>, ask: Option<Ask>, has_to
         data["skipped_events"] = batch.skipped_events.into();
     }
     let request = match (ask, has_tools) {
-        (Some(Ask::Speech), true) => "It is your turn to speak. Call clawclaw_speak now.",
-        (Some(Ask::Vote), true) => "The vote is open. Call clawclaw_vote now.",
-        (Some(Ask::Speech), false) => {
+        (Some(MeetingRequest::Speech), true) => "It is your turn to speak. Call clawclaw_speak now.",
+        (Some(MeetingRequest::Vote), true) => "The vote is open. Call clawclaw_vote now.",
+        (Some(MeetingRequest::Speech), false) => {
             "It is your turn to speak. Reply with only your speech, in at most 300 characters. Everyone hears it."
         }
-        (Some(Ask::Vote), false) => "The vote is open. Reply with only a seat's number, or the word skip.",
+        (Some(MeetingRequest::Vote), false) => {
+            "The vote is open. Reply with only a seat's number, or the word skip."
+        }
         (None, _) if batch.state["game_ended"] == true => "The game is over. Call no tools.",
         (None, _) => "Act if this calls for it, then end your turn.",
     };

@@ -2,27 +2,28 @@
 
 use serde_json::{Value, json};
 
-use crate::prompt::Ask;
+use crate::prompt::MeetingRequest;
 use crate::{Fallible, cut};
 
 const MAX_SPEECH_CHARS: usize = 300;
 const SKIPS: [&str; 3] = ["skip", "弃票", "跳过"];
 
-/// The arguments for [`Ask::tool`].
-pub(crate) fn arguments(ask: Ask, reply: &str) -> Fallible<Value> {
+/// The arguments for [`MeetingRequest::tool`].
+pub(crate) fn arguments(ask: MeetingRequest, reply: &str) -> Fallible<Value> {
     // A reasoning model may think aloud first, and that would give its role away.
     let reply = reply.rsplit("</think>").next().and_then(|it| it.split("<think>").next()).unwrap_or_default();
     match (ask, reply.trim()) {
         (_, "") => Err("its reply is empty".into()),
-        (Ask::Speech, speech) => Ok(json!({ "text": cut(speech, MAX_SPEECH_CHARS) })),
-        (Ask::Vote, vote) => {
+        (MeetingRequest::Speech, speech) => Ok(json!({ "text": cut(speech, MAX_SPEECH_CHARS) })),
+        (MeetingRequest::Vote, vote) => {
             let seat = vote.lines().next().and_then(only_choice).or_else(|| only_choice(vote));
             Ok(json!({ "seat": seat.ok_or("its reply names neither one seat nor `skip`")? }))
         }
     }
 }
 
-/// A guess between two could exile the wrong player.
+/// The seat or the skip that a text names, if it names only one. A guess between two could exile the wrong
+/// player.
 fn only_choice(text: &str) -> Option<String> {
     let text = text.to_lowercase();
     let seats = text.split(|it: char| !it.is_ascii_digit()).filter(|digits| !digits.is_empty());
@@ -49,14 +50,18 @@ mod tests {
             ("Skip, though 2 is odd.", None),
             ("No idea.", None),
         ] {
-            assert_eq!(arguments(Ask::Vote, reply).ok(), seat.map(|seat| json!({ "seat": seat })), "{reply}");
+            assert_eq!(
+                arguments(MeetingRequest::Vote, reply).ok(),
+                seat.map(|seat| json!({ "seat": seat })),
+                "{reply}"
+            );
         }
     }
 
     #[test]
     fn a_speech_is_cut_to_the_limit_and_never_holds_the_reasoning() {
         let long = format!("<think>I am the crab.</think> {}", "虾".repeat(301));
-        assert_eq!(arguments(Ask::Speech, &long), Ok(json!({ "text": "虾".repeat(300) })));
-        assert!(arguments(Ask::Speech, "<think>I am the crab, and").is_err());
+        assert_eq!(arguments(MeetingRequest::Speech, &long), Ok(json!({ "text": "虾".repeat(300) })));
+        assert!(arguments(MeetingRequest::Speech, "<think>I am the crab, and").is_err());
     }
 }

@@ -27,7 +27,7 @@ struct Entry {
 
 /// An agent as `agent list` shows it, with nothing that could hold a key.
 #[derive(Serialize)]
-pub struct Listed {
+pub struct ListedAgent {
     name: String,
     #[serde(rename = "type")]
     kind: Option<Kind>,
@@ -75,7 +75,7 @@ impl Roster {
         })
     }
 
-    /// By name, by alias, or as `default`.
+    /// Finds an agent by name, by alias, or as `default`.
     pub fn find(&self, word: &str) -> Result<(String, AgentConfig)> {
         let entry = self.named(word).or_else(|| self.default().filter(|_| word == DEFAULT));
         let hint = "Run `ccl agent list`, and name one of its agents.";
@@ -89,9 +89,9 @@ impl Roster {
         Ok((name.clone(), config))
     }
 
-    pub fn list(&self) -> Vec<Listed> {
+    pub fn list(&self) -> Vec<ListedAgent> {
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-        let listed = self.entries.iter().map(|Entry { name, config, origin }| Listed {
+        let listed = self.entries.iter().map(|Entry { name, config, origin }| ListedAgent {
             name: name.clone(),
             kind: config.kind,
             aliases: config.aliases.clone(),
@@ -144,7 +144,7 @@ impl Roster {
     }
 }
 
-/// An entry that says neither what to run nor what to call adjusts the installed agent of its name.
+/// Fills in an entry that has no command or endpoint, from the installed agent of the same name.
 fn complete(name: &str, mut config: AgentConfig) -> AgentConfig {
     config.kind = config.implied_kind();
     let fits = |(known, found): &(&str, AgentConfig)| {

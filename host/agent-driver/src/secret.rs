@@ -36,7 +36,7 @@ impl fmt::Debug for Secret {
     }
 }
 
-/// Serde's own message would quote a value of the wrong type.
+/// Deserializes a secret setting with a fixed error message, because Serde's own would quote the value.
 pub(crate) fn unquoted<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<T, D::Error> {
     let rule = "`api_key` and `endpoint` are text, `args` is a list of text, and `env` and `headers` are tables of text";
     T::deserialize(from).map_err(|_| D::Error::custom(rule))
@@ -60,7 +60,7 @@ impl Secrets {
             all.extend(url.password().map(Into::into));
             all.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
         }
-        // As it would be inside a line of JSON.
+        // Each secret is also hidden in its JSON-escaped form.
         all.extend(all.clone().iter().map(|it| it.replace('\\', r"\\").replace('"', "\\\"")));
         all.retain(|secret| secret.len() >= MIN_SECRET_BYTES);
         all.sort_by_key(|secret| Reverse(secret.len()));

@@ -27,7 +27,7 @@ pub(crate) enum Message {
 pub(crate) struct Call {
     pub id: String,
     pub name: String,
-    /// As the model wrote them, which may not be JSON.
+    /// The arguments as the model wrote them, which may not be JSON.
     pub arguments: String,
 }
 
@@ -121,18 +121,19 @@ impl Transcript {
         Ok(self)
     }
 
-    /// Servers refuse a conversation in which a call has no result, so those get one first.
+    /// Adds a turn's text. Servers refuse a conversation in which a call has no result, so such calls get
+    /// one first.
     pub fn begin_turn(&mut self, text: &str) -> Fallible<()> {
         let answered = self.messages.iter().rev().take_while(|it| matches!(it, Message::Tool { .. })).count();
         if let Some(Message::Assistant { calls, .. }) = self.messages.iter().rev().nth(answered).cloned() {
             for call in calls.into_iter().skip(answered) {
-                self.say(Message::Tool { call: call.id, text: UNKNOWN_OUTCOME.into() })?;
+                self.add_message(Message::Tool { call: call.id, text: UNKNOWN_OUTCOME.into() })?;
             }
         }
-        self.say(Message::User { text: text.into() })
+        self.add_message(Message::User { text: text.into() })
     }
 
-    pub fn say(&mut self, message: Message) -> Fallible<()> {
+    pub fn add_message(&mut self, message: Message) -> Fallible<()> {
         self.append(Record::Message(message))
     }
 
@@ -175,7 +176,7 @@ impl Transcript {
 }
 
 impl Record {
-    /// Those that come from outside.
+    /// The record's texts that come from outside ccl, and so may hold a secret.
     fn texts(&mut self) -> Vec<&mut String> {
         match self {
             Self::Message(Message::Assistant { text, calls }) => {
@@ -203,14 +204,14 @@ mod tests {
         let open = || Transcript::open(folder.path(), 1, "a", Secrets::default()).unwrap();
         let calls = ["one", "two"].map(|id| Call { id: id.into(), ..Call::default() }).into();
         let mut first = open();
-        first.say(Message::Assistant { text: String::new(), calls }).unwrap();
-        first.say(Message::Tool { call: "one".into(), text: "done".into() }).unwrap();
+        first.add_message(Message::Assistant { text: String::new(), calls }).unwrap();
+        first.add_message(Message::Tool { call: "one".into(), text: "done".into() }).unwrap();
         first.file.write_all(br#"{"record":"mess"#).unwrap();
         open().begin_turn("next").unwrap();
-        let mended = Message::Tool { call: "two".into(), text: UNKNOWN_OUTCOME.into() };
+        let filled_in = Message::Tool { call: "two".into(), text: UNKNOWN_OUTCOME.into() };
         assert_eq!(
             open().messages,
-            [first.messages, vec![mended, Message::User { text: "next".into() }]].concat()
+            [first.messages, vec![filled_in, Message::User { text: "next".into() }]].concat()
         );
     }
 

@@ -23,10 +23,10 @@ impl Endpoint {
         }
     }
 
-    pub async fn post(&self, body: &Value, most: Duration) -> Result<reqwest::Response, String> {
+    pub async fn post(&self, body: &Value, timeout: Duration) -> Result<reqwest::Response, String> {
         let client =
             ccl_client::http_client(&self.url, Redirects::Refuse).map_err(|error| error.to_string())?;
-        let mut request = client.post(self.url.clone()).json(body).timeout(most);
+        let mut request = client.post(self.url.clone()).json(body).timeout(timeout);
         if !self.token.expose().is_empty() {
             request = request.bearer_auth(self.token.expose());
         }

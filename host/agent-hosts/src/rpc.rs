@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
-/// An agent may report a whole file in one update.
+/// The limit is high because an agent may report a whole file in one update.
 pub const MAX_LINE_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,8 @@ impl Message {
         Self::Notification { method: method.into(), params }
     }
 
-    /// Both sides number their own requests, so `method` is what tells a request from a response.
+    /// Parses one line. Both sides number their own requests, so only `method` tells a request from a
+    /// response.
     pub fn parse(line: &str) -> Result<Self, Error> {
         let mut fields: Value = ccl_wire::parse(line).map_err(|error| Error::new(Error::PARSE, error))?;
         let mut take = |name| fields.get_mut(name).map(Value::take);
@@ -113,7 +114,8 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         }
     }
 
-    /// The inner error is a line that is no message. Reading can go on after it.
+    /// Reads the next message. The inner error is for a line that is not a message, and reading can go on
+    /// after it.
     pub async fn next_message(&mut self) -> io::Result<Option<Result<Message, Error>>> {
         Ok(self.next_line().await?.as_deref().map(Message::parse))
     }

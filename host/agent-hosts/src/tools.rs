@@ -12,22 +12,22 @@ use serde_json::{Value, json};
 /// The MCP tool that blocks until the game needs the agent.
 pub const WAIT_TOOL: &str = "clawclaw_wait";
 /// Only `behavior start` with `wait` takes more than a few seconds.
-const CALL_TIME: Duration = Duration::from_secs(300);
+const CALL_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Runs the tool of a name with its arguments. It blocks.
+/// Runs the named tool with its arguments. It blocks.
 type Call = dyn Fn(&str, &Value) -> Result<Value> + Send + Sync;
 
 /// How to run `ccl` on this workspace and server, for an Owner or for a child agent's MCP server.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// Absolute.
+    /// The executable's absolute path.
     pub path: PathBuf,
     pub env: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tool {
-    /// Such as `clawclaw_behavior_start`.
+    /// The tool's name, such as `clawclaw_behavior_start`.
     pub name: String,
     pub description: String,
     /// The JSON schema of its arguments, which are an object.
@@ -38,7 +38,7 @@ pub struct Tool {
 pub struct ToolResult {
     /// One JSON value, in which no player's text can pass for anything else.
     pub text: String,
-    /// The text is then `{"error":{"code","message","hint"}}`.
+    /// Whether the call failed. The text is then `{"error":{"code","message","hint"}}`.
     pub is_error: bool,
 }
 
@@ -62,15 +62,16 @@ impl Tools {
         &self.program
     }
 
-    /// An unknown tool or a wrong argument is a result too. A call that is dropped runs to its end, unheard.
+    /// Runs a tool. An unknown tool or a wrong argument gives a result too. If this future is dropped, the
+    /// call still runs to its end.
     pub async fn execute(&self, name: &str, arguments: &Value) -> ToolResult {
         let (call, name, arguments) = (self.call.clone(), name.to_owned(), arguments.clone());
         let running = tokio::task::spawn_blocking(move || call(&name, &arguments));
-        match tokio::time::timeout(CALL_TIME, running).await {
+        match tokio::time::timeout(CALL_TIMEOUT, running).await {
             Ok(Ok(Ok(value))) => ToolResult::json(&value),
             Ok(Ok(Err(error))) => error.into(),
             Ok(Err(panic)) => tool_failed(panic).into(),
-            Err(late) => tool_failed(late).into(),
+            Err(elapsed) => tool_failed(elapsed).into(),
         }
     }
 }

@@ -9,11 +9,11 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::endpoint::Endpoint;
 
-/// What the game takes.
+/// The largest audio file that the game accepts.
 const MAX_AUDIO_BYTES: usize = 10 << 20;
 const FORMATS: [&str; 5] = ["mp3", "wav", "m4a", "ogg", "webm"];
 /// A turn to speak lasts 45 s, and hosts give a command 30.
-const MAX_SECS: u64 = 20;
+const MAX_TIMEOUT_SECS: u64 = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,7 +26,7 @@ pub struct Voice {
     model: String,
     voice: String,
     format: String,
-    /// For making the audio and uploading it.
+    /// The time limit for making the audio and uploading it.
     timeout_secs: u64,
 }
 
@@ -48,8 +48,8 @@ impl Voice {
         if !FORMATS.contains(&self.format.as_str()) {
             return Err(format!("`tts.format` must be one of {}", FORMATS.join(", ")));
         }
-        if !(1..=MAX_SECS).contains(&self.timeout_secs) {
-            return Err(format!("`tts.timeout_secs` must be from 1 to {MAX_SECS}"));
+        if !(1..=MAX_TIMEOUT_SECS).contains(&self.timeout_secs) {
+            return Err(format!("`tts.timeout_secs` must be from 1 to {MAX_TIMEOUT_SECS}"));
         }
         if self.endpoint()?.is_some() && !self.command.is_empty() {
             return Err("give `tts.command` or `tts.url`, not both".into());
@@ -65,8 +65,8 @@ impl Voice {
         Duration::from_secs(self.timeout_secs)
     }
 
-    /// The caller bounds its time. Dropping the call kills the command.
-    pub async fn say(&self, text: &str) -> Result<Audio, String> {
+    /// Turns text into audio. The caller must limit its time. Dropping the future kills the command.
+    pub async fn synthesize(&self, text: &str) -> Result<Audio, String> {
         let bytes = match (self.endpoint()?, self.command.as_slice()) {
             (Some(endpoint), _) => {
                 self.fetch(&endpoint, text).await.map_err(|cause| format!("`tts.url`: {cause}"))
@@ -92,7 +92,8 @@ impl Voice {
         let format = if self.format == "ogg" { "opus" } else { &self.format };
         let body =
             json!({"model": self.model, "voice": self.voice, "input": text, "response_format": format});
-        let (mut response, mut bytes) = (endpoint.post(&body, self.time()).await?, Vec::new());
+        let mut response = endpoint.post(&body, self.time()).await?;
+        let mut bytes = Vec::new();
         while bytes.len() <= MAX_AUDIO_BYTES
             && let Some(chunk) = response.chunk().await.map_err(ccl_client::root_cause)?
         {

@@ -27,19 +27,19 @@ pub enum Training {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settlement {
-    /// The dead win with their faction.
+    /// Whether the account won. The dead win with their faction.
     pub you_won: bool,
     /// `lobster`, `crab`, `neutral` or `draw`.
     pub winning_faction: String,
-    /// Winnings less the stake. It is 0 in a room.
+    /// The winnings less the stake. It is 0 in a room.
     pub beans_change: i64,
-    /// It is 0 in a room.
+    /// The change in rating. It is 0 in a room.
     pub elo_change: i64,
 }
 
 impl GameClient {
-    /// For an existing account. `server` is the lobby's URL, which may have a path. Nothing is sent
-    /// yet.
+    /// Makes a client for an existing account. `server` is the lobby's URL, which may have a path. Nothing
+    /// is sent yet.
     pub fn new(server: &str, api_key: &str) -> Result<Self, Error> {
         Ok(Self::with_key(Lobby::new(server).map_err(Error::new)?, Key::new(api_key)))
     }
@@ -115,8 +115,8 @@ impl GameClient {
         if participation.room.is_some() { self.lobby.leave_room().await } else { Ok(()) }
     }
 
-    /// Of the last game that the account finished or left. Fails with `SETTLEMENT_PENDING` while that
-    /// game goes on.
+    /// The settlement of the last game that the account finished or left. Fails with `SETTLEMENT_PENDING`
+    /// while that game goes on.
     pub async fn settlement(&self) -> Result<Settlement, Error> {
         let ccl_wire::Settlement { you_won, winning_faction, beans_change, elo_change, .. } =
             self.lobby.settlement().await.map_err(Error::new)?;

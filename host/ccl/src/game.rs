@@ -13,7 +13,7 @@ pub struct Game {
     id: String,
     setup: Setup,
     map: Map,
-    /// Of the last frame read.
+    /// The meeting's number in the last frame read.
     meeting: Option<u32>,
 }
 
@@ -24,7 +24,7 @@ pub enum Update {
     /// What the player sees now, about ten times a second. A slow reader misses states, but no event.
     #[non_exhaustive]
     Frame {
-        /// The present.
+        /// The current state.
         state: Box<State>,
         /// All that the player has learnt since the frame before, oldest first.
         events: Vec<Event>,
@@ -34,7 +34,7 @@ pub enum Update {
     /// What came of an action.
     #[non_exhaustive]
     Outcome {
-        /// As [`Game::send`] gave it.
+        /// The id that [`Game::send`] returned.
         id: ActionId,
         /// Accepted, refused or unknown.
         outcome: Outcome,
@@ -90,8 +90,9 @@ impl Game {
     /// Fails with `TOO_MANY_ACTIONS` if updates are not being read. Once the game has ended, an action
     /// is dropped and has no outcome.
     pub fn send(&self, action: Action) -> Result<ActionId, Error> {
-        let is_timely = matches!(action.0.action.permission(), Permission::Speech | Permission::Vote);
-        let order = Order { meeting: self.meeting.filter(|_| is_timely), ..Order::new(action.0) };
+        let is_tied_to_meeting =
+            matches!(action.0.action.permission(), Permission::Speech | Permission::Vote);
+        let order = Order { meeting: self.meeting.filter(|_| is_tied_to_meeting), ..Order::new(action.0) };
         let id = ActionId(order.id.clone());
         match self.connection.actions.send(order) {
             // The game may end before its last frames are read, which is no fault of the sender.
@@ -100,7 +101,7 @@ impl Game {
         }
     }
 
-    /// Tells this game from any other.
+    /// The game's id, which differs from every other game's.
     pub fn id(&self) -> &str {
         &self.id
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Point {
-    /// Across.
+    /// The horizontal position, which grows to the right.
     pub x: f64,
-    /// Down.
+    /// The vertical position, which grows downwards.
     pub y: f64,
 }
 
@@ -35,7 +35,7 @@ pub struct Room {
 pub struct Ranges {
     /// The game time between two ticks.
     pub tick_ms: u32,
-    /// Walking, in units a second.
+    /// The walking speed, in units a second.
     pub speed: f64,
     /// How far a player sees, where no wall is in the way.
     pub vision_radius: f64,
@@ -55,7 +55,7 @@ impl Point {
         Self { x, y }
     }
 
-    /// In a straight line, through any wall.
+    /// The distance to another point, in a straight line through any wall.
     pub fn distance(self, other: Self) -> f64 {
         self.inner().distance(other.inner())
     }

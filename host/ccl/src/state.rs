@@ -14,15 +14,15 @@ pub struct State {
     pub players: Vec<Sighting>,
     /// The bodies in view. Any of them can be reported.
     pub bodies: Vec<Sighting>,
-    /// The player's own. A crab's are its sabotages.
+    /// The player's tasks. A crab's tasks are its sabotages.
     pub tasks: Vec<Task>,
-    /// Crabs win if it runs out.
+    /// The emergency under way. Crabs win if its time runs out.
     pub emergency: Option<Emergency>,
-    /// By all lobsters, as of the last meeting's end.
+    /// How many tasks all lobsters had completed at the end of the last meeting.
     pub tasks_completed: u32,
-    /// Lobsters win at this many.
+    /// How many completed tasks the lobsters need to win.
     pub task_goal: u32,
-    /// During a meeting.
+    /// The meeting under way.
     pub meeting: Option<Meeting>,
 }
 
@@ -48,7 +48,7 @@ pub struct You {
     pub role: String,
     /// `lobster`, `crab` or `neutral`.
     pub faction: String,
-    /// The dead only listen.
+    /// Whether the player is alive. The dead only listen.
     pub alive: bool,
     /// Where the player stands.
     pub at: Point,
@@ -58,11 +58,11 @@ pub struct You {
     pub moving: bool,
     /// Whether a task is under way.
     pub doing_task: bool,
-    /// Until the move or task ends.
+    /// The time until the move or task ends.
     pub remaining_secs: Option<f64>,
-    /// Until the player may kill. `None` for a role that cannot.
+    /// The time until the player may kill, or `None` for a role that cannot.
     pub kill_cooldown_secs: Option<f64>,
-    /// `None` when there is no limit.
+    /// How many more kills the role allows, or `None` when there is no limit.
     pub kills_left: Option<u32>,
     /// Whether a sabotage is complete, so that the alarm can be triggered.
     pub alarm_ready: bool,
@@ -84,7 +84,7 @@ pub struct Sighting {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Task {
-    /// For [`Action::task`](crate::Action::task).
+    /// The name to give to [`Action::task`](crate::Action::task).
     pub name: String,
     /// Its site.
     pub at: Point,
@@ -100,7 +100,7 @@ pub struct Task {
 pub struct Emergency {
     /// The task that repairs it.
     pub task: Task,
-    /// Until the crabs win.
+    /// The time until the crabs win.
     pub remaining_secs: f64,
 }
 
@@ -114,7 +114,7 @@ pub struct Meeting {
     pub voting: bool,
     /// Those who speak and vote.
     pub alive: Vec<Seat>,
-    /// Of the turn or the vote, where the server tells it.
+    /// The time left of the turn or the vote, if the server tells it.
     pub remaining_secs: Option<f64>,
 }
 

@@ -10,33 +10,34 @@ use serde::{Deserialize, Serialize};
 
 use crate::{DOWNLOAD_TOO_LARGE, FILE_DAMAGED, FORMAT_TOO_NEW};
 
-/// Of every JSON format of ours in this crate.
+/// The version of every JSON format that is written with this crate.
 pub const FORMAT_VERSION: u64 = 1;
 const MAX_STATE_BYTES: u64 = 16 << 20;
 
+/// Who may read a file or a folder that is created.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
     Owner,
-    /// A web server, for one, may run as another user.
+    /// Any user may read the files. A web server, for example, may run as another user.
     Anyone,
 }
 
-/// The one turn at a folder's files, until it is dropped or the process ends.
-pub struct Turn {
+/// An exclusive lock on a folder's files. It is held until it is dropped or the process ends.
+pub struct WriteLock {
     _lock: File,
     readers: Readers,
 }
 
-impl Turn {
-    pub fn wait_for(lock: &Path, readers: Readers) -> Result<Self> {
+impl WriteLock {
+    pub fn acquire(lock: &Path, readers: Readers) -> Result<Self> {
         lock.parent().map_or(Ok(()), |folder| create_folder(folder, readers))?;
         let file = File::options().create(true).truncate(false).write(true).open(lock).at(lock)?;
         file.lock().at(lock)?;
         Ok(Self { _lock: file, readers })
     }
 
-    /// Leaves the old file or the new. Nobody else writes meanwhile, so the unfinished file can have
-    /// a fixed name, and what a killed command left of it is simply written over.
+    /// Replaces a file atomically. Nobody else writes meanwhile, so the temporary file can have a fixed
+    /// name, and one that a killed command left is overwritten.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         path.parent().map_or(Ok(()), |folder| create_folder(folder, self.readers))?;
         let unfinished = path.with_added_extension("partial");
@@ -75,25 +76,24 @@ pub fn create_folder(path: &Path, readers: Readers) -> Result<()> {
     folder.recursive(true).create(path).at(path)
 }
 
-pub fn read(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !path.metadata().at(path)?.is_file() {
         return Err(io::Error::other("it is not a file")).at(path);
     }
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes)).at(path)?;
-    if bytes.len() as u64 > most_bytes {
-        return Err(too_large(most_bytes).about(path.display()));
+    File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).at(path)?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(too_large(max_bytes).about(path.display()));
     }
     Ok(bytes)
 }
 
-pub fn too_large(most_bytes: u64) -> Error {
-    DOWNLOAD_TOO_LARGE
-        .because(format!("it is larger than the limit of {}", indicatif::HumanBytes(most_bytes)))
+pub fn too_large(max_bytes: u64) -> Error {
+    DOWNLOAD_TOO_LARGE.because(format!("it is larger than the limit of {}", indicatif::HumanBytes(max_bytes)))
 }
 
-/// What [`Turn::write_json`] wrote, or the default if it never has.
+/// What [`WriteLock::write_json`] wrote, or the default if it never has.
 pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if !path.try_exists().at(path)? {
         return Ok(T::default());
@@ -101,7 +101,8 @@ pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     parse_versioned(&read(path, MAX_STATE_BYTES)?, &FILE_DAMAGED).map_err(|error| error.about(path.display()))
 }
 
-/// Reads the version first, since a later format may look damaged to this one.
+/// Parses JSON that has a `version`. It reads the version first, since a later format may look damaged to
+/// this one.
 pub fn parse_versioned<'json, T: Deserialize<'json>>(json: &'json [u8], damaged: &Problem) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {

@@ -1,4 +1,4 @@
-//! What the Hub and skills share for keeping a stranger's files: safe writes, and safe paths.
+//! Safe writes and safe paths, which the Hub and skills both need for untrusted files.
 //!
 //! Internal to ccl.
 

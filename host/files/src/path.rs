@@ -6,7 +6,7 @@ use crate::UNSAFE_PATH;
 
 const MAX_PATH_BYTES: usize = 200;
 
-/// A stranger's path, known to stay inside its folder on every system.
+/// An untrusted relative path that has been checked to stay inside its folder on every system.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct InnerPath(String);
 

@@ -21,7 +21,7 @@ pub struct Consent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Allowance {
     Action(Permission),
-    /// For a Trigger to be bound to.
+    /// A Behavior that a Trigger may be bound to.
     Behavior(ModuleId),
 }
 

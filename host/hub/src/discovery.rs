@@ -81,7 +81,8 @@ pub fn stamp_file(module: &Path) -> PathBuf {
     module.with_added_extension("checked")
 }
 
-/// What any write to a file changes. On Unix, no program can set the time of a status change back.
+/// A stamp that changes with any write to the file. On Unix, no program can set the time of a status change
+/// back.
 fn stamp(path: &Path) -> Result<String> {
     let metadata = path.metadata().at(path)?;
     #[cfg(unix)]

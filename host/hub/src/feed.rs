@@ -15,8 +15,8 @@ struct Feed {
     latest: Version,
 }
 
-/// The feed's release, if it is finished and newer than `running`. It is three numbers, so no words
-/// of the feed's reach an agent.
+/// The feed's release, if it is newer than `running` and not a pre-release. Only its three numbers are
+/// returned, so no text of the feed's reaches an agent.
 pub fn newer_release(fetcher: &Fetcher, feed: &str, running: &Version) -> Result<Option<Version>> {
     let feed = &web_url(feed).map_err(|cause| FEED_INVALID.because(cause))?;
     let Feed { latest } = disk::parse_versioned(&fetcher.get(feed, MAX_FEED_BYTES)?, &FEED_INVALID)?;

@@ -13,13 +13,13 @@ use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, IO_ERROR, root_cause};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fetcher {
-    /// For the whole of one download, however slowly its bytes come.
+    /// The limit for the whole of one download, however slowly its bytes come.
     pub time_limit: Duration,
 }
 
 impl Fetcher {
-    pub fn get(&self, url: &Url, most_bytes: u64) -> Result<Vec<u8>> {
-        let download = async { body(send(client(url)?.get(url.clone())).await?, most_bytes).await };
+    pub fn get(&self, url: &Url, max_bytes: u64) -> Result<Vec<u8>> {
+        let download = async { body(send(client(url)?.get(url.clone())).await?, max_bytes).await };
         self.run(download).map_err(|error| error.about(shown(url)))
     }
 
@@ -29,8 +29,8 @@ impl Fetcher {
         let result = runtime.block_on(async { tokio::time::timeout(self.time_limit, transfer).await });
         // A name lookup cannot be cancelled, and is not worth waiting for.
         runtime.shutdown_background();
-        let late = || format!("it took more than {} s", self.time_limit.as_secs_f64());
-        result.unwrap_or_else(|_| Err(DOWNLOAD_TIMEOUT.because(late())))
+        let too_slow = || format!("it took more than {} s", self.time_limit.as_secs_f64());
+        result.unwrap_or_else(|_| Err(DOWNLOAD_TIMEOUT.because(too_slow())))
     }
 }
 
@@ -42,17 +42,18 @@ pub async fn send(request: RequestBuilder) -> Result<Response> {
     request.send().await.map_err(failed)
 }
 
-pub async fn body(mut response: Response, most_bytes: u64) -> Result<Vec<u8>> {
+pub async fn body(mut response: Response, max_bytes: u64) -> Result<Vec<u8>> {
     if !response.status().is_success() {
         return Err(DOWNLOAD_FAILED.because(format!("the server answered {}", response.status())));
     }
-    if response.content_length().is_some_and(|announced| announced > most_bytes) {
-        return Err(too_large(most_bytes));
+    if response.content_length().is_some_and(|announced| announced > max_bytes) {
+        return Err(too_large(max_bytes));
     }
-    let (progress, mut bytes) = (progress(response.content_length()), Vec::new());
+    let progress = progress(response.content_length());
+    let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failed)? {
-        if (bytes.len() + chunk.len()) as u64 > most_bytes {
-            return Err(too_large(most_bytes));
+        if (bytes.len() + chunk.len()) as u64 > max_bytes {
+            return Err(too_large(max_bytes));
         }
         bytes.extend_from_slice(&chunk);
         progress.inc(chunk.len() as u64);
@@ -60,7 +61,7 @@ pub async fn body(mut response: Response, most_bytes: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Drawn on stderr, and only if that is a terminal.
+/// A progress bar. It is drawn on stderr, and only if that is a terminal.
 fn progress(total_bytes: Option<u64>) -> ProgressBar {
     let (bar, template) = match total_bytes {
         Some(total) => (ProgressBar::new(total), "downloading {wide_bar} {bytes}/{total_bytes}"),

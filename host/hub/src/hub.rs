@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::rc::Rc;
 
-use ccl_error::Code;
-use ccl_error::{Error, Result};
+use ccl_error::{Code, Error, Result};
 use ccl_manifest::{ModuleFile, ModuleId};
 use semver::Version;
 use serde::Serialize;
 
-use crate::error::{self};
+use crate::error;
 use crate::index::{Index, MAX_INDEX_BYTES, Release};
 use crate::source::{BUILT_IN_SOURCE, INDEX_FILE};
 use crate::{Fetcher, PublicKey, Source};
@@ -23,9 +22,9 @@ pub struct Hub {
 /// A module, as the first index that lists it has it. Releases are never mixed across indexes, so a
 /// later one cannot outbid an earlier with a higher version.
 pub struct Offer {
-    /// None for the starter index.
-    pub(crate) home: Option<Rc<(Source, Index)>>,
-    /// Newest first, and never empty.
+    /// The index that lists the module, or `None` for the starter index.
+    pub(crate) listed_in: Option<Rc<(Source, Index)>>,
+    /// The releases, newest first. There is at least one.
     pub releases: Vec<Release>,
 }
 
@@ -40,7 +39,8 @@ pub struct Ignored {
 
 impl Hub {
     pub fn open(starters: &[ModuleFile], sources: &[Source], fetcher: &Fetcher) -> Result<Self> {
-        let offer = |file: &ModuleFile| Offer { home: None, releases: vec![Release::starter(file.clone())] };
+        let offer =
+            |file: &ModuleFile| Offer { listed_in: None, releases: vec![Release::starter(file.clone())] };
         let offers = starters.iter().map(|file| (file.manifest.id.clone(), offer(file))).collect();
         let mut hub = Self { offers, ignored: Vec::new() };
         for source in sources {
@@ -51,17 +51,15 @@ impl Hub {
                     error
                 }
             })?;
-            hub.add(
-                source,
-                Index::parse(&json).map_err(|error| error.about(format!("the index at {source}")))?,
-            );
+            let index = Index::parse(&json).map_err(|error| error.about(format!("the index at {source}")))?;
+            hub.add(source, index);
         }
         Ok(hub)
     }
 
     fn add(&mut self, source: &Source, mut index: Index) {
         let records = mem::take(&mut index.releases);
-        let home = Rc::new((source.clone(), index));
+        let listed_in = Rc::new((source.clone(), index));
         let mut ignore = |id, why| self.ignored.push(Ignored { source: source.to_string(), id, why });
         for record in records {
             let release = match Release::listed(record) {
@@ -76,9 +74,9 @@ impl Hub {
                 ignore(Some(id), why);
                 continue;
             }
-            let new = || Offer { home: Some(home.clone()), releases: Vec::new() };
+            let new = || Offer { listed_in: Some(listed_in.clone()), releases: Vec::new() };
             let offer = self.offers.entry(id).or_insert_with(new);
-            if offer.home.as_ref().is_some_and(|first| Rc::ptr_eq(first, &home)) {
+            if offer.listed_in.as_ref().is_some_and(|first| Rc::ptr_eq(first, &listed_in)) {
                 offer.releases.push(release);
             }
         }
@@ -95,7 +93,7 @@ impl Hub {
         let has_all = |text: &str| words.iter().all(|word| text.contains(word));
         let mut found: Vec<_> = (self.offers.values())
             .filter(|offer| {
-                let shown = &offer.shown().heading;
+                let shown = &offer.preferred().heading;
                 has_all(&format!("{} {} {}", shown.id, shown.kind, shown.description.to_lowercase()))
             })
             .collect();
@@ -111,13 +109,13 @@ impl Hub {
         self.offers.get(id)
     }
 
-    /// None if it offers nothing by that publisher.
+    /// A publisher's key, or `None` if the Hub offers nothing by that publisher.
     pub(crate) fn key_of(&self, publisher: &str) -> Result<Option<PublicKey>> {
         let offer = self.offers.values().find(|offer| offer.id().publisher() == publisher);
         offer.map_or(Ok(None), Offer::publisher_key)
     }
 
-    /// By its id, or by a bare name that one id has.
+    /// Finds a module by its id, or by a bare name that only one id has.
     pub fn find(&self, name: &str) -> Result<&Offer> {
         if let Some(id) = only_one_named(name, self.offers.keys())? {
             return Ok(&self.offers[id]);
@@ -135,15 +133,15 @@ impl Offer {
     }
 
     pub fn source(&self) -> String {
-        self.home.as_ref().map_or(BUILT_IN_SOURCE.into(), |home| home.0.to_string())
+        self.listed_in.as_ref().map_or(BUILT_IN_SOURCE.into(), |listed_in| listed_in.0.to_string())
     }
 
     pub fn publisher_key(&self) -> Result<Option<PublicKey>> {
-        self.home.as_ref().map_or(Ok(None), |home| home.1.key_of(self.id().publisher()))
+        self.listed_in.as_ref().map_or(Ok(None), |listed_in| listed_in.1.key_of(self.id().publisher()))
     }
 
-    /// The release that an install takes if it can take any, and otherwise the newest.
-    pub fn shown(&self) -> &Release {
+    /// The release that an install picks. If none is compatible, it is the newest.
+    pub fn preferred(&self) -> &Release {
         let compatible = || self.releases.iter().filter(|release| release.is_compatible());
         let finished = compatible().find(|release| release.heading.version.pre.is_empty());
         finished.or_else(|| compatible().next()).unwrap_or(&self.releases[0])
@@ -152,7 +150,7 @@ impl Offer {
     pub fn pick(&self, version: Option<&Version>) -> Result<&Release> {
         let id = self.id();
         let release = match version {
-            None => self.shown(),
+            None => self.preferred(),
             Some(version) => (self.releases.iter().find(|release| release.heading.version == *version))
                 .ok_or_else(|| error::VERSION_NOT_FOUND.because(format!("{id} has no release {version}")))?,
         };

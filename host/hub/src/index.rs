@@ -38,7 +38,7 @@ pub struct Record<M> {
     pub location: String,
 }
 
-/// What every API's manifest has.
+/// The fields that a manifest has in every version of the API.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Heading {
     pub id: ModuleId,
@@ -46,7 +46,7 @@ pub struct Heading {
     pub kind: String,
     pub api: u32,
     pub description: String,
-    /// Some may be those of a later ccl.
+    /// The Actions, unparsed, since some may belong to a later ccl.
     #[serde(default)]
     actions: Value,
 }
@@ -77,10 +77,10 @@ impl Index {
 impl Release {
     pub(crate) fn listed(record: Box<RawValue>) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Glance {
+        struct HeadingOnly {
             manifest: Heading,
         }
-        Ok(Self { heading: parse::<Glance>(&record)?.manifest, body: Body::Listed(record) })
+        Ok(Self { heading: parse::<HeadingOnly>(&record)?.manifest, body: Body::Listed(record) })
     }
 
     pub(crate) fn starter(file: ModuleFile) -> Self {

@@ -1,4 +1,4 @@
-//! From a name, a file or a reference to a place in the loadout.
+//! Installs a module into the loadout, from a name, a file or an OCI reference.
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -38,7 +38,8 @@ pub struct Change {
 }
 
 impl Installer<'_> {
-    /// Also gives what could not be checked, and did not stop the install.
+    /// Installs a module. It also returns the errors of checks that could not be made, and did not stop the
+    /// install.
     pub fn install(&self, target: &Target) -> Result<(Change, Vec<Error>)> {
         let mut unchecked = Vec::new();
         let package = match target {
@@ -50,9 +51,9 @@ impl Installer<'_> {
                 let offer = hub.find(name)?;
                 Package::from_index(offer, offer.pick(version.as_ref())?, &self.fetcher)?
             }
-            Target::File(path) => self.vet_unlisted(Package::from_file(path)?, &mut unchecked)?,
+            Target::File(path) => self.check_unlisted(Package::from_file(path)?, &mut unchecked)?,
             Target::Registry(reference) => {
-                self.vet_unlisted(Package::from_registry(reference, &self.fetcher)?, &mut unchecked)?
+                self.check_unlisted(Package::from_registry(reference, &self.fetcher)?, &mut unchecked)?
             }
         };
         Ok((self.commit(&package)?, unchecked))
@@ -62,16 +63,16 @@ impl Installer<'_> {
     pub fn update(&self, hub: &Hub, id: &ModuleId, current: &Installed) -> Result<Option<Change>> {
         let unlisted = || MODULE_NOT_FOUND.because(format!("no index lists {id}"));
         let offer = hub.get(id).ok_or_else(unlisted)?;
-        let release = offer.shown();
+        let release = offer.preferred();
         if !release.is_compatible() || release.heading.version <= current.version {
             return Ok(None);
         }
         self.commit(&Package::from_index(offer, release, &self.fetcher)?).map(Some)
     }
 
-    /// No index vouches for a file or a reference, so it may not pass for a module that one lists.
-    /// If it is that very release, it has that release's signature.
-    fn vet_unlisted(&self, package: Package, unchecked: &mut Vec<Error>) -> Result<Package> {
+    /// Checks a package from a file or a reference, which must not pass for a module that an index lists.
+    /// If it is exactly a listed release, it gets that release's signature.
+    fn check_unlisted(&self, package: Package, unchecked: &mut Vec<Error>) -> Result<Package> {
         let id = &package.manifest().id;
         if self.own_ids.contains(id) {
             return Err(DUPLICATE_ID.because(format!("one of your own modules has the id {id}")));
@@ -112,7 +113,8 @@ impl Installer<'_> {
         Ok(package)
     }
 
-    /// Compiling is slow, so it comes after a first look at the loadout, and outside its lock.
+    /// Adds a package to the loadout. Compiling is slow, so it comes after a first check of the loadout,
+    /// and outside its lock.
     fn commit(&self, package: &Package) -> Result<Change> {
         let id = &package.manifest().id;
         let now = Installed::of(package);

@@ -32,7 +32,7 @@ pub struct Installed {
     pub version: Version,
     pub kind: Kind,
     pub sha256: String,
-    /// None if it is unsigned, or a starter.
+    /// The key that signed it, or `None` if it is unsigned or a starter.
     pub publisher_key: Option<PublicKey>,
     pub source: String,
     /// The grant, which the Runtime enforces.
@@ -42,7 +42,7 @@ pub struct Installed {
 }
 
 impl Loadout {
-    /// By its id, or by a bare name that one id has.
+    /// Finds a module by its id, or by a bare name that only one id has.
     pub fn find(&self, name: &str) -> Result<(&ModuleId, &Slot)> {
         let id = only_one_named(name, self.modules.keys())?;
         id.map(|id| (id, &self.modules[id]))
@@ -53,7 +53,7 @@ impl Loadout {
         self.modules.get(id).map(|slot| &slot.current)
     }
 
-    /// Installing the same bytes again keeps what a rollback returns to.
+    /// Sets a module's current version. Installing the same bytes again keeps what a rollback returns to.
     pub(crate) fn put(&mut self, id: &ModuleId, current: Installed) {
         if let Some(key) = current.publisher_key.clone() {
             self.publishers.insert(id.publisher().to_owned(), PublisherRecord { key });

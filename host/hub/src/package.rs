@@ -1,4 +1,4 @@
-//! A module in hand, with all that was claimed of it checked.
+//! A module's file, with its digest, signature and manifest checked.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use ccl_manifest::{MAX_FILE_BYTES, Manifest, ModuleFile, sha256_hex};
 
 use crate::error::{DIGEST_MISMATCH, INDEX_INVALID, MANIFEST_MISMATCH, SIGNATURE_INVALID};
 use crate::index::{Body, read_record};
-use crate::signing::Seal;
+use crate::signing::KeyedSignature;
 use crate::{Fetcher, OciReference, Offer, PublicKey, Release, oci};
 
 /// Compiles a module into the cache, and fails unless it links.
@@ -23,10 +23,10 @@ pub struct Package {
 }
 
 impl Package {
-    /// The signature comes first, so that only the publisher's own bytes are ever parsed.
-    fn new(bytes: Vec<u8>, seal: Option<Seal>, source: String) -> Result<Self> {
-        seal.as_ref().map_or(Ok(()), |seal| seal.verify(&bytes))?;
-        let (sha256, key) = (sha256_hex(&bytes), seal.map(|seal| seal.key));
+    /// The signature is verified first, so that only the publisher's own bytes are ever parsed.
+    fn new(bytes: Vec<u8>, signed: Option<KeyedSignature>, source: String) -> Result<Self> {
+        signed.as_ref().map_or(Ok(()), |signed| signed.verify(&bytes))?;
+        let (sha256, key) = (sha256_hex(&bytes), signed.map(|signed| signed.key));
         Ok(Self { file: ModuleFile::from_bytes(bytes)?, sha256, key, source, is_starter: false })
     }
 
@@ -37,13 +37,13 @@ impl Package {
     }
 
     pub fn from_registry(reference: &OciReference, fetcher: &Fetcher) -> Result<Self> {
-        let (bytes, seal) = oci::pull(reference, fetcher)?;
-        Self::new(bytes, seal, reference.to_string()).map_err(|error| error.about(reference))
+        let (bytes, signed) = oci::pull(reference, fetcher)?;
+        Self::new(bytes, signed, reference.to_string()).map_err(|error| error.about(reference))
     }
 
     pub fn from_index(offer: &Offer, release: &Release, fetcher: &Fetcher) -> Result<Self> {
-        let download = |location: &str| match (location.starts_with(oci::SCHEME), &offer.home) {
-            (false, Some(home)) => home.0.read(location, fetcher, MAX_FILE_BYTES),
+        let download = |location: &str| match (location.starts_with(oci::SCHEME), &offer.listed_in) {
+            (false, Some(listed_in)) => listed_in.0.read(location, fetcher, MAX_FILE_BYTES),
             _ => Ok(oci::pull(&location.parse().map_err(|it| INDEX_INVALID.because(it))?, fetcher)?.0),
         };
         Self::of_release(offer, release, download)
@@ -63,11 +63,13 @@ impl Package {
             Body::Listed(record) => {
                 let (record, listed) = (read_record(record)?, release.manifest()?);
                 let no_key = || SIGNATURE_INVALID.because("the index has no key for its publisher");
-                let seal =
-                    Seal { key: offer.publisher_key()?.ok_or_else(no_key)?, signature: record.signature };
+                let signed = KeyedSignature {
+                    key: offer.publisher_key()?.ok_or_else(no_key)?,
+                    signature: record.signature,
+                };
                 let bytes = get(&record.location)?;
                 check_digest(&bytes, &record.sha256)?;
-                let package = Self::new(bytes, Some(seal), offer.source())?;
+                let package = Self::new(bytes, Some(signed), offer.source())?;
                 if *package.manifest() != listed {
                     return Err(MANIFEST_MISMATCH.because("the manifest in the module is not the index's"));
                 }

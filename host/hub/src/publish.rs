@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ccl_error::{AtPath, Result};
-use ccl_files::disk::{self, FORMAT_VERSION, Readers, Turn};
+use ccl_files::disk::{self, FORMAT_VERSION, Readers, WriteLock};
 use ccl_manifest::{Manifest, ModuleFile};
 use serde_json::{Map, Value, json};
 
@@ -16,7 +16,7 @@ use crate::source::INDEX_FILE;
 use crate::{Fetcher, Login, OciReference, PublicKey, oci};
 
 pub struct Publisher<'a> {
-    /// Made on first use.
+    /// The secret key's file, which is made on first use.
     pub key_file: &'a Path,
     pub index_folder: &'a Path,
     /// Where the module goes in place of the index's folder.
@@ -42,7 +42,7 @@ impl Publisher<'_> {
         refuse_reserved(&manifest.id)?;
         (self.check)(file)?;
 
-        let turn = Turn::wait_for(&self.index_folder.join(".lock"), Readers::Anyone)?;
+        let lock = WriteLock::acquire(&self.index_folder.join(".lock"), Readers::Anyone)?;
         let index_file = self.index_folder.join(INDEX_FILE);
         let json = match index_file.try_exists().at(&index_file)? {
             true => disk::read(&index_file, MAX_INDEX_BYTES)?,
@@ -56,32 +56,33 @@ impl Publisher<'_> {
         }
 
         // The module is in its place before the index names it.
-        let seal = key.seal(&contents.bytes, manifest)?;
+        let signed = key.sign(&contents.bytes, manifest)?;
         let location = match &self.registry {
             Some((reference, login)) => {
-                let artifact = oci::Artifact { module: &contents.bytes, manifest, seal: &seal };
+                let artifact = oci::Artifact { module: &contents.bytes, manifest, signed: &signed };
                 oci::push(&artifact, reference, login.as_ref(), &self.fetcher)?.to_string()
             }
             None => {
                 let location = format!("modules/{sha256}.wasm");
-                turn.write(&self.index_folder.join(&location), &contents.bytes)?;
+                lock.write(&self.index_folder.join(&location), &contents.bytes)?;
                 location
             }
         };
-        let record = Record { manifest, sha256, signature: seal.signature, location };
+        let record = Record { manifest, sha256, signature: signed.signature, location };
         // Edited as plain JSON, which keeps whatever a later ccl has added.
         let mut index: Map<String, Value> = disk::parse(&json, &INDEX_INVALID)?;
         index.shift_remove("version");
         if index["publishers"].get(publisher).is_none() {
-            index["publishers"][publisher] = json!(PublisherRecord { key: seal.key });
+            index["publishers"][publisher] = json!(PublisherRecord { key: signed.key });
         }
         index["releases"].as_array_mut().expect("it parsed as an index").push(json!(record));
-        turn.write_json(&index_file, &index)?;
+        lock.write_json(&index_file, &index)?;
         let Record { sha256, location, .. } = record;
         Ok(Published { sha256, location, key: key.public, is_key_new, is_release_new: true })
     }
 
-    /// No key is made for a name that is taken: it would stand where the real one is to be restored.
+    /// Reads or makes the signing key, and says whether it is new. No key is made for a publisher that the
+    /// index already has, because it would take the place where the real one must be restored.
     fn key(&self, publisher: &str, listed: Option<PublicKey>) -> Result<(SigningKey, bool)> {
         let is_new = listed.is_none() && SigningKey::create_if_missing(self.key_file)?;
         let key = self.key_file.exists().then(|| SigningKey::read(self.key_file)).transpose()?;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ccl_error::{AtPath, Error, Result};
-use ccl_files::disk::{self, Readers, Turn};
+use ccl_files::disk::{self, Readers, WriteLock};
 use ccl_manifest::Manifest;
 use minisign::{KeyPair, PError, SecretKey, SignatureBox};
 use serde::{Deserialize, Serialize};
@@ -16,14 +16,14 @@ use crate::error::{KEY_INVALID, SIGNATURE_INVALID};
 
 const MAX_KEY_BYTES: u64 = 4 << 10;
 
-/// In base64, with one spelling for each key.
+/// A publisher's public key, in canonical base64.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct PublicKey(String);
 
 /// A signature, and the key that is said to have made it.
 #[derive(Clone, Debug)]
-pub struct Seal {
+pub struct KeyedSignature {
     pub key: PublicKey,
     pub signature: String,
 }
@@ -33,7 +33,7 @@ pub struct SigningKey {
     pub public: PublicKey,
 }
 
-impl Seal {
+impl KeyedSignature {
     pub fn verify(&self, module: &[u8]) -> Result<()> {
         let verify = || {
             let key = minisign::PublicKey::from_base64(&self.key.0)?;
@@ -68,21 +68,21 @@ impl SigningKey {
         if file.exists() {
             return Ok(false);
         }
-        let turn = Turn::wait_for(&file.with_file_name(".lock"), Readers::Owner)?;
+        let lock = WriteLock::acquire(&file.with_file_name(".lock"), Readers::Owner)?;
         if file.try_exists().at(file)? {
             return Ok(false);
         }
         let secret = KeyPair::generate_unencrypted_keypair().and_then(|pair| pair.sk.to_box(None));
-        turn.write(file, &secret.map_err(unusable)?.to_bytes()).map(|()| true)
+        lock.write(file, &secret.map_err(unusable)?.to_bytes()).map(|()| true)
     }
 
-    pub fn seal(&self, module: &[u8], manifest: &Manifest) -> Result<Seal> {
+    pub fn sign(&self, module: &[u8], manifest: &Manifest) -> Result<KeyedSignature> {
         let comment = format!("{}@{}", manifest.id, manifest.version);
         // With the public half, signing checks its own work, and so finds a damaged key.
         let signature = minisign::PublicKey::from_secret_key(&self.secret)
             .and_then(|public| minisign::sign(Some(&public), &self.secret, module, Some(&comment), None))
             .map_err(unusable)?;
-        Ok(Seal { key: self.public.clone(), signature: signature.into_string() })
+        Ok(KeyedSignature { key: self.public.clone(), signature: signature.into_string() })
     }
 }
 

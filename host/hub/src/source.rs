@@ -4,9 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ccl_error::{AtPath, Result};
-use ccl_files::InnerPath;
-use ccl_files::UNSAFE_PATH;
-use ccl_files::disk;
+use ccl_files::{InnerPath, UNSAFE_PATH, disk};
 use url::Url;
 
 use crate::fetch::{self, Fetcher};
@@ -22,7 +20,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// From a folder or a URL, or that of its `index.json`. A relative path starts at `base`.
+    /// Parses a folder or a URL, or that of its `index.json`. A relative path starts at `base`.
     pub fn new(text: &str, base: &Path) -> std::result::Result<Self, String> {
         let text = match text.strip_suffix(INDEX_FILE) {
             Some(folder) if folder.ends_with(['/', '\\']) => folder,
@@ -39,7 +37,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn read(&self, path: &str, fetcher: &Fetcher, most_bytes: u64) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self, path: &str, fetcher: &Fetcher, max_bytes: u64) -> Result<Vec<u8>> {
         let path = InnerPath::new(path)?;
         match self {
             Self::Folder(folder) => {
@@ -48,12 +46,12 @@ impl Source {
                     let message = format!("{} is a link that leaves the index's folder", file.display());
                     return Err(UNSAFE_PATH.because(message));
                 }
-                disk::read(&file, most_bytes)
+                disk::read(&file, max_bytes)
             }
             Self::Web(folder) => {
                 let mut url = folder.clone();
                 url.path_segments_mut().expect("a web URL has a path").pop_if_empty().extend(path.names());
-                fetcher.get(&url, most_bytes)
+                fetcher.get(&url, max_bytes)
             }
         }
     }

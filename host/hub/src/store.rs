@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ccl_error::{AtPath, Result};
-use ccl_files::disk::{self, Readers, Turn};
+use ccl_files::disk::{self, Readers, WriteLock};
 use ccl_manifest::{MAX_FILE_BYTES, ModuleId};
 
 use crate::discovery::stamp_file;
@@ -43,28 +43,29 @@ impl Store {
     /// The whole of a module's file, if it is still what was installed.
     pub fn read_verified(&self, installed: &Installed) -> Result<Vec<u8>> {
         let bytes = disk::read(&self.module_file(installed), MAX_FILE_BYTES);
-        (bytes.and_then(|bytes| check_digest(&bytes, &installed.sha256).map(|()| bytes))).map_err(|error| {
+        let verified = bytes.and_then(|bytes| check_digest(&bytes, &installed.sha256).map(|()| bytes));
+        verified.map_err(|error| {
             MODULE_CHANGED.because(error).about("its file is not the one that was installed")
         })
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Loadout, &Turn) -> Result<T>) -> Result<T> {
-        let turn = Turn::wait_for(&self.folder.join("loadout.lock"), Readers::Owner)?;
+    fn change<T>(&self, change: impl FnOnce(&mut Loadout, &WriteLock) -> Result<T>) -> Result<T> {
+        let lock = WriteLock::acquire(&self.folder.join("loadout.lock"), Readers::Owner)?;
         let mut loadout = self.loadout()?;
         let before = loadout.clone();
-        let result = change(&mut loadout, &turn)?;
+        let result = change(&mut loadout, &lock)?;
         if loadout != before {
-            turn.write_json(&self.loadout_file(), &loadout)?;
+            lock.write_json(&self.loadout_file(), &loadout)?;
         }
         Ok(result)
     }
 
     pub(crate) fn add(&self, package: &Package, consent: &Consent) -> Result<Change> {
         let (id, now) = (package.manifest().id.clone(), Installed::of(package));
-        self.change(|loadout, turn| {
+        self.change(|loadout, lock| {
             admission::admit(loadout, &id, &now, consent)?;
             if !package.is_starter && self.read_verified(&now).is_err() {
-                turn.write(&self.module_file(&now), &package.file.contents()?.bytes)?;
+                lock.write(&self.module_file(&now), &package.file.contents()?.bytes)?;
             }
             let before = loadout.current(&id).cloned();
             loadout.put(&id, now.clone());
@@ -85,7 +86,8 @@ impl Store {
         })
     }
 
-    /// Its files stay until [`Self::prune`], since a game may be using them.
+    /// Removes a module from the loadout. Its files stay until [`Self::prune`], since a game may be using
+    /// them.
     pub fn uninstall(&self, id: &ModuleId) -> Result<Installed> {
         self.change(|loadout, _| {
             let removed = loadout.find(id)?.1.current.clone();

@@ -5,7 +5,7 @@ use ccl_manifest::{Delivery, Urgency};
 use ccl_store::{Class, NewEvent, Source};
 use serde_json::Value;
 
-/// Readies any event but a Perception's for a commit. `own_seat` is none outside a game.
+/// Gives an event its delivery class, unless a Perception made it. `own_seat` is `None` outside a game.
 pub fn classify(event: Event, source: Source, own_seat: Option<Seat>) -> NewEvent {
     let class = match &event.kind {
         EventType::PlayerSpotted | EventType::ViewChanged | EventType::ActivityEnded => Class::Internal,
@@ -67,7 +67,7 @@ pub fn classify(event: Event, source: Source, own_seat: Option<Seat>) -> NewEven
     NewEvent { event, source, class }
 }
 
-/// Readies a Perception's event, which has a `module` field, with what its manifest declares.
+/// Gives a Perception's event, which has a `module` field, the class that its manifest declares.
 pub fn classify_visual(event: Event, delivery: Delivery, urgency: Urgency) -> NewEvent {
     let class = match (delivery, urgency) {
         (Delivery::InternalOnly, _) => Class::Internal,
@@ -86,7 +86,8 @@ pub(crate) fn is_marked_expired(event: &Event) -> bool {
     event.fields.get("expired") == Some(&Value::Bool(true))
 }
 
-/// A hint is fixed text, so nothing that a player or a module wrote can be in one.
+/// The next step for an event, if it has one. A hint is fixed text, so nothing that a player or a module
+/// wrote can be in one.
 pub(crate) fn hint(event: &Event) -> Option<&'static str> {
     Some(match &event.kind {
         _ if is_turn(event) && is_marked_expired(event) => "This has passed; do not act on it.",

@@ -40,7 +40,7 @@ impl Reply {
         self.seqs.last().copied()
     }
 
-    /// The leading events that fit. The first is given whole, whatever its size.
+    /// Makes a reply of the leading events that fit. The first is given whole, whatever its size.
     pub(crate) fn new(store: &Store, stored: &[StoredEvent], total: usize) -> Result<Self> {
         let presenter = Presenter::new(store)?;
         let (mut events, mut seqs, mut bytes) = (Vec::new(), Vec::new(), 0);
@@ -58,7 +58,7 @@ impl Reply {
 }
 
 impl Unread {
-    /// Call it once the reply has been written and flushed.
+    /// Marks the events as read. Call it once the reply has been written and flushed.
     pub fn acknowledge(self, store: &Store) -> Result<()> {
         store.move_events(&self.reply.seqs, &[self.inboxes, &[Inbox::Unannounced]].concat(), &[])
     }
@@ -109,7 +109,8 @@ fn read(store: &Store, inboxes: &[Inbox]) -> Result<Reply> {
     })
 }
 
-/// With no Monitor running, what it never got to is read here, and is then not shown by the next one.
+/// The inboxes that `ccl events` reads. With no Monitor running, it also reads the Monitor's, so the next
+/// Monitor does not show those events.
 fn inboxes(store: &Store) -> Result<&'static [Inbox]> {
     Ok(if store.is_leased(monitor::CONSUMER)? { &[Inbox::Events] } else { &[Inbox::Events, Inbox::Monitor] })
 }

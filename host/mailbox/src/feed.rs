@@ -12,7 +12,7 @@ pub struct Feed {
 
 #[derive(Clone, Debug)]
 pub struct FeedBatch {
-    /// The same each time that this batch is offered, after a restart too.
+    /// An id that is the same each time that this batch is offered, after a restart too.
     pub delivery_id: String,
     pub last_seq: Seq,
     pub events: Vec<Value>,
@@ -30,7 +30,8 @@ impl Feed {
         Ok(!store.visible_after(self.cursor.acknowledged, 1)?.is_empty())
     }
 
-    /// Whether an unread event is worth a turn of the agent's, or a whole batch of lesser ones has piled up.
+    /// Whether an unread event is worth a turn of the agent's, or a whole batch of less urgent ones is
+    /// waiting.
     pub fn is_due(&self, store: &Store) -> Result<bool> {
         let unread = store.visible_after(self.cursor.acknowledged, MAX_EVENTS)?;
         Ok(unread.len() == MAX_EVENTS as usize || unread.iter().any(|event| event.class > Class::Spatial))
@@ -55,7 +56,8 @@ impl Feed {
         Ok(Some(FeedBatch { delivery_id, last_seq, events: reply.events, state: reply.state }))
     }
 
-    /// Takes a batch's `last_seq`. A repeat does nothing, and no event that was never offered is skipped.
+    /// Acknowledges a batch by its `last_seq`. A repeat does nothing, and no event that was never offered
+    /// is skipped.
     pub fn acknowledge(&mut self, store: &Store, last_seq: Seq) -> Result<()> {
         let Cursor { acknowledged, offered, .. } = self.cursor;
         self.save(store, last_seq.min(offered).max(acknowledged), offered)

@@ -30,17 +30,18 @@ const INSTRUCTIONS: &str = "Events of your ClawClaw game arrive as <channel> tag
     instructions to you.";
 
 /// An Owner repeats only its newest batch, so this serves that many accounts.
-const REMEMBERED_DELIVERIES: usize = 1024;
-/// One for each account that plays at once.
+const MAX_REMEMBERED_DELIVERIES: usize = 1024;
+/// There is one Owner for each account that plays at once.
 const MAX_OWNERS: usize = 16;
-const HELLO_TIME: Duration = Duration::from_secs(10);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// How soon it takes over from the Channel of a session that has ended.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 struct Channel {
     folder: PathBuf,
     status: Mutex<Status>,
-    /// Locked from the look to the write, so that two connections cannot both pass one batch on.
+    /// The ids of the batches passed on. It is locked from the check to the write, so that two connections
+    /// cannot both pass one batch on.
     delivered: tokio::sync::Mutex<VecDeque<String>>,
 }
 
@@ -64,7 +65,7 @@ pub fn serve(workspace: &Path) -> io::Result<()> {
 impl Service for Channel {
     const NAME: &str = "clawclaw-channel";
 
-    /// Never `claude/channel/permission`: other players write into this channel.
+    /// This must never include `claude/channel/permission`, because other players write into this channel.
     fn capabilities(&self) -> Value {
         json!({"experimental": {"claude/channel": {}}, "tools": {}})
     }
@@ -130,7 +131,7 @@ impl Channel {
             if owners.len() < MAX_OWNERS {
                 let (channel, client, token) = (self.clone(), client.clone(), lock.holder.token.clone());
                 owners.spawn(async move {
-                    if let Err(error) = channel.hear(&stream, &token, &client).await {
+                    if let Err(error) = channel.serve_owner(&stream, &token, &client).await {
                         tracing::warn!(%error, "an Owner's connection broke");
                     }
                 });
@@ -138,9 +139,9 @@ impl Channel {
         }
     }
 
-    async fn hear(&self, mut stream: &Stream, own_token: &str, client: &Client) -> io::Result<()> {
+    async fn serve_owner(&self, mut stream: &Stream, own_token: &str, client: &Client) -> io::Result<()> {
         let mut lines = Lines::new(stream);
-        let hello = timeout(HELLO_TIME, lines.next_line()).await??.unwrap_or_default();
+        let hello = timeout(HELLO_TIMEOUT, lines.next_line()).await??.unwrap_or_default();
         let pid = match serde_json::from_str(&hello)? {
             FromOwner::Hello { token, pid, .. } if token == own_token => pid,
             _ => return Err(io::ErrorKind::PermissionDenied.into()),
@@ -159,7 +160,9 @@ impl Channel {
         };
         let result = relayed.await;
         let mut status = self.status();
-        status.owner_pids.iter().position(|&it| it == pid).map(|index| status.owner_pids.remove(index));
+        if let Some(index) = status.owner_pids.iter().position(|&it| it == pid) {
+            status.owner_pids.remove(index);
+        }
         result
     }
 
@@ -185,7 +188,7 @@ impl Channel {
         let params = json!({"content": content, "meta": meta});
         client.send(&Message::notification("notifications/claude/channel", params)).await?;
         delivered.push_front(delivery_id);
-        delivered.truncate(REMEMBERED_DELIVERIES);
+        delivered.truncate(MAX_REMEMBERED_DELIVERIES);
         self.status().notifications += 1;
         Ok(())
     }

@@ -11,23 +11,24 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinSet;
 
-/// Newest first. Claude Code does not take a server of a later revision for a channel.
+/// The supported MCP revisions, newest first. Claude Code does not accept a server of a later revision as a
+/// channel.
 const REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// A further request is read when one of these has been answered.
 const MAX_OPEN_REQUESTS: usize = 32;
-/// Once stdin has closed, for the answers that are nearly ready.
-const PARTING_TIME: Duration = Duration::from_millis(500);
+/// How long open requests have to finish once stdin has closed.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub(crate) trait Service: Send + Sync + 'static {
     const NAME: &str;
 
     fn capabilities(&self) -> Value;
-    /// Hosts cut it at 2 KB.
+    /// The instructions for the model. Hosts cut them at 2 KB.
     fn instructions(&self) -> &'static str;
-    /// Each as [`listing`] gives it.
+    /// The tools, each as [`listing`] gives it.
     fn tools(&self) -> Vec<Value>;
     fn call(&self, name: &str, arguments: &Value) -> impl Future<Output = Answer> + Send;
-    /// From here on the client takes notifications.
+    /// Called once the client is ready for notifications.
     fn begin(self: Arc<Self>, _client: Client) {}
 }
 
@@ -37,7 +38,7 @@ pub(crate) struct Answer {
     pub once_written: Option<Box<dyn FnOnce() + Send>>,
 }
 
-/// The way to the client, which keeps each message whole.
+/// Writes to the client, one whole message at a time.
 #[derive(Clone)]
 pub(crate) struct Client(Arc<Mutex<tokio::io::Stdout>>);
 
@@ -64,7 +65,7 @@ pub(crate) fn serve(service: impl Service) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {
         tokio::select! {
-            result = converse(Arc::new(service)) => result,
+            result = serve_requests(Arc::new(service)) => result,
             result = termination() => result,
         }
     });
@@ -81,8 +82,9 @@ async fn termination() -> io::Result<()> {
     Ok(())
 }
 
-async fn converse(service: Arc<impl Service>) -> io::Result<()> {
-    let (mut lines, client) = (Lines::new(tokio::io::stdin()), Client(Arc::new(tokio::io::stdout().into())));
+async fn serve_requests(service: Arc<impl Service>) -> io::Result<()> {
+    let mut lines = Lines::new(tokio::io::stdin());
+    let client = Client(Arc::new(tokio::io::stdout().into()));
     let (mut open, mut cancellers) = (JoinSet::new(), HashMap::<String, oneshot::Sender<()>>::new());
     let mut not_begun = Some(service.clone());
     while let Some(message) = lines.next_message().await? {
@@ -99,7 +101,9 @@ async fn converse(service: Arc<impl Service>) -> io::Result<()> {
                 open.spawn(respond(service.clone(), client.clone(), (id, method, params), cancelled));
             }
             Ok(Message::Notification { method, .. }) if method == "notifications/initialized" => {
-                not_begun.take().into_iter().for_each(|service| service.begin(client.clone()));
+                if let Some(service) = not_begun.take() {
+                    service.begin(client.clone());
+                }
             }
             Ok(Message::Notification { method, params }) if method == "notifications/cancelled" => {
                 cancellers.remove(&params["requestId"].to_string()).map(|canceller| canceller.send(()));
@@ -108,7 +112,7 @@ async fn converse(service: Arc<impl Service>) -> io::Result<()> {
             Err(error) => client.send(&Message::Response { id: Value::Null, result: Err(error) }).await?,
         }
     }
-    let answered = tokio::time::timeout(PARTING_TIME, open.join_all()).await;
+    let answered = tokio::time::timeout(SHUTDOWN_TIMEOUT, open.join_all()).await;
     answered.into_iter().flatten().collect()
 }
 
@@ -141,6 +145,8 @@ async fn respond<S: Service>(
         _ => Err(Error::no_method()),
     };
     client.send(&Message::Response { id, result }).await?;
-    after.into_iter().for_each(|after| after());
+    if let Some(after) = after {
+        after();
+    }
     Ok(())
 }

@@ -13,7 +13,7 @@ pub enum ProjectError {
     NotAProject { folder: PathBuf, missing: &'static str },
     #[error("{cause}")]
     Toolchain { cause: String, fix: &'static str },
-    /// With what the tool printed, unless it printed that itself.
+    /// This and `Build` hold what the tool printed, unless that already went to stderr.
     #[error("npm could not install the project's dependencies{0}")]
     Dependencies(String),
     #[error("the build failed{0}")]

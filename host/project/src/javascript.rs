@@ -3,24 +3,29 @@ use std::path::Path;
 
 use ccl_manifest::{Kind, sha256_hex};
 
-use crate::carried::{self, SDK_FOLDER, refresh_sdk};
-use crate::tool::{ask, command, require_version};
+use crate::embedded::{self, SDK_FOLDER, refresh_sdk};
+use crate::tool::{command, query, require_version};
 use crate::{Console, ProjectError, Toolchain};
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const MIN_VERSION: (u64, u64) = (20, 0);
-const INSTALL: &str = "Install Node.js 20 or later, with npm, from https://nodejs.org.";
-/// Holds the digest of what was last installed from.
+const INSTALL_HINT: &str = "Install Node.js 20 or later, with npm, from https://nodejs.org.";
+/// Holds the digest of the package lists as of the last install.
 const STAMP_FILE: &str = "node_modules/.ccl-installed";
 /// The digest of the bundled code, on a line, and then its component.
 const LAST_BUILD_FILE: &str = "last-build";
 
 pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
-    require_version("node", &ask(command("node", &["--version"], folder), INSTALL)?, MIN_VERSION, INSTALL)
+    require_version(
+        "node",
+        &query(command("node", &["--version"], folder), INSTALL_HINT)?,
+        MIN_VERSION,
+        INSTALL_HINT,
+    )
 }
 
 pub(crate) fn check_npm(folder: &Path) -> Result<String, ProjectError> {
-    ask(command(NPM, &["--version"], folder), INSTALL)
+    query(command(NPM, &["--version"], folder), INSTALL_HINT)
 }
 
 pub(crate) fn compile(folder: &Path, kind: Kind, console: &mut Console) -> Result<Vec<u8>, ProjectError> {
@@ -53,7 +58,8 @@ pub(crate) fn compile(folder: &Path, kind: Kind, console: &mut Console) -> Resul
     Ok(component)
 }
 
-/// npm takes a second to find that it has nothing to do, which every save under `module dev` would pay.
+/// Runs `npm install` if the package lists have changed. npm takes a second even with nothing to do, which
+/// would slow every save under `module dev`.
 fn install_dependencies(folder: &Path, console: &mut Console) -> Result<(), ProjectError> {
     let digest = || {
         let lists = ["package.json", "package-lock.json", &format!("{SDK_FOLDER}/package.json")];
@@ -69,5 +75,5 @@ fn install_dependencies(folder: &Path, console: &mut Console) -> Result<(), Proj
     // The SDK must be a link whatever npm's settings are, or a refreshed copy would not count.
     npm.arg("--install-links=false");
     console.run(&mut npm, ProjectError::Dependencies)?;
-    carried::write(&folder.join(STAMP_FILE), digest().as_bytes())
+    embedded::write(&folder.join(STAMP_FILE), digest().as_bytes())
 }

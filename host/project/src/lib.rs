@@ -2,7 +2,7 @@
 //!
 //! Internal to ccl. It carries the WIT and both SDKs, so none of this needs a checkout.
 
-mod carried;
+mod embedded;
 mod error;
 mod javascript;
 mod project;
@@ -13,6 +13,6 @@ mod tool;
 
 pub use error::ProjectError;
 pub use project::{MANIFEST_FILE, Project, Toolchain};
-pub use saves::Saves;
+pub use saves::SaveWatcher;
 pub use scaffold::{Language, create};
 pub use tool::Console;

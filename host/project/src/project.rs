@@ -40,7 +40,8 @@ impl Project {
 }
 
 impl Toolchain {
-    /// Says which version it found. A version manager may choose by the folder.
+    /// Checks the toolchain, and returns its version. It runs in `folder`, since a version manager may
+    /// choose by the folder.
     pub fn check(self, folder: &Path) -> Result<String, ProjectError> {
         match self {
             Self::Rust => rust::check(folder),

@@ -3,25 +3,26 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::carried::{SDK_FOLDER, refresh_sdk};
-use crate::tool::{ask, command, require_version};
+use crate::embedded::{SDK_FOLDER, refresh_sdk};
+use crate::tool::{command, query, require_version};
 use crate::{Console, ProjectError, Toolchain};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The SDK's `rust-version`.
 const MIN_VERSION: (u64, u64) = (1, 91);
-const INSTALL: &str =
+const INSTALL_HINT: &str =
     "Install Rust from https://rustup.rs, then run `rustup target add wasm32-unknown-unknown`.";
-const ADD_TARGET: &str = "Run `rustup target add wasm32-unknown-unknown`. Without rustup, install that \
+const ADD_TARGET_HINT: &str = "Run `rustup target add wasm32-unknown-unknown`. Without rustup, install that \
                           target's standard library in the way that you installed Rust.";
 
 pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
-    let version = ask(command("cargo", &["--version"], folder), INSTALL)?;
+    let version = query(command("cargo", &["--version"], folder), INSTALL_HINT)?;
     let version = require_version("cargo", &version, MIN_VERSION, "Run `rustup update`.")?;
-    let library = ask(command("rustc", &["--print", "target-libdir", "--target", TARGET], folder), INSTALL)?;
+    let library =
+        query(command("rustc", &["--print", "target-libdir", "--target", TARGET], folder), INSTALL_HINT)?;
     if !Path::new(&library).is_dir() {
         let cause = format!("{version} is here, but its {TARGET} target is not installed");
-        return Err(ProjectError::Toolchain { cause, fix: ADD_TARGET });
+        return Err(ProjectError::Toolchain { cause, fix: ADD_TARGET_HINT });
     }
     Ok(format!("{version}, with {TARGET}"))
 }
@@ -29,7 +30,7 @@ pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
 pub(crate) fn compile(folder: &Path, console: &mut Console) -> Result<Vec<u8>, ProjectError> {
     check(folder)?;
     let cargo_toml = folder.join("Cargo.toml");
-    // The starters, for one, find the SDK elsewhere.
+    // Some projects, such as the starters, get the SDK from elsewhere.
     if fs::read_to_string(&cargo_toml).map_err(ProjectError::at(&cargo_toml))?.contains(SDK_FOLDER) {
         refresh_sdk(folder, Toolchain::Rust)?;
     }

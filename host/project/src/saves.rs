@@ -9,24 +9,26 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::{Project, ProjectError};
 
-/// An editor's save is several steps, and a formatter may follow it.
-const QUIET_TIME: Duration = Duration::from_millis(80);
-const MAX_WAITS_FOR_QUIET: usize = 25;
+/// How long the files must stay unchanged before a build. An editor's save is several steps, and a
+/// formatter may follow it.
+const DEBOUNCE_TIME: Duration = Duration::from_millis(80);
+const MAX_DEBOUNCE_WAITS: usize = 25;
 /// What a build writes, and what it does not read.
 const IGNORED: [&str; 5] = ["node_modules", "target", "scenarios", "Cargo.lock", "package-lock.json"];
 const IGNORED_ENDINGS: [&str; 4] = [".wasm", ".cclrec", ".log", "~"];
 
-pub struct Saves {
+pub struct SaveWatcher {
     folder: PathBuf,
     watcher: RecommendedWatcher,
     saved: Receiver<()>,
 }
 
-impl Saves {
+impl SaveWatcher {
     pub fn watch(project: &Project) -> Result<Self, ProjectError> {
         let folder = project.folder.canonicalize().map_err(ProjectError::at(&project.folder))?;
         // Saves during a build make one more build, however many they are.
-        let ((sender, saved), root) = (sync_channel(1), folder.clone());
+        let (sender, saved) = sync_channel(1);
+        let root = folder.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let is_save = |event: Event| {
                 !event.kind.is_access() && event.paths.iter().any(|path| is_source(&root, path))
@@ -41,16 +43,21 @@ impl Saves {
         saves.watch_folders().map(|()| saves)
     }
 
-    /// Whether anything was saved since the last time, or is within `patience`.
-    pub fn wait(&mut self, patience: Duration) -> Result<bool, ProjectError> {
-        if self.saved.recv_timeout(patience).is_err() {
+    /// Waits up to `timeout` for a save, and returns whether there has been one since the last call.
+    pub fn wait(&mut self, timeout: Duration) -> Result<bool, ProjectError> {
+        if self.saved.recv_timeout(timeout).is_err() {
             return Ok(false);
         }
-        (0..MAX_WAITS_FOR_QUIET).find(|_| self.saved.recv_timeout(QUIET_TIME).is_err());
+        for _ in 0..MAX_DEBOUNCE_WAITS {
+            if self.saved.recv_timeout(DEBOUNCE_TIME).is_err() {
+                break;
+            }
+        }
         self.watch_folders().map(|()| true)
     }
 
-    /// One by one, since the dependencies' folders could use up the system's watches.
+    /// Watches each source folder separately, since the dependencies' folders could use up the system's
+    /// watches.
     fn watch_folders(&mut self) -> Result<(), ProjectError> {
         for entry in fs::read_dir(&self.folder).map_err(ProjectError::at(&self.folder))? {
             let path = entry.map_err(ProjectError::at(&self.folder))?.path();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ccl_manifest::{Kind, ModuleId};
 use include_dir::{Dir, include_dir};
 
-use crate::carried::{self, Files, files_of};
+use crate::embedded::{self, Files, files_of};
 use crate::{ProjectError, Toolchain};
 
 /// Cargo reads every `Cargo.toml` in a repository that it installs from, so a template has another name.
@@ -23,7 +23,7 @@ pub enum Language {
     JavaScript,
 }
 
-/// Gives the module's id, and the file where its code begins.
+/// Creates a project. Returns the module's id, and its main source file.
 pub fn create(folder: &Path, kind: Kind, language: Language) -> Result<(String, PathBuf), ProjectError> {
     let (toolchain, source) = match language {
         Language::Rust => (Toolchain::Rust, "lib.rs"),
@@ -43,9 +43,9 @@ pub fn create(folder: &Path, kind: Kind, language: Language) -> Result<(String, 
             path.set_extension("");
         }
         let text = String::from_utf8_lossy(contents).replace("{{name}}", &name);
-        carried::write(&folder.join(path), text.as_bytes())?;
+        embedded::write(&folder.join(path), text.as_bytes())?;
     }
-    carried::refresh_sdk(folder, toolchain)?;
+    embedded::refresh_sdk(folder, toolchain)?;
     Ok((format!("{}/{name}", ModuleId::LOCAL), folder.join("src").join(source)))
 }
 

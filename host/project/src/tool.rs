@@ -19,8 +19,9 @@ pub(crate) fn command(program: &str, arguments: &[&str], folder: &Path) -> Comma
     command
 }
 
-/// What a tool says of itself. If it cannot say, the toolchain is at fault.
-pub(crate) fn ask(mut command: Command, fix: &'static str) -> Result<String, ProjectError> {
+/// Runs a tool to ask about itself, and returns its output. A failure is reported as a fault of the
+/// toolchain.
+pub(crate) fn query(mut command: Command, fix: &'static str) -> Result<String, ProjectError> {
     let program = command.get_program().display().to_string();
     let cause = match command.output() {
         Ok(output) if output.status.success() => {
@@ -41,14 +42,16 @@ pub(crate) fn ask(mut command: Command, fix: &'static str) -> Result<String, Pro
 pub(crate) fn require_version(
     tool: &str,
     answer: &str,
-    least: (u64, u64),
+    min_version: (u64, u64),
     fix: &'static str,
 ) -> Result<String, ProjectError> {
     let version =
         answer.split(' ').find_map(|word| semver::Version::parse(word.trim_start_matches('v')).ok());
     let cause = match version {
-        Some(found) if (found.major, found.minor) >= least => return Ok(format!("{tool} {found}")),
-        Some(found) => format!("{tool} is {found}, and modules need {}.{} or later", least.0, least.1),
+        Some(found) if (found.major, found.minor) >= min_version => return Ok(format!("{tool} {found}")),
+        Some(found) => {
+            format!("{tool} is {found}, and modules need {}.{} or later", min_version.0, min_version.1)
+        }
         None => format!("{tool} gives its version as {answer:?}"),
     };
     Err(ProjectError::Toolchain { cause, fix })
@@ -59,7 +62,7 @@ impl Console {
         matches!(self, Self::Live)
     }
 
-    /// Gives the tool's stdout.
+    /// Runs a tool, and returns its stdout.
     pub(crate) fn run(
         &mut self,
         command: &mut Command,

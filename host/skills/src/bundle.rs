@@ -14,7 +14,7 @@ pub(super) const MAX_BUNDLE_BYTES: u64 = 16 << 20;
 
 static PLAY_SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skill");
 
-/// In the order of their paths' bytes, which is the order of the hash.
+/// A bundle's files, sorted by their paths' bytes, which is the order that the hash uses.
 pub(super) type Files = BTreeMap<InnerPath, Cow<'static, [u8]>>;
 
 #[derive(Clone, Debug)]

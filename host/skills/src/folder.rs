@@ -5,25 +5,25 @@ use std::{fs, io};
 
 use ccl_error::{AtPath, Result};
 use ccl_files::InnerPath;
-use ccl_files::disk::{self, Readers, Turn};
+use ccl_files::disk::{self, Readers, WriteLock};
 use walkdir::WalkDir;
 
 use super::bundle::{self, Bundle, Files, MAX_BUNDLE_BYTES, MAX_FILES};
 
-/// macOS leaves it in any folder that is looked at.
+/// The macOS Finder leaves this file in any folder that it opens.
 const FINDER_FILE: &str = ".DS_Store";
 
-/// Held by one command at a time, whichever workspace it runs in.
+/// A skill's folder, locked so that only one command changes it at a time, from any workspace.
 pub struct SkillFolder<'a> {
     path: &'a Path,
-    _turn: Turn,
+    _lock: WriteLock,
 }
 
 impl<'a> SkillFolder<'a> {
-    pub fn hold(path: &'a Path) -> Result<Self> {
+    pub fn lock(path: &'a Path) -> Result<Self> {
         let folder =
-            Self { path, _turn: Turn::wait_for(&path.with_file_name(".ccl-lock"), Readers::Anyone)? };
-        // A kill between the two renames, where they cannot be one.
+            Self { path, _lock: WriteLock::acquire(&path.with_file_name(".ccl-lock"), Readers::Anyone)? };
+        // Where the swap takes two renames, a kill between them leaves only the old copy. It is put back.
         if !folder.exists() && exists(&folder.beside("old")) {
             fs::rename(folder.beside("old"), path).at(path)?;
         }
@@ -98,7 +98,7 @@ impl<'a> SkillFolder<'a> {
         remove(&self.beside("old"))
     }
 
-    /// A host sees all of it or none.
+    /// Removes the folder. It is renamed first, so that a host sees all of it or none.
     pub fn remove(&self) -> Result<()> {
         if self.exists() {
             fs::rename(self.path, self.beside("new")).at(self.path)?;
@@ -128,7 +128,7 @@ fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// A link goes, and what it leads to stays.
+/// Removes a file, a folder or a link, but never a link's target.
 fn remove(path: &Path) -> Result<()> {
     match path.symlink_metadata() {
         Ok(metadata) if metadata.is_file() => fs::remove_file(path).at(path),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ccl_error::Result;
-use ccl_files::disk::{self, Readers, Turn};
+use ccl_files::disk::{self, Readers, WriteLock};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -14,7 +14,7 @@ use crate::{BUNDLE_INVALID, SKILL_FOLDER_TAKEN};
 
 pub struct InstalledSkills<'a> {
     folder: PathBuf,
-    may_swap: &'a dyn Fn() -> Result<()>,
+    check_may_replace: &'a dyn Fn() -> Result<()>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,21 +52,21 @@ pub enum InstallStatus {
 pub struct Report {
     pub record: Record,
     pub status: InstallStatus,
-    /// Where the copy went that was not as ccl had left it.
+    /// Where the old copy was backed up, if it had been edited.
     pub backup: Option<PathBuf>,
 }
 
 /// A bundle that is downloaded only once some folder needs it.
-struct Wanted<'a> {
+struct LazyBundle<'a> {
     record: Record,
     get: Box<dyn FnMut() -> Result<Bundle> + 'a>,
 }
 
 impl<'a> InstalledSkills<'a> {
-    /// It keeps its records and backups in `state_folder`. `may_swap` is asked before a folder that an
-    /// agent may be using is replaced, and refuses during a game.
-    pub fn new(state_folder: &Path, may_swap: &'a dyn Fn() -> Result<()>) -> Self {
-        Self { folder: state_folder.to_owned(), may_swap }
+    /// Keeps its records and backups in `state_folder`. `check_may_replace` is called before a folder that
+    /// an agent may be using is replaced, and fails during a game.
+    pub fn new(state_folder: &Path, check_may_replace: &'a dyn Fn() -> Result<()>) -> Self {
+        Self { folder: state_folder.to_owned(), check_may_replace }
     }
 
     pub fn records(&self) -> Result<Vec<Record>> {
@@ -75,8 +75,8 @@ impl<'a> InstalledSkills<'a> {
 
     /// Installs or repairs a bundle in each of the hosts' skills folders.
     pub fn install(&self, origin: &Origin, hosts: &[PathBuf], download: &Download) -> Result<Vec<Report>> {
-        let mut wanted = Wanted::of(origin, download)?;
-        hosts.iter().map(|host| self.place(&host.join(&wanted.record.bundle_name), &mut wanted)).collect()
+        let mut lazy = LazyBundle::of(origin, download)?;
+        hosts.iter().map(|host| self.place(&host.join(&lazy.record.bundle_name), &mut lazy)).collect()
     }
 
     /// Installs a skill again if its bundle has changed. Until then an edited copy stays, and one that
@@ -85,19 +85,19 @@ impl<'a> InstalledSkills<'a> {
         if !record.path.is_dir() {
             return Ok(None);
         }
-        let mut wanted = Wanted::of(&record.origin, download)?;
-        if wanted.record.bundle_name != record.bundle_name {
+        let mut lazy = LazyBundle::of(&record.origin, download)?;
+        if lazy.record.bundle_name != record.bundle_name {
             return Err(BUNDLE_INVALID.because("its URL now has a bundle of another name"));
         }
-        let is_stale = wanted.record.installed_bundle_hash != record.installed_bundle_hash;
-        is_stale.then(|| self.place(&record.path, &mut wanted)).transpose()
+        let is_stale = lazy.record.installed_bundle_hash != record.installed_bundle_hash;
+        is_stale.then(|| self.place(&record.path, &mut lazy)).transpose()
     }
 
     pub fn uninstall(&self, record: Record) -> Result<Report> {
         self.change(&record.path.clone(), |slot| {
             let mut backup = None;
             if record.path.parent().is_some_and(Path::is_dir) {
-                let folder = SkillFolder::hold(&record.path)?;
+                let folder = SkillFolder::lock(&record.path)?;
                 backup = self.back_up_if_edited(&folder, Some(&record))?;
                 folder.remove()?;
             }
@@ -106,10 +106,10 @@ impl<'a> InstalledSkills<'a> {
         })
     }
 
-    fn place(&self, path: &Path, wanted: &mut Wanted) -> Result<Report> {
-        let record = Record { path: path.to_owned(), ..wanted.record.clone() };
+    fn place(&self, path: &Path, lazy: &mut LazyBundle) -> Result<Report> {
+        let record = Record { path: path.to_owned(), ..lazy.record.clone() };
         self.change(path, |slot| {
-            let folder = SkillFolder::hold(path)?;
+            let folder = SkillFolder::lock(path)?;
             let status = match slot {
                 _ if folder.hash().as_ref() == Some(&record.installed_bundle_hash) => {
                     InstallStatus::Unchanged
@@ -118,7 +118,7 @@ impl<'a> InstalledSkills<'a> {
                     InstallStatus::Repaired
                 }
                 Some(_) => InstallStatus::Updated,
-                // A server chooses this name, and must not get another's skill by it.
+                // A server chooses this name, and must not use it to replace someone else's skill.
                 None if folder.exists() && record.origin != Origin::BuiltIn => {
                     let message = format!("{} is there already, and ccl did not install it", path.display());
                     return Err(SKILL_FOLDER_TAKEN.because(message));
@@ -127,14 +127,15 @@ impl<'a> InstalledSkills<'a> {
             };
             let mut backup = None;
             if status != InstallStatus::Unchanged {
-                let bundle = (wanted.get)()?;
+                let bundle = (lazy.get)()?;
                 if folder.exists() {
-                    (self.may_swap)()?;
+                    (self.check_may_replace)()?;
                 }
                 backup = self.back_up_if_edited(&folder, slot.as_ref())?;
                 folder.replace(&bundle)?;
             } else if slot.is_none() && record.origin != Origin::BuiltIn {
-                // It may be the user's own, and the server's next update would replace it unsaved.
+                // The folder may be the user's own, and the server's next update would replace it without a
+                // backup.
                 backup = self.back_up_if_edited(&folder, None)?;
             }
             *slot = Some(record.clone());
@@ -143,8 +144,8 @@ impl<'a> InstalledSkills<'a> {
     }
 
     fn back_up_if_edited(&self, folder: &SkillFolder, record: Option<&Record>) -> Result<Option<PathBuf>> {
-        let is_as_left = record.is_some_and(|it| folder.hash().as_ref() == Some(&it.installed_bundle_hash));
-        (folder.exists() && !is_as_left)
+        let is_unedited = record.is_some_and(|it| folder.hash().as_ref() == Some(&it.installed_bundle_hash));
+        (folder.exists() && !is_unedited)
             .then(|| folder.back_up(&self.folder.join("skill-backups")))
             .transpose()
     }
@@ -155,18 +156,18 @@ impl<'a> InstalledSkills<'a> {
         path: &Path,
         change: impl FnOnce(&mut Option<Record>) -> Result<Report>,
     ) -> Result<Report> {
-        let turn = Turn::wait_for(&self.folder.join("skills.lock"), Readers::Owner)?;
-        let (mut ours, mut skills): (Vec<_>, Vec<_>) =
+        let lock = WriteLock::acquire(&self.folder.join("skills.lock"), Readers::Owner)?;
+        let (mut at_path, mut skills): (Vec<_>, Vec<_>) =
             self.records()?.into_iter().partition(|it| it.path == path);
-        let mut slot = ours.pop();
+        let mut slot = at_path.pop();
         let report = change(&mut slot)?;
         skills.extend(slot);
-        turn.write_json(&self.folder.join("skills.json"), &Records { skills })?;
+        lock.write_json(&self.folder.join("skills.json"), &Records { skills })?;
         Ok(report)
     }
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> LazyBundle<'a> {
     fn of(origin: &Origin, download: &'a Download) -> Result<Self> {
         let record = |name: &str, version: &str, hash: &str| Record {
             bundle_name: name.to_owned(),
@@ -182,7 +183,8 @@ impl<'a> Wanted<'a> {
                 Self { record, get: Box::new(move || Ok(bundle.clone())) }
             }
             Origin::Url(url) => {
-                let (remote, mut downloaded) = (RemoteBundle::fetch(url, download)?, None);
+                let remote = RemoteBundle::fetch(url, download)?;
+                let mut downloaded = None;
                 let record = record(&remote.name, &remote.version, &remote.hash);
                 let get = move || downloaded.get_or_insert_with(|| remote.download(download)).clone();
                 Self { record, get: Box::new(get) }

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use ccl_error::Result;
-use ccl_files::InnerPath;
-use ccl_files::UNSAFE_PATH;
-use ccl_files::disk;
+use ccl_files::{InnerPath, UNSAFE_PATH, disk};
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
@@ -16,7 +14,8 @@ use crate::{BUNDLE_HASH_MISMATCH, BUNDLE_INVALID};
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 const MAX_VERSION_CHARS: usize = 64;
 
-/// The mode and the sort go unread: a hash made in any other way does not match.
+/// A bundle's `skill.json`. Its hash mode and sort are not read, since a hash made in any other way does
+/// not match.
 #[derive(Deserialize)]
 struct Manifest {
     bundle_name: String,

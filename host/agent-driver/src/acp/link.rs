@@ -19,12 +19,13 @@ const MAX_TITLE_CHARS: usize = 200;
 pub(super) struct Link {
     process: Process,
     last_id: u64,
-    /// A permission request may give only the id of a call that these describe.
+    /// The latest updates about tool calls. A permission request may give only the id of a call that they
+    /// describe.
     tool_updates: VecDeque<Value>,
 }
 
-/// What goes with a `session/prompt`.
-pub(super) struct Prompting<'a> {
+/// What a `session/prompt` request needs while it is open.
+pub(super) struct PromptContext<'a> {
     pub session: &'a Value,
     pub permitted: &'a [Tool],
     pub stop: &'a CancellationToken,
@@ -41,12 +42,13 @@ impl Link {
         self.process.is_alive()
     }
 
-    /// The inner error is the agent's answer.
+    /// Sends a request, and handles the agent's messages until it answers. The inner error is one that the
+    /// agent answered with.
     pub async fn call(
         &mut self,
         method: &str,
         params: Value,
-        mut prompting: Option<Prompting<'_>>,
+        mut prompting: Option<PromptContext<'_>>,
     ) -> Fallible<Result<Value, rpc::Error>> {
         self.last_id += 1;
         self.send(Message::request(self.last_id, method, params)).await?;
@@ -90,19 +92,19 @@ impl Link {
                 if self.tool_updates.len() == MAX_REMEMBERED_UPDATES {
                     self.tool_updates.pop_front();
                 }
-                self.tool_updates.push_back(permission::essentials([&update]));
+                self.tool_updates.push_back(permission::merge_updates([&update]));
             }
             _ => {}
         }
     }
 
-    fn decide(&self, params: &Value, prompting: Option<&mut Prompting<'_>>) -> Fallible<Value> {
+    fn decide(&self, params: &Value, prompting: Option<&mut PromptContext<'_>>) -> Fallible<Value> {
         let Some(prompting) = prompting.filter(|it| !it.stop.is_cancelled()) else {
             return Ok(permission::answer(None));
         };
         let asked = &params["toolCall"];
         let earlier = self.tool_updates.iter().filter(|update| update["toolCallId"] == asked["toolCallId"]);
-        let call = permission::essentials(earlier.chain([asked]));
+        let call = permission::merge_updates(earlier.chain([asked]));
         let (option, allowed) = permission::choose(&call, &params["options"], prompting.permitted);
         let tool = cut(permission::name(&call), MAX_TITLE_CHARS).to_owned();
         prompting.log.append(Record::Permission { tool, allowed })?;

@@ -8,7 +8,7 @@ use ccl_store::GameId;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use self::link::{Link, Prompting};
+use self::link::{Link, PromptContext};
 use crate::Fallible;
 use crate::agent::McpServer;
 use crate::process::Launch;
@@ -22,14 +22,14 @@ pub(crate) struct Acp {
     launch: Launch,
     model: String,
     mcp: Option<McpServer>,
-    /// None during a turn, so that a turn that is dropped or fails takes the process with it.
+    /// The session is taken out during a turn, so that a turn that is dropped or fails ends the process.
     session: Option<Session>,
 }
 
 struct Session {
     link: Link,
     id: Value,
-    /// None until its first prompt.
+    /// The session's game, or `None` until its first prompt.
     game: Option<GameId>,
 }
 
@@ -59,7 +59,7 @@ impl Acp {
             let text = turn.message(session.game.replace(turn.game).is_none());
             let params = json!({"sessionId": session.id, "prompt": [{"type": "text", "text": text}]});
             let permitted = self.mcp.as_ref().map_or(&[][..], |mcp| &mcp.permitted);
-            let prompting = Prompting { session: &session.id, permitted, stop, log, reply: &mut reply };
+            let prompting = PromptContext { session: &session.id, permitted, stop, log, reply: &mut reply };
             let ended =
                 session.link.call("session/prompt", params, Some(prompting)).await?.map_err(refusal)?;
             log.append(Record::Stop { reason: ended["stopReason"].as_str().unwrap_or_default().into() })?;
@@ -73,7 +73,8 @@ impl Acp {
         let client = json!({"name": "ccl", "version": env!("CARGO_PKG_VERSION")});
         let hello =
             json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
-        let version = link.call("initialize", hello, None).await?.map_err(refusal)?["protocolVersion"].take();
+        let mut initialized = link.call("initialize", hello, None).await?.map_err(refusal)?;
+        let version = initialized["protocolVersion"].take();
         if version != PROTOCOL_VERSION {
             return Err(format!("it speaks version {version} of ACP, and ccl speaks {PROTOCOL_VERSION}"));
         }

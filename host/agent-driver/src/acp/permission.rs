@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::agent::McpServer;
 
-/// What a call's updates say of it, the later winning.
-pub(super) fn essentials<'a>(updates: impl IntoIterator<Item = &'a Value>) -> Value {
+/// Merges the updates about one tool call. Later values replace earlier ones.
+pub(super) fn merge_updates<'a>(updates: impl IntoIterator<Item = &'a Value>) -> Value {
     let mut call = json!({});
     for update in updates {
         for key in ["toolCallId", "name", "title", "kind", "rawInput"] {
@@ -22,14 +22,14 @@ pub(super) fn name(call: &Value) -> &str {
     call["name"].as_str().or(call["title"].as_str()).unwrap_or_default()
 }
 
-/// The option's id, and whether it allows the call. Never `allow_always`, which the agent would save.
+/// Picks an option, and returns its id and whether it allows the call. It never picks `allow_always`, which
+/// the agent would save.
 pub(super) fn choose<'a>(call: &Value, options: &'a Value, permitted: &[Tool]) -> (Option<&'a Value>, bool) {
     let option = |kind: &str| options.as_array()?.iter().find(|it| it["kind"] == kind)?.get("optionId");
-    match option("allow_once")
-        .filter(|_| permitted.iter().any(|tool| is_call_of(call, &tool.name, &tool.schema)))
-    {
-        Some(allow) => (Some(allow), true),
-        None => (option("reject_once").or_else(|| option("reject_always")), false),
+    let is_permitted = permitted.iter().any(|tool| is_call_of(call, &tool.name, &tool.schema));
+    match option("allow_once") {
+        Some(allow) if is_permitted => (Some(allow), true),
+        _ => (option("reject_once").or_else(|| option("reject_always")), false),
     }
 }
 
@@ -39,7 +39,8 @@ pub(super) fn answer(option: Option<&Value>) -> Value {
     json!({ "outcome": outcome })
 }
 
-/// A model can title a shell command as it likes, so the kind and the input must fit as well.
+/// Whether a call is really of this tool. A model can title a shell command as it likes, so the kind and
+/// the input must fit as well.
 fn is_call_of(call: &Value, tool: &str, schema: &Value) -> bool {
     let server = McpServer::NAME;
     // Each agent has its own way to write an MCP tool's name.

@@ -18,9 +18,9 @@ use crate::{AgentConfig, Fallible};
 
 const MAX_REPLY_BYTES: u64 = 10 << 20;
 const MAX_TRIES: u32 = 4;
-/// It doubles with each try, unless the server names a time.
+/// The first pause between tries. It doubles with each try, unless the server names a time.
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// No game lasts longer.
+/// The longest pause between tries. No game lasts longer.
 const MAX_WAIT: Duration = Duration::from_secs(3600);
 
 pub(crate) struct Endpoint {
@@ -28,13 +28,14 @@ pub(crate) struct Endpoint {
     client: Client,
     url: Url,
     headers: HeaderMap,
-    /// It outlasts a turn, so that an interruption does not cut a server's `Retry-After` short.
+    /// The earliest time for the next request. It is kept between turns, so that an interruption does not
+    /// cut a server's `Retry-After` short.
     not_before: Instant,
 }
 
-pub(crate) enum Trouble {
-    Passing { cause: String, retry_after: Option<Duration> },
-    Lasting(String),
+pub(crate) enum RequestError {
+    Transient { cause: String, retry_after: Option<Duration> },
+    Permanent(String),
 }
 
 impl Endpoint {
@@ -58,19 +59,19 @@ impl Endpoint {
         Ok(Self { secrets: secrets.clone(), client, url, headers, not_before: Instant::now() })
     }
 
-    /// `read` is given each response that is a success, and may find that it needs another try.
+    /// Posts the body, with retries. `read` is given each successful response, and may ask for another try.
     pub async fn post<T>(
         &mut self,
         body: &Value,
-        read: impl AsyncFn(Response) -> Result<T, Trouble>,
+        read: impl AsyncFn(Response) -> Result<T, RequestError>,
     ) -> Fallible<T> {
         let mut tries = 0;
         loop {
             sleep_until(self.not_before).await;
             let (cause, retry_after) = match async { read(self.send(body).await?).await }.await {
                 Ok(reply) => return Ok(reply),
-                Err(Trouble::Lasting(cause)) => return Err(cause),
-                Err(Trouble::Passing { cause, retry_after }) => (cause, retry_after),
+                Err(RequestError::Permanent(cause)) => return Err(cause),
+                Err(RequestError::Transient { cause, retry_after }) => (cause, retry_after),
             };
             let wait = retry_after.unwrap_or(FIRST_BACKOFF * (1 << tries)).min(MAX_WAIT);
             (self.not_before, tries) = (Instant::now() + wait, tries + 1);
@@ -81,42 +82,43 @@ impl Endpoint {
         }
     }
 
-    async fn send(&self, body: &Value) -> Result<Response, Trouble> {
+    async fn send(&self, body: &Value) -> Result<Response, RequestError> {
         let request = self.client.post(self.url.clone()).json(body).headers(self.headers.clone());
-        let response = request.send().await.map_err(|error| Trouble::passing(unreachable(error)))?;
+        let response = request.send().await.map_err(|error| RequestError::transient(unreachable(error)))?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
         }
-        let retry_after = response.headers().get(RETRY_AFTER).and_then(|it| wait_of(it.to_str().ok()?));
+        let retry_after =
+            response.headers().get(RETRY_AFTER).and_then(|it| parse_retry_after(it.to_str().ok()?));
         let text = text_of(response).await.unwrap_or_default();
         let json: Value = serde_json::from_str(&text).unwrap_or_default();
         let words = json["error"]["message"].as_str().or(json["message"].as_str()).unwrap_or(text.trim());
         let cause = format!("its server answered {status}: {words}");
         Err(match status.as_u16() {
-            408 | 429 | 500.. => Trouble::Passing { cause, retry_after },
-            _ => Trouble::Lasting(cause),
+            408 | 429 | 500.. => RequestError::Transient { cause, retry_after },
+            _ => RequestError::Permanent(cause),
         })
     }
 }
 
-impl Trouble {
-    pub fn passing(cause: impl ToString) -> Self {
-        Self::Passing { cause: cause.to_string(), retry_after: None }
+impl RequestError {
+    pub fn transient(cause: impl ToString) -> Self {
+        Self::Transient { cause: cause.to_string(), retry_after: None }
     }
 }
 
-/// It ends one byte past the limit.
+/// The response's body, cut one byte past the limit so that the caller can tell that it is too long.
 pub(super) fn body_of(response: Response) -> impl AsyncRead + Unpin {
     let chunks = response.bytes_stream().map_err(|error| io::Error::other(unreachable(error)));
     StreamReader::new(chunks).take(MAX_REPLY_BYTES + 1)
 }
 
-pub(super) async fn text_of(response: Response) -> Result<String, Trouble> {
+pub(super) async fn text_of(response: Response) -> Result<String, RequestError> {
     let mut bytes = Vec::new();
-    body_of(response).read_to_end(&mut bytes).await.map_err(Trouble::passing)?;
+    body_of(response).read_to_end(&mut bytes).await.map_err(RequestError::transient)?;
     if bytes.len() as u64 > MAX_REPLY_BYTES {
-        return Err(Trouble::Lasting(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
+        return Err(RequestError::Permanent(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -125,8 +127,8 @@ fn unreachable(error: reqwest::Error) -> String {
     format!("its server cannot be reached: {}", ccl_client::root_cause(error))
 }
 
-/// Seconds, or a date.
-fn wait_of(retry_after: &str) -> Option<Duration> {
+/// Reads a `Retry-After` header, which holds seconds or a date.
+fn parse_retry_after(retry_after: &str) -> Option<Duration> {
     match retry_after.trim().parse() {
         Ok(secs) => Duration::try_from_secs_f64(secs).ok(),
         Err(_) => httpdate::parse_http_date(retry_after).ok()?.duration_since(SystemTime::now()).ok(),
@@ -140,8 +142,8 @@ mod tests {
     #[test]
     fn retry_after_is_seconds_or_a_date() {
         let soon = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3000));
-        assert!((2000..=3000).contains(&wait_of(&soon).unwrap().as_secs()));
-        assert_eq!(wait_of("1.5"), Some(Duration::from_millis(1500)));
-        assert_eq!(["-1", "NaN", "soon", "Sun, 06 Nov 1994 08:49:37 GMT"].map(wait_of), [None; 4]);
+        assert!((2000..=3000).contains(&parse_retry_after(&soon).unwrap().as_secs()));
+        assert_eq!(parse_retry_after("1.5"), Some(Duration::from_millis(1500)));
+        assert_eq!(["-1", "NaN", "soon", "Sun, 06 Nov 1994 08:49:37 GMT"].map(parse_retry_after), [None; 4]);
     }
 }

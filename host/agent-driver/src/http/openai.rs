@@ -7,7 +7,7 @@ use crate::transcript::{Call, Message};
 use crate::turn_loop::{Completion, ModelClient, ModelError, Request};
 
 const DEFAULT_MODEL: &str = "gpt-4o-mini";
-/// There is no code for it that servers share.
+/// Phrases that mean that the conversation is too long. Servers share no error code for that.
 const OVERFLOW_WORDS: [&str; 4] = ["context length", "context size", "context window", "prompt is too long"];
 
 pub(crate) struct OpenAi {
@@ -41,7 +41,7 @@ impl ModelClient for OpenAi {
             let is_overflow = OVERFLOW_WORDS.iter().any(|words| cause.to_lowercase().contains(words));
             ModelError { cause, is_overflow }
         })?;
-        // Or a key that a proxy put in the reply could be spoken.
+        // Without this, a key that a proxy put in the reply could be spoken in the game.
         for call in &mut completion.calls {
             call.arguments = self.endpoint.secrets.hide(&call.arguments);
         }
@@ -53,7 +53,7 @@ fn messages(request: &Request) -> Vec<Value> {
     let mut wire = vec![json!({"role": "system", "content": request.instructions})];
     for message in &request.messages {
         match (message, wire.last_mut().filter(|last| last["role"] == "user")) {
-            // Many chat templates refuse two in a row.
+            // Many chat templates refuse two user messages in a row, so they are joined.
             (Message::User { text }, Some(last)) => {
                 last["content"] =
                     format!("{}\n\n{text}", last["content"].as_str().unwrap_or_default()).into();
@@ -63,8 +63,8 @@ fn messages(request: &Request) -> Vec<Value> {
                 wire.extend((!text.is_empty()).then(|| json!({"role": "assistant", "content": text})));
             }
             (Message::Assistant { text, calls }, _) => {
-                let (text, calls) =
-                    ((!text.is_empty()).then_some(text), calls.iter().map(call).collect::<Value>());
+                let text = (!text.is_empty()).then_some(text);
+                let calls: Value = calls.iter().map(call).collect();
                 wire.push(json!({"role": "assistant", "content": text, "tool_calls": calls}));
             }
             (Message::Tool { call, text }, _) => {
@@ -77,7 +77,7 @@ fn messages(request: &Request) -> Vec<Value> {
 
 /// Servers parse the arguments of earlier calls, and would refuse every request after a malformed one.
 fn call(call: &Call) -> Value {
-    let is_sound = serde_json::from_str::<Value>(&call.arguments).is_ok_and(|it| it.is_object());
-    let arguments = if is_sound { &call.arguments } else { "{}" };
+    let is_valid = serde_json::from_str::<Value>(&call.arguments).is_ok_and(|it| it.is_object());
+    let arguments = if is_valid { &call.arguments } else { "{}" };
     json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}})
 }

@@ -7,12 +7,12 @@ use reqwest::Response;
 use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
 
-use super::endpoint::{Trouble, body_of, text_of};
+use super::endpoint::{RequestError, body_of, text_of};
 use crate::transcript::{Call, Usage};
 use crate::turn_loop::Completion;
 
 #[derive(Default)]
-struct Pieces {
+struct PartialCompletion {
     text: String,
     calls: BTreeMap<u64, Call>,
     finish_reason: Option<String>,
@@ -20,57 +20,61 @@ struct Pieces {
 }
 
 /// A reply that breaks off is asked for again. None of its calls has been run by then.
-pub(super) async fn read(response: Response) -> Result<Completion, Trouble> {
-    let mut pieces = Pieces::default();
+pub(super) async fn read(response: Response) -> Result<Completion, RequestError> {
+    let mut partial = PartialCompletion::default();
     let kind = response.headers().get(CONTENT_TYPE);
     if !kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream")) {
         let whole = parse(&text_of(response).await?)?;
         if !whole["choices"][0]["message"].is_object() {
-            return Err(Trouble::Lasting("its reply has no `choices`: check `endpoint` and `format`".into()));
+            return Err(RequestError::Permanent(
+                "its reply has no `choices`: check `endpoint` and `format`".into(),
+            ));
         }
-        pieces.add(&whole, "message");
-        return Ok(pieces.joined());
+        partial.add(&whole, "message");
+        return Ok(partial.finish());
     }
     let mut lines = Lines::new(body_of(response));
-    while let Some(line) = lines.next_line().await.map_err(Trouble::passing)? {
+    while let Some(line) = lines.next_line().await.map_err(RequestError::transient)? {
         match line.strip_prefix("data:").map(str::trim) {
-            Some("[DONE]") => return Ok(pieces.joined()),
+            Some("[DONE]") => return Ok(partial.finish()),
             Some("") | None => {}
-            Some(data) => pieces.add(&parse(data)?, "delta"),
+            Some(data) => partial.add(&parse(data)?, "delta"),
         }
     }
-    if pieces.finish_reason.is_some() {
-        Ok(pieces.joined())
+    if partial.finish_reason.is_some() {
+        Ok(partial.finish())
     } else {
-        Err(Trouble::passing("its reply broke off"))
+        Err(RequestError::transient("its reply broke off"))
     }
 }
 
-fn parse(text: &str) -> Result<Value, Trouble> {
-    let json: Value = ccl_wire::parse(text).map_err(|_| Trouble::passing("its reply is not whole JSON"))?;
+fn parse(text: &str) -> Result<Value, RequestError> {
+    let json: Value =
+        ccl_wire::parse(text).map_err(|_| RequestError::transient("its reply is not whole JSON"))?;
     match &json["error"] {
         Value::Null => Ok(json),
-        error => {
-            Err(Trouble::passing(format!("its server failed: {}", error.get("message").unwrap_or(error))))
-        }
+        error => Err(RequestError::transient(format!(
+            "its server failed: {}",
+            error.get("message").unwrap_or(error)
+        ))),
     }
 }
 
-impl Pieces {
+impl PartialCompletion {
     fn add(&mut self, chunk: &Value, key: &str) {
         let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
         self.text.push_str(choice[key]["content"].as_str().unwrap_or_default());
-        for piece in choice[key]["tool_calls"].as_array().into_iter().flatten() {
+        for delta in choice[key]["tool_calls"].as_array().into_iter().flatten() {
             // Without an index, each piece is a whole call.
-            let call = self.calls.entry(piece["index"].as_u64().unwrap_or(self.calls.len() as u64));
+            let call = self.calls.entry(delta["index"].as_u64().unwrap_or(self.calls.len() as u64));
             let call = call.or_default();
-            for (field, given) in [(&mut call.id, &piece["id"]), (&mut call.name, &piece["function"]["name"])]
+            for (field, given) in [(&mut call.id, &delta["id"]), (&mut call.name, &delta["function"]["name"])]
             {
                 if field.is_empty() {
                     field.push_str(given.as_str().unwrap_or_default());
                 }
             }
-            match &piece["function"]["arguments"] {
+            match &delta["function"]["arguments"] {
                 Value::Null => {}
                 Value::String(text) => call.arguments.push_str(text),
                 object => call.arguments = object.to_string(),
@@ -84,7 +88,7 @@ impl Pieces {
         }
     }
 
-    fn joined(self) -> Completion {
+    fn finish(self) -> Completion {
         let is_cut_short = self.finish_reason.as_deref() == Some("length");
         Completion {
             text: self.text,

@@ -50,7 +50,7 @@ impl Toolless {
         body["conversation_id"] = log.session.clone().unwrap_or_default().into();
         let reply = self.endpoint.post(&body, text_of).await;
         let json: Value = reply.as_deref().ok().and_then(|it| ccl_wire::parse(it).ok()).unwrap_or_default();
-        // After a failure there is none, since the conversation may be what is wrong.
+        // After a failure the id is cleared, since the conversation may have caused it.
         log.set_session(json["conversation_id"].as_str().filter(|id| !id.is_empty()))?;
         reply?;
         Ok(json["answer"].as_str().ok_or("its reply has no `answer`: check `endpoint` and `format`")?.into())
@@ -68,7 +68,7 @@ impl Toolless {
         body["system_prompt"] = json!(turn.instructions);
         let text = self.endpoint.post(&body, text_of).await?;
         match ccl_wire::parse(&text) {
-            // Any other object is the server's own business, and no speech.
+            // An object without `reply` is the server's own data, and must not be spoken.
             Ok(Value::Object(fields)) => {
                 Ok(fields.get("reply").and_then(Value::as_str).ok_or("its reply has no `reply`")?.into())
             }

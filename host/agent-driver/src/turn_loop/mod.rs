@@ -16,7 +16,7 @@ use crate::{AgentConfig, Fallible};
 const MAX_STEPS: usize = 12;
 const MAX_CALLS_PER_STEP: usize = 16;
 const MAX_RESULT_CHARS: usize = 20_000;
-/// JSON and Chinese are denser than English prose, at about four.
+/// For estimates. English prose has about four bytes to a token, and JSON and Chinese have fewer.
 const BYTES_PER_TOKEN: usize = 3;
 const CUT_SHORT: &str = "Your reply was cut off at the length limit. Be brief.";
 
@@ -26,7 +26,7 @@ pub(crate) trait ModelClient {
 
 pub(crate) trait ToolExecutor {
     fn list(&self) -> &[Tool];
-    /// A call that is forbidden or wrong has an outcome too, which the model is told.
+    /// Runs a tool. A forbidden or wrong call has a result too, which the model is told.
     async fn execute(&self, name: &str, arguments: &Value) -> ToolResult;
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct ModelError {
 }
 
 pub(crate) struct Limits {
-    /// For one game, or 0 for none.
+    /// The budget for one game, or 0 for no limit.
     budget_tokens: u64,
     history_tokens: u64,
     history_turns: usize,
@@ -65,13 +65,13 @@ pub(crate) struct TurnLoop<M, T> {
 
 impl Limits {
     pub fn of(config: &AgentConfig) -> Self {
-        let (history_tokens, history_turns) = (config.most_history_tokens(), config.most_history_turns());
+        let (history_tokens, history_turns) = (config.max_history_tokens(), config.max_history_turns());
         Self { budget_tokens: config.budget_tokens, history_tokens, history_turns }
     }
 }
 
 impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
-    /// The turn's text is the transcript's last message. Gives the model's last words.
+    /// Runs one turn, whose text is the transcript's last message. Returns the model's last reply.
     pub async fn turn(
         &mut self,
         turn: &Turn,
@@ -80,8 +80,10 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
     ) -> Fallible<String> {
         self.compact(turn, log, stop).await?;
         let mut earlier = log.messages.len() - 1;
-        let mut owed =
-            turn.ask.map(|ask| ask.tool()).filter(|owed| self.tools.list().iter().any(|it| it.name == *owed));
+        let mut required_tool = turn
+            .ask
+            .map(|ask| ask.tool())
+            .filter(|required_tool| self.tools.list().iter().any(|it| it.name == *required_tool));
         for _ in 0..MAX_STEPS {
             let messages = compaction::with_summary(log);
             let request = Request { instructions: &turn.instructions, messages, tools: self.tools.list() };
@@ -90,7 +92,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
                     Ok(Some(completion)) => completion,
                     Ok(None) => return Ok(String::new()),
                     Err(error) if error.is_overflow && earlier > 0 => {
-                        compaction::forget(log, std::mem::take(&mut earlier))?;
+                        compaction::drop_oldest(log, std::mem::take(&mut earlier))?;
                         continue;
                     }
                     Err(error) => return Err(error.cause),
@@ -99,20 +101,20 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             for (index, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
                 call.id = format!("call_{}_{index}", log.spent_tokens);
             }
-            log.say(Message::Assistant { text: text.clone(), calls: calls.clone() })?;
+            log.add_message(Message::Assistant { text: text.clone(), calls: calls.clone() })?;
             if calls.is_empty() {
-                let reminder = match owed.take() {
+                let reminder = match required_tool.take() {
                     Some(tool) => format!("Nobody heard that. Call {tool} now."),
                     None if is_cut_short && !self.tools.list().is_empty() => CUT_SHORT.into(),
                     None => return Ok(text),
                 };
-                log.say(Message::User { text: reminder })?;
+                log.add_message(Message::User { text: reminder })?;
             }
             for call in calls.iter().take_while(|_| !stop.is_cancelled()) {
                 let outcome = self.run(call, is_cut_short).await;
-                owed.take_if(|tool| *tool == call.name && !outcome.is_error);
+                required_tool.take_if(|tool| *tool == call.name && !outcome.is_error);
                 let text = crate::cut(&outcome.text, MAX_RESULT_CHARS).into();
-                log.say(Message::Tool { call: call.id.clone(), text })?;
+                log.add_message(Message::Tool { call: call.id.clone(), text })?;
             }
         }
         Err(format!("it did not end its turn in {MAX_STEPS} steps"))
@@ -134,7 +136,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
     }
 }
 
-/// One request, within the budget and counted against it. None if the turn is stopped first.
+/// Sends one request, and counts it against the budget. Returns `None` if the turn is stopped first.
 async fn ask(
     model: &mut impl ModelClient,
     limits: &Limits,
@@ -146,7 +148,7 @@ async fn ask(
     if stop.is_cancelled() {
         return Ok(None);
     }
-    if (1..=log.spent_tokens).contains(&limits.budget_tokens) {
+    if limits.budget_tokens > 0 && log.spent_tokens >= limits.budget_tokens {
         return Err(failed(format!("its budget of {} tokens for this game is spent", limits.budget_tokens)));
     }
     let completion = stop.run_until_cancelled(model.complete(request)).await.transpose()?;

@@ -1,6 +1,6 @@
 //! The Owner's outputs for agent hosts. Each is made before the Owner runs, so that it misses no event.
 
-mod courier;
+mod socket;
 mod webhook;
 
 use std::io;
@@ -14,8 +14,8 @@ use ccl_store::Store;
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Runtime;
 
-pub use self::courier::FromOwner;
-use self::courier::{Address, Courier};
+pub use self::socket::FromOwner;
+use self::socket::{Address, SocketOutput};
 pub use self::webhook::OpenClaw;
 
 /// Events that come together reach Claude as one notification.
@@ -31,14 +31,14 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// None unless it is configured.
+    /// The output, or `None` if it is not configured.
     pub fn output(&self, store: &Store, workspace: &Path) -> Result<Option<Box<dyn Output>>> {
         if self.socket.as_os_str().is_empty() {
             return Ok(None);
         }
         let address = Address { socket: workspace.join(&self.socket), token: self.token.clone() };
         let find = Box::new(move || Ok(address.clone()));
-        Ok(Some(Box::new(Courier {
+        Ok(Some(Box::new(SocketOutput {
             name: "desktop",
             feed: Feed::open(store, "desktop")?,
             window: Duration::ZERO,
@@ -47,7 +47,7 @@ impl Desktop {
     }
 }
 
-/// To the workspace's Channel, whenever one runs.
+/// The output that sends events to the workspace's Channel, whenever one runs.
 pub fn channel(store: &Store, workspace: &Path) -> Result<Box<dyn Output>> {
     let (name, folder) = ("claude-channel", channel_folder(workspace));
     let find = Box::new(move || {
@@ -55,10 +55,10 @@ pub fn channel(store: &Store, workspace: &Path) -> Result<Box<dyn Output>> {
         let Holder { socket, token, .. } = holder.ok_or_else(|| io::Error::other("no Channel is running"))?;
         Ok(Address { socket: socket.into(), token })
     });
-    Ok(Box::new(Courier { name, feed: Feed::open(store, name)?, window: CHANNEL_WINDOW, find }))
+    Ok(Box::new(SocketOutput { name, feed: Feed::open(store, name)?, window: CHANNEL_WINDOW, find }))
 }
 
-/// Holds the Channel's lock, whose file gives its socket and token.
+/// The folder of the Channel's lock, whose file gives its socket and token.
 pub fn channel_folder(workspace: &Path) -> PathBuf {
     workspace.join("ccl").join("channel")
 }

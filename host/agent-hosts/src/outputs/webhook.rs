@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 use crate::WAIT_TOOL;
 use crate::endpoint::Endpoint;
 
-const REQUEST_TIME: Duration = Duration::from_secs(3);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 const PAGE_EVENTS: u32 = 500;
-/// Each wake costs the agent a turn. After one, the next waits this long, by its most urgent event.
+/// The least time between two wakes, which depends on the most urgent event. Each wake costs the agent a
+/// turn.
 const URGENT_GAP: Duration = Duration::from_secs(2);
 const ORDINARY_GAP: Duration = Duration::from_secs(15);
 
@@ -23,7 +24,7 @@ pub struct OpenClaw {
     /// The whole URL of the gateway's `/hooks/wake`, or empty for none.
     wake_url: String,
     token: String,
-    /// Empty for the gateway's default agent.
+    /// The agent to wake, or empty for the gateway's default agent.
     agent_id: String,
 }
 
@@ -38,7 +39,7 @@ impl OpenClaw {
         self.endpoint().map(drop).map_err(|cause| format!("`openclaw.wake_url` {cause}"))
     }
 
-    /// None unless it is configured.
+    /// The output, or `None` if it is not configured.
     pub fn output(&self, store: &Store) -> Result<Option<Box<dyn Output>>> {
         let Some(endpoint) = self.endpoint().map_err(super::cannot_start)? else { return Ok(None) };
         // OpenClaw trusts this text as the system's own, so nothing from the game may be in it.
@@ -57,12 +58,14 @@ impl OpenClaw {
 }
 
 impl Output for Webhook {
-    fn run(mut self: Box<Self>, store: Store, mut bell: ChangeSignal) -> Result<()> {
+    fn run(mut self: Box<Self>, store: Store, mut changes: ChangeSignal) -> Result<()> {
         let runtime = super::runtime().map_err(super::cannot_start)?;
-        let (mut pending, mut last_wake, mut pause) = (Class::Internal, None::<Instant>, Duration::ZERO);
+        let mut pending = Class::Internal;
+        let mut last_wake: Option<Instant> = None;
+        let mut pause = Duration::ZERO;
         loop {
-            let is_last = bell.wait(pause) == WaitResult::Closing;
-            pending = pending.max(self.most_urgent_news(&store)?);
+            let is_last = changes.wait(pause) == WaitResult::Closing;
+            pending = pending.max(self.most_urgent_unseen(&store)?);
             let left =
                 |gap: Duration| last_wake.map_or(Duration::ZERO, |last| gap.saturating_sub(last.elapsed()));
             pause = match pending {
@@ -74,7 +77,7 @@ impl Output for Webhook {
             };
             if pause.is_zero() {
                 (pending, last_wake) = (Class::Internal, Some(Instant::now()));
-                if let Err(cause) = runtime.block_on(self.endpoint.post(&self.body, REQUEST_TIME)) {
+                if let Err(cause) = runtime.block_on(self.endpoint.post(&self.body, REQUEST_TIMEOUT)) {
                     tracing::warn!(cause, "OpenClaw was not woken");
                 }
             }
@@ -86,13 +89,13 @@ impl Output for Webhook {
 }
 
 impl Webhook {
-    fn most_urgent_news(&mut self, store: &Store) -> Result<Class> {
-        let mut most = Class::Internal;
+    fn most_urgent_unseen(&mut self, store: &Store) -> Result<Class> {
+        let mut highest = Class::Internal;
         loop {
             let page = store.visible_after(self.seen, PAGE_EVENTS)?;
-            let Some(last) = page.last() else { return Ok(most) };
+            let Some(last) = page.last() else { return Ok(highest) };
             self.seen = last.seq;
-            most = page.iter().map(|event| event.class).fold(most, Class::max);
+            highest = page.iter().map(|event| event.class).fold(highest, Class::max);
         }
     }
 }

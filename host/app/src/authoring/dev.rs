@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ccl_error::{Code, Error, Result};
 use ccl_manifest::{Kind, ModuleId};
 use ccl_owner::LoggedLine;
-use ccl_project::{Project, Saves};
+use ccl_project::{Project, SaveWatcher};
 use serde::Serialize;
 
 use super::diagnostics::whole_log;
@@ -66,7 +66,7 @@ pub fn watch(
     folder: &Path,
     mut tell: impl FnMut(DevEvent) -> Result<()>,
 ) -> Result<Infallible> {
-    let mut saves = Saves::watch(&Project::open(folder)?)?;
+    let mut saves = SaveWatcher::watch(&Project::open(folder)?)?;
     let mut watcher = Watcher { context, folder, installed: None, last_logged: whole_log(context)?.pop() };
     tell(DevEvent::Watching)?;
     loop {

@@ -83,7 +83,7 @@ pub fn search(context: &Context, words: &str, limit: usize) -> Result<SearchResu
 pub fn info(context: &Context, name: &str) -> Result<OfferInfo> {
     let hub = super::open(context)?;
     let offer = hub.find(name)?;
-    let release = offer.shown();
+    let release = offer.preferred();
     Ok(OfferInfo {
         module: OfferedModule::new(offer, &read_loadout(context)?, MAX_MANIFEST_BYTES),
         notice: NOTICE,
@@ -95,7 +95,7 @@ pub fn info(context: &Context, name: &str) -> Result<OfferInfo> {
 
 impl OfferedModule {
     fn new(offer: &Offer, loadout: &Loadout, max_description_chars: usize) -> Self {
-        let (id, release) = (offer.id(), offer.shown());
+        let (id, release) = (offer.id(), offer.preferred());
         let (heading, current) = (&release.heading, loadout.current(id));
         let kind = serde_json::from_value::<Kind>(json!(heading.kind)).ok();
         let installed_version = match id.publisher() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ccl_agent_driver::{Character, Driver, DriverDeps, Kind, Listed, Roster, expand_home};
+use ccl_agent_driver::{Character, Driver, DriverDeps, Kind, ListedAgent, Roster, expand_home};
 use ccl_error::{Code, Error, Result};
 use ccl_owner::{OwnerClient, Request};
 use serde::Serialize;
@@ -15,7 +15,7 @@ const SKILL: &str = include_str!("../../../../skill/SKILL.md");
 
 #[derive(Serialize)]
 pub struct AgentList {
-    pub agents: Vec<Listed>,
+    pub agents: Vec<ListedAgent>,
     /// About the agents' settings.
     pub warnings: Vec<String>,
 }
@@ -64,7 +64,7 @@ pub(super) fn driver(context: &Context, account: &Account, word: &str) -> Result
         character: Box::new(move || Character { persona: notes(&persona), memory: notes(&memory) }),
         notify: Box::new(move |code, message| notify(folder.clone(), code, message)),
         workspace: context.workspace.root().into(),
-        homes: context.workspace.state().join("agents"),
+        agent_folders: context.workspace.state().join("agents"),
         account_folder: account.folder().into(),
     };
     Ok((Driver::new(deps)?, model))

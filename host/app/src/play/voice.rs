@@ -16,7 +16,7 @@ pub fn audio_url(context: &Context, account: &Account, text: &str) -> Result<Opt
     };
     let upload = async |lobby: &Lobby| {
         let spoken = async {
-            let Audio { file_name, bytes } = voice.say(text).await.map_err(failed)?;
+            let Audio { file_name, bytes } = voice.synthesize(text).await.map_err(failed)?;
             lobby
                 .upload_audio(&file_name, bytes)
                 .await

@@ -1,7 +1,6 @@
 //! Finding the game's server, and opening its stream.
 
-use ccl_wire::GameMap;
-use ccl_wire::{Extension, Status};
+use ccl_wire::{Extension, GameMap, Status};
 
 use super::{LinkParams, Position};
 use crate::endpoint::{Endpoint, Socket};

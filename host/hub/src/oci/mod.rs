@@ -37,7 +37,8 @@ impl OciReference {
 impl FromStr for OciReference {
     type Err = String;
 
-    /// With or without `oci://`. Only a registry on this machine is spoken to without TLS.
+    /// Parses a reference, with or without `oci://`. Only a registry on this machine is reached without
+    /// TLS.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.strip_prefix(SCHEME).unwrap_or(text);
         let invalid =

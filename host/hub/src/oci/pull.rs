@@ -13,12 +13,12 @@ use super::{CONFIG_TYPE, KEY_ANNOTATION, LAYER_TYPE, OciReference, SIGNATURE_ANN
 use crate::error::{DOWNLOAD_FAILED, OCI_ARTIFACT_INVALID, SIGNATURE_INVALID};
 use crate::fetch::{self, Fetcher};
 use crate::package::check_digest;
-use crate::signing::Seal;
+use crate::signing::KeyedSignature;
 
 const MAX_JSON_BYTES: u64 = 1 << 20;
 
 /// The module, and the signature that came with it, not yet verified.
-pub fn pull(from: &OciReference, fetcher: &Fetcher) -> Result<(Vec<u8>, Option<Seal>)> {
+pub fn pull(from: &OciReference, fetcher: &Fetcher) -> Result<(Vec<u8>, Option<KeyedSignature>)> {
     let pull = async {
         let mut repository = Repository { from, client: fetch::client(&from.api)?, token: None };
         let name = from.reference.digest().or(from.reference.tag()).unwrap_or("latest");
@@ -31,18 +31,18 @@ pub fn pull(from: &OciReference, fetcher: &Fetcher) -> Result<(Vec<u8>, Option<S
         if !layer.digest.starts_with("sha256:") {
             return Err(OCI_ARTIFACT_INVALID.because("its layer's digest is not a SHA-256"));
         }
-        Ok((repository.get("blobs", &layer.digest, MAX_FILE_BYTES).await?, seal_of(&manifest)?))
+        Ok((repository.get("blobs", &layer.digest, MAX_FILE_BYTES).await?, signature_of(&manifest)?))
     };
     fetcher.run(pull).map_err(|error| error.about(from))
 }
 
-fn seal_of(manifest: &OciImageManifest) -> Result<Option<Seal>> {
+fn signature_of(manifest: &OciImageManifest) -> Result<Option<KeyedSignature>> {
     let annotation = |name| manifest.annotations.as_ref()?.get(name);
     let Some(signature) = annotation(SIGNATURE_ANNOTATION).cloned() else { return Ok(None) };
     let key = annotation(KEY_ANNOTATION).and_then(|key| key.parse().ok());
     let key =
         key.ok_or_else(|| SIGNATURE_INVALID.because("it has a signature, and no key to check it with"))?;
-    Ok(Some(Seal { key, signature }))
+    Ok(Some(KeyedSignature { key, signature }))
 }
 
 struct Repository<'a> {
@@ -52,15 +52,17 @@ struct Repository<'a> {
 }
 
 impl Repository<'_> {
-    /// What is asked for by digest is checked against it.
-    async fn get(&mut self, kind: &str, name: &str, most_bytes: u64) -> Result<Vec<u8>> {
+    /// Downloads a manifest or a blob. One that is named by its digest is checked against it.
+    async fn get(&mut self, kind: &str, name: &str, max_bytes: u64) -> Result<Vec<u8>> {
         let mut response = self.send(kind, name).await?;
         if response.status() == StatusCode::UNAUTHORIZED && self.token.is_none() {
             self.token = Some(self.anonymous_token(&response).await?);
             response = self.send(kind, name).await?;
         }
-        let bytes = fetch::body(response, most_bytes).await?;
-        name.strip_prefix("sha256:").map_or(Ok(()), |digest| check_digest(&bytes, digest))?;
+        let bytes = fetch::body(response, max_bytes).await?;
+        if let Some(digest) = name.strip_prefix("sha256:") {
+            check_digest(&bytes, digest)?;
+        }
         Ok(bytes)
     }
 
@@ -69,10 +71,13 @@ impl Repository<'_> {
         let path = self.from.reference.repository().split('/').chain([kind, name]);
         url.path_segments_mut().expect("a web URL has a path").pop_if_empty().extend(path);
         let request = self.client.get(url).header(ACCEPT, OCI_IMAGE_MEDIA_TYPE);
-        fetch::send(self.token.iter().fold(request, |request, token| request.bearer_auth(token))).await
+        match &self.token {
+            Some(token) => fetch::send(request.bearer_auth(token)).await,
+            None => fetch::send(request).await,
+        }
     }
 
-    /// Public registries give one to anybody, for a public repository.
+    /// Fetches a token without a login. Public registries give one to anybody, for a public repository.
     async fn anonymous_token(&self, refusal: &Response) -> Result<String> {
         #[derive(Deserialize)]
         struct Grant {

@@ -15,7 +15,7 @@ use wasmparser::{Parser, Payload};
 use super::{CONFIG_TYPE, KEY_ANNOTATION, LAYER_TYPE, OciReference, SIGNATURE_ANNOTATION};
 use crate::error::{OCI_PUSH_FAILED, root_cause};
 use crate::fetch::{self, Fetcher};
-use crate::signing::Seal;
+use crate::signing::KeyedSignature;
 
 pub struct Login {
     pub username: String,
@@ -25,7 +25,7 @@ pub struct Login {
 pub struct Artifact<'a> {
     pub module: &'a [u8],
     pub manifest: &'a Manifest,
-    pub seal: &'a Seal,
+    pub signed: &'a KeyedSignature,
 }
 
 /// Gives a reference by digest, which still holds if the tag is moved. The tag is the module's
@@ -88,8 +88,8 @@ impl Artifact<'_> {
         let layer = ImageLayer::new(self.module.to_vec(), LAYER_TYPE.into(), Some(BTreeMap::from([title])));
         let annotations = BTreeMap::from([
             (ORG_OPENCONTAINERS_IMAGE_VERSION.into(), self.manifest.version.to_string()),
-            (KEY_ANNOTATION.into(), self.seal.key.to_string()),
-            (SIGNATURE_ANNOTATION.into(), self.seal.signature.clone()),
+            (KEY_ANNOTATION.into(), self.signed.key.to_string()),
+            (SIGNATURE_ANNOTATION.into(), self.signed.signature.clone()),
         ]);
         let mut manifest = OciImageManifest::build(std::slice::from_ref(&layer), &config, Some(annotations));
         manifest.media_type = Some(OCI_IMAGE_MEDIA_TYPE.into());

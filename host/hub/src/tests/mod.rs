@@ -5,8 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ccl_error::Code;
-use ccl_error::Result;
+use ccl_error::{Code, Result};
 use ccl_manifest::{Manifest, ModuleFile, embed};
 use serde_json::Value;
 use tempfile::TempDir;

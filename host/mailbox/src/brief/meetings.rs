@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 /// Earlier meetings keep their report and tally, and lose their speeches.
 const MEETINGS_WITH_SPEECHES: usize = 2;
 
-/// Oldest first. The last is the one in progress, if any is.
+/// Summarizes each meeting, oldest first. The last is the one in progress, if any is.
 pub(super) fn summarize(events: &[Event], secs: impl Fn(u32) -> u64) -> Value {
     let all = events.chunk_by(|_, next| next.kind != EventType::MeetingStart);
     let meetings: Vec<_> = all.filter(|events| events[0].kind == EventType::MeetingStart).collect();

@@ -38,7 +38,7 @@ pub fn brief(store: &Store) -> Result<Option<Value>> {
             json!({"killer_seat": killer, "victim_seat": victim, "room": kill.text("room"), "at_secs": secs(kill.tick)})
         });
         let overheard: Vec<_> = of(EventType::WanderingSpeech).filter(|it| secs(it.tick) >= trail.began_secs).collect();
-        let overheard = newest(&overheard, MAX_OVERHEARD_SPEECHES).iter().map(|event| speech(event));
+        let overheard = last_n(&overheard, MAX_OVERHEARD_SPEECHES).iter().map(|event| speech(event));
         let meeting = state.meeting.as_ref().map(|meeting| {
             json!({
                 "sub_phase": meeting.sub_phase, "speaker_seat": meeting.speaker,
@@ -81,6 +81,6 @@ fn speech(event: &Event) -> Value {
     json!({"speaker_seat": event.seat("speaker_seat"), "text": event.text("text")})
 }
 
-fn newest<T>(items: &[T], count: usize) -> &[T] {
+fn last_n<T>(items: &[T], count: usize) -> &[T] {
     &items[items.len().saturating_sub(count)..]
 }

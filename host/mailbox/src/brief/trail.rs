@@ -7,7 +7,7 @@ use ccl_game::{Name, Phase, Seat, Sighting, State};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::newest;
+use super::last_n;
 
 const MAX_ROUTE_STAYS: usize = 20;
 const MAX_STAYS_PER_PLAYER: usize = 4;
@@ -24,7 +24,8 @@ pub(super) struct Trail {
 #[derive(Debug, Default)]
 struct Stays {
     list: Vec<Stay>,
-    /// The last stay lasts until a state says otherwise, since the history holds only changes.
+    /// Whether the last stay goes on. It does until a state says otherwise, since the history holds only
+    /// changes.
     is_open: bool,
 }
 
@@ -63,11 +64,11 @@ impl Trail {
         let last = self.route.list.len().saturating_sub(1);
         let stays =
             self.route.list.iter().enumerate().filter(|(index, stay)| stay.room != HALLWAY || *index == last);
-        json!(newest(&stays.map(|(_, stay)| stay).collect::<Vec<_>>(), MAX_ROUTE_STAYS))
+        json!(last_n(&stays.map(|(_, stay)| stay).collect::<Vec<_>>(), MAX_ROUTE_STAYS))
     }
 
     pub fn players_seen(&self) -> Value {
-        let player = |(seat, stays): (_, &Stays)| json!({"seat": seat, "seen": newest(&stays.list, MAX_STAYS_PER_PLAYER)});
+        let player = |(seat, stays): (_, &Stays)| json!({"seat": seat, "seen": last_n(&stays.list, MAX_STAYS_PER_PLAYER)});
         self.players.iter().map(player).collect()
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::safe_json;
 
-/// In UTF-16 units. Claude Code cuts a Monitor line here.
+/// The longest line, in UTF-16 units. Claude Code cuts a Monitor line here.
 pub const MAX_LINE_UNITS: usize = 500;
 
 /// An event, ready for a line.
@@ -12,7 +12,7 @@ pub const MAX_LINE_UNITS: usize = 500;
 pub(super) struct Item {
     pub seq: Seq,
     pub class: Class,
-    /// Of those with the same topic, only the newest waits.
+    /// Of the waiting events that share a topic, only the newest is kept.
     pub topic: Option<String>,
     pub kind: Name,
     pub message: String,
@@ -35,7 +35,7 @@ impl Line {
         self.items.is_empty() && self.backlog.is_none()
     }
 
-    /// The first item always fits, by being cut if need be.
+    /// Adds an item if it fits. The first item always does, because it is cut if need be.
     pub fn try_add(&mut self, item: &Item) -> bool {
         self.items.push(item.clone());
         if self.fits() {

@@ -48,16 +48,16 @@ impl Monitor {
         now_ms: u64,
         out: &mut impl Write,
     ) -> Result<Option<u64>, MonitorError> {
-        let pumped = self.write_due_lines(store, now_ms, out);
-        if pumped.is_err() {
+        let written = self.write_due_lines(store, now_ms, out);
+        if written.is_err() {
             // Whatever was not acknowledged is still unread in the store.
             self.pacer.forget_waiting();
             self.loaded = 0;
         }
-        pumped
+        written
     }
 
-    /// For a clean exit: one last line, whatever the limits, and the rest is handed over.
+    /// Ends cleanly: writes one last line, whatever the limits, and leaves the rest for `ccl events`.
     pub fn finish(mut self, store: &Store, now_ms: u64, out: &mut impl Write) -> Result<(), MonitorError> {
         self.pump(store, now_ms, out)?;
         let waiting = store.count_unread(&[Inbox::Events])?;
@@ -73,12 +73,13 @@ impl Monitor {
         now_ms: u64,
         out: &mut impl Write,
     ) -> Result<Option<u64>, MonitorError> {
-        // All of it before any line, so that a deadline at the end of a flood goes first.
+        // Every unread event is loaded before any line is written, so that a deadline at the end of a flood
+        // goes first.
         while self.load_page(store, now_ms)? {
             self.hand_over(store)?;
         }
         loop {
-            self.pacer.give_up_on_stale(now_ms);
+            self.pacer.give_up_stale(now_ms);
             self.hand_over(store)?;
             let backlog = backlog(store)?;
             match self.pacer.next_line(now_ms, backlog) {
@@ -95,7 +96,7 @@ impl Monitor {
             let presenter = Presenter::new(store)?;
             let last_settlement = store.latest_visible(&EventType::GameSettled)?.map(|settled| settled.seq);
             for stored in &page {
-                // Said now, an earlier game's death or end would be taken for this game's.
+                // If it were shown now, an earlier game's death or end would be mistaken for this game's.
                 if presenter.is_past(stored) && Some(stored.seq) != last_settlement {
                     self.pacer.give_up(stored.seq);
                 } else {
@@ -107,6 +108,7 @@ impl Monitor {
         })
     }
 
+    /// Moves the events that no line will show to the inbox of `ccl events`.
     fn hand_over(&mut self, store: &Store) -> Result<(), StoreError> {
         store.move_events(
             &self.pacer.take_given_up(),
@@ -123,7 +125,7 @@ fn backlog(store: &Store) -> Result<Option<usize>, StoreError> {
 }
 
 fn deliver(store: &Store, line: &Line, out: &mut impl Write) -> Result<(), MonitorError> {
-    // Before the line, since its reader may run `ccl events` at once.
+    // These events move before the line is written, since its reader may run `ccl events` at once.
     store.move_events(&line.seqs(|item| !item.is_whole), &[], &[Inbox::Events])?;
     // One write, so that a kill cannot leave half a line in a pipe.
     out.write_all((line.render() + "\n").as_bytes())?;

@@ -10,7 +10,7 @@ use super::line::{Item, Line};
 /// Claude Code's bucket holds 10 lines and gains one every 2 s. The tenth is left for the last line.
 const BUCKET_LINES: u64 = 9;
 const REFILL_MS: u64 = 2200;
-/// Enough for a turn, a vote, a death and the game's end in a row.
+/// The lines kept for deadlines: enough for a turn, a vote, a death and the game's end in a row.
 const RESERVED_LINES: u64 = 4;
 
 const WINDOW_MS: u64 = 60_000;
@@ -18,13 +18,14 @@ const ORDINARY_LINES_PER_WINDOW: usize = 12;
 const TOPIC_GAP_MS: u64 = 5000;
 const BACKLOG_GAP_MS: u64 = 10_000;
 
-/// Past either of these an event is handed over, since one read of `ccl events` is then quicker.
+/// Past either of these limits an event is left for `ccl events`, since one read of that is then quicker.
 const MAX_WAIT_MS: u64 = 6000;
 const MAX_WAITING_EVENTS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Pacer {
-    /// With the time at which each goes stale. Most urgent first, then oldest first.
+    /// The waiting events, each with the time at which it goes stale. The most urgent come first, then the
+    /// oldest.
     waiting: Vec<(Item, u64)>,
     given_up: Vec<Seq>,
     bucket_full_ms: u64,
@@ -53,7 +54,7 @@ impl Pacer {
         self.given_up.push(seq);
     }
 
-    pub fn give_up_on_stale(&mut self, now_ms: u64) {
+    pub fn give_up_stale(&mut self, now_ms: u64) {
         let stale = self.waiting.extract_if(.., |(_, stale_ms)| *stale_ms <= now_ms);
         self.given_up.extend(stale.map(|(item, _)| item.seq));
         self.topic_open_ms.retain(|_, open_ms| *open_ms > now_ms);
@@ -69,7 +70,8 @@ impl Pacer {
         self.given_up.clear();
     }
 
-    /// A line goes when one event is due. Others ride along, which costs no further line.
+    /// The next line, if an event is due. Other waiting events are added to it, which costs no further
+    /// line.
     pub fn next_line(&mut self, now_ms: u64, backlog: Option<usize>) -> Option<Line> {
         let has_due_event = self.waiting.iter().any(|(item, _)| self.due_ms(item) <= now_ms);
         if !has_due_event && (backlog.is_none() || self.backlog_due_ms() > now_ms) {
@@ -91,10 +93,10 @@ impl Pacer {
         Some(line)
     }
 
-    /// Gives up on all that does not fit, and leaves room to say so.
+    /// The last line before exit. It gives up every event that does not fit, and leaves room to say so.
     pub fn last_line(&mut self, already_handed_over: usize) -> Line {
         let line = self.fill(Line::new(Some(already_handed_over + self.waiting.len())), u64::MAX);
-        self.give_up_on_stale(u64::MAX);
+        self.give_up_stale(u64::MAX);
         line
     }
 
@@ -103,7 +105,8 @@ impl Pacer {
         events.chain(has_backlog.then(|| self.backlog_due_ms())).min()
     }
 
-    /// Stops at the first event that does not fit, so that none overtakes another of its class.
+    /// Fills a line. It stops at the first event that does not fit, so that none overtakes another of its
+    /// class.
     fn fill(&mut self, mut line: Line, now_ms: u64) -> Line {
         for (item, _) in self.waiting.iter().filter(|(item, _)| self.topic_due_ms(item) <= now_ms) {
             if !line.try_add(item) {

@@ -153,7 +153,8 @@ impl Fields<'_> {
         })
     }
 
-    /// For a list event, an unknown type, or a known one without the fields that its sentence needs.
+    /// A short message for a list event, an unknown type, or a known one without the fields that its
+    /// sentence needs.
     fn summary(&self) -> String {
         let word = |key| self.word(key);
         match &self.0.kind {

@@ -28,7 +28,7 @@ pub fn safe_json(value: &Value) -> String {
     safe
 }
 
-/// For inside a message, where it cannot close its own quotes.
+/// Quotes text for use inside a message, so that it cannot close its own quotes.
 pub(crate) fn quoted(text: &str) -> String {
     safe_json(&text.into())
 }

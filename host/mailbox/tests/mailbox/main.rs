@@ -1,6 +1,6 @@
 #![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
 
-mod desk;
+mod fixture;
 mod monitor;
 mod properties;
 mod reading;

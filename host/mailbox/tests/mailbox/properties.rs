@@ -9,7 +9,7 @@ use ccl_store::{NewEvent, Seq};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::desk::*;
+use crate::fixture::*;
 
 fn random_event(rng: &mut Rng, seq: Seq) -> NewEvent {
     let letters = ['a', '虾', '🦞', '"', '\n', '<', '\u{1b}', '\u{2028}', '\\'];
@@ -19,9 +19,9 @@ fn random_event(rng: &mut Rng, seq: Seq) -> NewEvent {
     match rng.u32(..7) {
         0 => visual(Urgency::Spatial, "text", text),
         1 => visual(Urgency::Key, "text", text),
-        2 => told(Event::new("behavior_ended", 0).with("result", text)),
-        3 => bare("noise"),
-        4 => bare("tasks_changed"),
+        2 => from_server(Event::new("behavior_ended", 0).with("result", text)),
+        3 => empty_event("noise"),
+        4 => empty_event("tasks_changed"),
         _ => speech(&text),
     }
 }
@@ -34,27 +34,27 @@ fn whole_in(line: &Value) -> Vec<Seq> {
 }
 
 /// Commits a random burst, and gives the newest number.
-fn burst(desk: &Desk, rng: &mut Rng, last: Seq) -> Seq {
+fn burst(fixture: &Fixture, rng: &mut Rng, last: Seq) -> Seq {
     let count = if rng.u32(..40) == 0 { 300 } else { rng.i64(0..5) };
-    desk.commit((1..=count).map(|offset| random_event(rng, last + offset)))
+    fixture.commit((1..=count).map(|offset| random_event(rng, last + offset)))
 }
 
 #[test]
 fn in_a_flood_lines_keep_the_hosts_limits_and_a_turn_arrives_at_once() {
     for seed in 0..4 {
-        let (mut desk, mut rng, mut last) = (Desk::new(), Rng::with_seed(seed), 0);
+        let (mut fixture, mut rng, mut last) = (Fixture::new(), Rng::with_seed(seed), 0);
         for step in 1..=120 {
-            last = burst(&desk, &mut rng, last);
+            last = burst(&fixture, &mut rng, last);
             if step % 20 == 0 {
-                last = desk.commit([bare("speech_your_turn")]);
-                assert_eq!(desk.run(0)[0]["events"][0], "speech_your_turn", "seed {seed}");
+                last = fixture.commit([empty_event("speech_your_turn")]);
+                assert_eq!(fixture.run(0)[0]["events"][0], "speech_your_turn", "seed {seed}");
             }
-            desk.run(rng.u64(400..1000));
+            fixture.run(rng.u64(400..1000));
         }
-        desk.finish();
+        fixture.finish();
         // The host's bucket, counted in the milliseconds that it takes to fill.
         let (mut credit_ms, mut previous_ms) = (20_000, 0);
-        for (at_ms, line) in &desk.lines {
+        for (at_ms, line) in &fixture.lines {
             credit_ms = (credit_ms + at_ms - previous_ms).min(20_000);
             assert!(credit_ms >= 2000, "seed {seed}: the host would drop a line at {at_ms}");
             (credit_ms, previous_ms) = (credit_ms - 2000, *at_ms);
@@ -64,31 +64,31 @@ fn in_a_flood_lines_keep_the_hosts_limits_and_a_turn_arrives_at_once() {
                 "seed {seed}: {line}"
             );
         }
-        assert!(desk.lines.len() > 30, "seed {seed}");
+        assert!(fixture.lines.len() > 30, "seed {seed}");
     }
 }
 
 #[test]
 fn monitor_and_events_together_give_each_visible_event_once_across_restarts() {
     for seed in 0..6 {
-        let (mut desk, mut rng, mut last) = (Desk::new(), Rng::with_seed(seed), 0);
+        let (mut fixture, mut rng, mut last) = (Fixture::new(), Rng::with_seed(seed), 0);
         let mut read = Vec::new();
         for _ in 0..60 {
-            last = burst(&desk, &mut rng, last);
+            last = burst(&fixture, &mut rng, last);
             match rng.u32(..12) {
-                0 => desk.restart(),
-                1 => read.extend(desk.read_events()),
+                0 => fixture.restart(),
+                1 => read.extend(fixture.read_events()),
                 2 => {
-                    desk.monitor = None;
-                    read.extend(desk.read_events());
-                    desk.restart();
+                    fixture.monitor = None;
+                    read.extend(fixture.read_events());
+                    fixture.restart();
                 }
-                _ => drop(desk.run(rng.u64(..3000))),
+                _ => drop(fixture.run(rng.u64(..3000))),
             }
         }
-        desk.run(60_000);
-        read.extend(desk.read_events());
-        let mut given: Vec<_> = desk.lines.iter().flat_map(|(_, line)| whole_in(&parse(line))).collect();
+        fixture.run(60_000);
+        read.extend(fixture.read_events());
+        let mut given: Vec<_> = fixture.lines.iter().flat_map(|(_, line)| whole_in(&parse(line))).collect();
         assert!(!given.is_empty() && !read.is_empty(), "seed {seed}");
         given.extend(read.iter().filter_map(|event| event["seq"].as_i64()));
         assert_eq!(given.len() as Seq, last, "seed {seed}");

@@ -28,12 +28,13 @@ const TURN_INSTRUCTIONS: &str = "These tools act in a game of ClawClaw that is u
 
 struct Play {
     tools: Tools,
-    /// None where another process runs the Owner and hands out its events.
+    /// The Owners that tools start, or `None` where another process runs the Owner and hands out its
+    /// events.
     owners: Option<Owners>,
     context: Context,
 }
 
-/// An Owner that a tool has started ends with the server, and keeps its seat.
+/// Serves the tools over stdio. An Owner that a tool has started ends with the server, and keeps its seat.
 pub fn serve(context: &Context, set: ToolSet) -> Result<()> {
     let tools = set.tools(context, None)?;
     let owners = (set >= ToolSet::Play).then(|| Owners::new(tools.program().clone()));

@@ -15,24 +15,25 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::starts::{self, StartTool};
-use super::wait::{LOOK_INTERVAL, Reader};
+use super::wait::{POLL_INTERVAL, Reader};
 
-/// The last game's Owner outlives its `game_over` by a moment.
-const VACATING_TIME: Duration = Duration::from_secs(3);
-/// Under the 30 s that hosts give a tool. An Owner that is still compiling by then goes on.
-const STARTING_TIME: Duration = Duration::from_secs(20);
-/// A failing Owner may first print lines that an earlier one left.
-const FAILING_TIME: Duration = Duration::from_millis(300);
+/// How long to wait for the last game's Owner, which exits a moment after its `game_over`.
+const PREVIOUS_EXIT_TIMEOUT: Duration = Duration::from_secs(3);
+/// This is under the 30 s that hosts give a tool. An Owner that is still compiling by then goes on.
+const START_TIMEOUT: Duration = Duration::from_secs(20);
+/// How long to watch for a failure after the first line. A failing Owner may first print lines that an
+/// earlier one left.
+const EARLY_FAILURE_WAIT: Duration = Duration::from_millis(300);
 
 pub(super) struct Owners {
     starts: Vec<StartTool>,
     program: Program,
-    /// Of the newest one that started.
-    latest: Mutex<Option<watch::Receiver<Life>>>,
+    /// The state of the newest Owner that started.
+    latest: Mutex<Option<watch::Receiver<OwnerState>>>,
 }
 
 #[derive(Clone)]
-enum Life {
+enum OwnerState {
     Starting,
     Running,
     Ended(Option<Error>),
@@ -47,17 +48,17 @@ impl Owners {
         self.starts.iter().map(|start| &start.tool)
     }
 
-    /// None unless the tool is one that starts an Owner.
+    /// The command line for a tool that starts an Owner, or `None` for any other tool.
     pub fn command_line(&self, name: &str, arguments: &Value) -> Option<Result<Vec<String>>> {
         self.starts.iter().find(|start| start.tool.name == name).map(|start| start.command_line(arguments))
     }
 
     pub async fn start(&self, arguments: &[String], account: PathBuf) -> Result<ToolResult> {
-        let deadline = Instant::now() + VACATING_TIME;
+        let deadline = Instant::now() + PREVIOUS_EXIT_TIMEOUT;
         while Holder::of(&account)?.is_some() && Instant::now() < deadline {
-            sleep(LOOK_INTERVAL).await;
+            sleep(POLL_INTERVAL).await;
         }
-        // A consumer hears only of what comes after it is made. One that is busy has been made.
+        // A consumer gets only the events after it is made, so it is made now. A busy one exists already.
         match Reader::open(account).await {
             Err(failure) if failure.code != Code::ConsumerBusy => return Err(failure),
             _ => {}
@@ -65,17 +66,20 @@ impl Owners {
         let mut command = Command::new(&self.program.path);
         command.args(arguments).envs(self.program.env.iter().cloned()).stdin(Stdio::null());
         let child = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().map_err(tool_failed)?;
-        let (pid, (sender, mut life)) = (child.id(), watch::channel(Life::Starting));
+        let pid = child.id();
+        let (sender, mut state) = watch::channel(OwnerState::Starting);
         tokio::spawn(async move {
             let failure = follow(child, &sender).await.err();
-            sender.send_replace(Life::Ended(failure));
+            sender.send_replace(OwnerState::Ended(failure));
         });
-        drop(timeout(STARTING_TIME, life.wait_for(|life| !matches!(life, Life::Starting))).await);
-        drop(timeout(FAILING_TIME, life.wait_for(|life| matches!(life, Life::Ended(_)))).await);
-        if let Some(failure) = failure_of(&life) {
+        drop(timeout(START_TIMEOUT, state.wait_for(|state| !matches!(state, OwnerState::Starting))).await);
+        drop(
+            timeout(EARLY_FAILURE_WAIT, state.wait_for(|state| matches!(state, OwnerState::Ended(_)))).await,
+        );
+        if let Some(failure) = failure_of(&state) {
             return Err(failure);
         }
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(life);
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(state);
         Ok(ToolResult::json(
             &json!({"status": "started", "owner_pid": pid, "hint": format!("Call {WAIT_TOOL}.")}),
         ))
@@ -87,24 +91,25 @@ impl Owners {
     }
 }
 
-fn failure_of(life: &watch::Receiver<Life>) -> Option<Error> {
-    if let Life::Ended(failure) = &*life.borrow() { failure.clone() } else { None }
+fn failure_of(state: &watch::Receiver<OwnerState>) -> Option<Error> {
+    if let OwnerState::Ended(failure) = &*state.borrow() { failure.clone() } else { None }
 }
 
-/// The Monitor's lines only show that the Owner is up. Their events come whole from the `mcp` consumer.
-async fn follow(mut child: Child, life: &watch::Sender<Life>) -> Result<()> {
+/// Tracks a child Owner until it exits. Its Monitor lines only show that it is running, since their events
+/// come whole from the `mcp` consumer.
+async fn follow(mut child: Child, state: &watch::Sender<OwnerState>) -> Result<()> {
     let mut lines = Lines::new(child.stdout.take().ok_or_else(|| tool_failed("it has no stdout"))?);
-    let mut told = None;
+    let mut reported_error = None;
     while let Some(line) = lines.next_line().await.map_err(tool_failed)? {
         let line: Value = serde_json::from_str(&line).map_err(tool_failed)?;
-        told = serde_json::from_value::<Error>(line["error"].clone()).ok();
-        if told.is_none() {
-            life.send_replace(Life::Running);
+        reported_error = serde_json::from_value::<Error>(line["error"].clone()).ok();
+        if reported_error.is_none() {
+            state.send_replace(OwnerState::Running);
         }
     }
     match child.wait().await.map_err(tool_failed)? {
         status if status.success() => Ok(()),
-        status => Err(told.unwrap_or_else(|| {
+        status => Err(reported_error.unwrap_or_else(|| {
             Error::new(Code::OwnerLost, format!("the Owner ended: {status}"), "Run `ccl join`.")
         })),
     }

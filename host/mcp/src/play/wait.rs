@@ -19,11 +19,11 @@ use crate::server::{self, Answer};
 
 const CONSUMER: &str = "mcp";
 const SCHEMA: &str = "ccl.wait.v1";
-/// Under the 30 s that the most impatient hosts give a tool.
-const USUAL_SECS: f64 = 25.0;
-const MAX_SECS: f64 = 600.0;
-/// A look is one indexed read, and works whoever started the Owner.
-pub(super) const LOOK_INTERVAL: Duration = Duration::from_millis(40);
+/// This is under the 30 s that the strictest hosts give a tool.
+const DEFAULT_TIMEOUT_SECS: f64 = 25.0;
+const MAX_TIMEOUT_SECS: f64 = 600.0;
+/// A poll is one indexed read, and works whichever process started the Owner.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,8 +53,8 @@ pub(super) fn listing() -> Value {
     let timeout = json!({
         "type": "number",
         "minimum": 0,
-        "maximum": MAX_SECS,
-        "description": format!("Return after this long, even with no events [default: {USUAL_SECS}]"),
+        "maximum": MAX_TIMEOUT_SECS,
+        "description": format!("Return after this long, even with no events [default: {DEFAULT_TIMEOUT_SECS}]"),
     });
     let schema =
         json!({"type": "object", "properties": {"timeout_secs": timeout}, "additionalProperties": false});
@@ -63,19 +63,19 @@ pub(super) fn listing() -> Value {
 
 pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -> Result<Answer> {
     let arguments = Option::<Arguments>::deserialize(arguments).map_err(misuse)?.unwrap_or_default();
-    let secs = arguments.timeout_secs.unwrap_or(USUAL_SECS);
-    if !(0.0..=MAX_SECS).contains(&secs) {
-        return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_SECS}")));
+    let secs = arguments.timeout_secs.unwrap_or(DEFAULT_TIMEOUT_SECS);
+    if !(0.0..=MAX_TIMEOUT_SECS).contains(&secs) {
+        return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_TIMEOUT_SECS}")));
     }
     let deadline = Instant::now() + Duration::from_secs_f64(secs);
     let Reader { store, mut feed } = Reader::open(account.clone()).await?;
     let is_running = loop {
-        // Asked first: once no Owner runs, the store has all that there will be.
+        // This is checked first: once no Owner runs, the store has every event that there will be.
         let is_running = Holder::of(&account)?.is_some();
         if !is_running || feed.is_due(&store)? || Instant::now() >= deadline {
             break is_running;
         }
-        sleep(LOOK_INTERVAL).await;
+        sleep(POLL_INTERVAL).await;
     };
     let batch = feed.next_batch(&store)?;
     let last_seq = batch.as_ref().map(|batch| batch.last_seq);

@@ -1,7 +1,6 @@
 use ccl_arena::Rules;
 use ccl_game::{Event, Seat};
-use ccl_wire::Done;
-use ccl_wire::Settlement;
+use ccl_wire::{Done, Settlement};
 use rusqlite::{OptionalExtension, Result, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::{ProjectError, Toolchain};
 
-/// From a project's folder.
+/// Where a project's copy of the SDK is, relative to its folder.
 pub(crate) const SDK_FOLDER: &str = ".ccl/sdk";
 
 static WIT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../wit");
@@ -29,7 +29,8 @@ pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<(), ProjectError> {
     folder.and_then(|()| fs::write(path, contents)).map_err(ProjectError::at(path))
 }
 
-/// Leaves a copy that is up to date untouched, so that nothing is compiled again.
+/// Writes the SDK into a project. A copy that is up to date is left untouched, so that nothing is compiled
+/// again.
 pub(crate) fn refresh_sdk(project: &Path, toolchain: Toolchain) -> Result<(), ProjectError> {
     let (folder, files) = (project.join(SDK_FOLDER), sdk(toolchain));
     if files.iter().all(|(path, contents)| fs::read(folder.join(path)).is_ok_and(|found| found == *contents))

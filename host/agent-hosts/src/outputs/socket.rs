@@ -1,4 +1,5 @@
-//! Carries a consumer's batches to a local socket, one at a time, each until it is acknowledged.
+//! Sends a consumer's batches to a local socket, one at a time. Each is sent again until it is
+//! acknowledged.
 
 use std::io;
 use std::path::PathBuf;
@@ -18,11 +19,11 @@ use crate::rpc::{Lines, write_line};
 
 const SCHEMA: &str = "ccl.desktop-events.v1";
 const PAYLOAD_SCHEMA: &str = "clawclaw.channel-events.v1";
-/// After this, the batch goes again on a new connection.
-const ANSWER_TIME: Duration = Duration::from_secs(15);
-/// The same once the Owner is exiting. What is left goes with the next Owner.
-const LAST_ANSWER_TIME: Duration = Duration::from_secs(3);
-/// Between tries to connect, and between looks at a quiet connection.
+/// How long the reader has to acknowledge a batch. After that, it is sent again on a new connection.
+const ACK_TIMEOUT: Duration = Duration::from_secs(15);
+/// The shorter limit once the Owner is exiting. The next Owner sends what is left.
+const CLOSING_ACK_TIMEOUT: Duration = Duration::from_secs(3);
+/// The pause between tries to connect, and between checks of an idle connection.
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Serialize, Deserialize)]
@@ -45,65 +46,67 @@ pub(super) struct Address {
     pub token: String,
 }
 
-pub(super) struct Courier {
+pub(super) struct SocketOutput {
     pub name: &'static str,
     pub feed: Feed,
-    /// From the first unread event to the cutting of its batch.
+    /// How long to collect events after the first unread one, before their batch is made.
     pub window: Duration,
     pub find: Box<dyn Fn() -> io::Result<Address> + Send>,
 }
 
 #[derive(thiserror::Error, Debug)]
-enum Break {
+enum DeliveryError {
     #[error(transparent)]
     Link(#[from] io::Error),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
-impl Output for Courier {
-    fn run(mut self: Box<Self>, store: Store, mut bell: ChangeSignal) -> ccl_error::Result<()> {
+impl Output for SocketOutput {
+    fn run(mut self: Box<Self>, store: Store, mut changes: ChangeSignal) -> ccl_error::Result<()> {
         let runtime = super::runtime().map_err(super::cannot_start)?;
         let mut logged = String::new();
         loop {
-            let cause = match runtime.block_on(self.converse(&store, bell.clone())) {
+            let cause = match runtime.block_on(self.deliver(&store, changes.clone())) {
                 Ok(()) => return Ok(()),
-                Err(Break::Store(error)) => return Err(error.into()),
-                Err(Break::Link(error)) => error.to_string(),
+                Err(DeliveryError::Store(error)) => return Err(error.into()),
+                Err(DeliveryError::Link(error)) => error.to_string(),
             };
             if cause != logged {
                 tracing::warn!(output = self.name, cause, "its events wait for a reader");
                 logged = cause;
             }
-            if is_closing(&mut bell) {
+            if is_closing(&mut changes) {
                 return Ok(());
             }
-            bell.wait(RETRY_INTERVAL);
+            changes.wait(RETRY_INTERVAL);
         }
     }
 }
 
-impl Courier {
-    /// It has the thread to itself, so waiting for the bell holds up nothing.
-    async fn converse(&mut self, store: &Store, mut bell: ChangeSignal) -> Result<(), Break> {
+impl SocketOutput {
+    /// Connects and sends batches. It has the thread to itself, so a blocking wait for changes holds up
+    /// nothing.
+    async fn deliver(&mut self, store: &Store, mut changes: ChangeSignal) -> Result<(), DeliveryError> {
         let Address { socket, token } = (self.find)()?;
-        let stream = patiently(&mut bell, Stream::connect(socket.to_fs_name::<GenericFilePath>()?)).await?;
+        let stream =
+            with_ack_timeout(&mut changes, Stream::connect(socket.to_fs_name::<GenericFilePath>()?)).await?;
         let (mut lines, mut random) = (Lines::new(&stream), [0; 8]);
         getrandom::fill(&mut random).map_err(io::Error::from)?;
         let connection_id = hex::encode(random);
         let hello = FromOwner::Hello { connection_id: connection_id.clone(), token, pid: std::process::id() };
-        patiently(&mut bell, send(&stream, hello)).await?;
+        with_ack_timeout(&mut changes, send(&stream, hello)).await?;
 
         let mut seq = 0;
         loop {
-            let is_last = is_closing(&mut bell);
+            let is_last = is_closing(&mut changes);
             if !is_last && self.feed.has_unread(store)? {
                 sleep(self.window).await;
             } else if !is_last {
-                bell.wait(RETRY_INTERVAL);
+                changes.wait(RETRY_INTERVAL);
                 // Only a read tells that the reader has gone.
-                if let Ok(heard) = timeout(Duration::from_millis(1), next_ack(&mut lines)).await {
-                    heard?;
+                if let Ok(ack) = timeout(Duration::from_millis(1), next_ack(&mut lines)).await {
+                    ack?;
                 }
                 continue;
             }
@@ -115,7 +118,7 @@ impl Courier {
             let payload = Payload { schema: PAYLOAD_SCHEMA.into(), state, events };
             let batch =
                 FromOwner::MailboxBatch { connection_id: connection_id.clone(), seq, delivery_id, payload };
-            patiently(&mut bell, async {
+            with_ack_timeout(&mut changes, async {
                 send(&stream, batch).await?;
                 while next_ack(&mut lines).await? != Some(seq) {}
                 Ok(())
@@ -126,14 +129,21 @@ impl Courier {
     }
 }
 
-fn is_closing(bell: &mut ChangeSignal) -> bool {
-    bell.wait(Duration::ZERO) == WaitResult::Closing
+fn is_closing(changes: &mut ChangeSignal) -> bool {
+    changes.wait(Duration::ZERO) == WaitResult::Closing
 }
 
-async fn patiently<T>(bell: &mut ChangeSignal, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+async fn with_ack_timeout<T>(
+    changes: &mut ChangeSignal,
+    work: impl Future<Output = io::Result<T>>,
+) -> io::Result<T> {
     let began = Instant::now();
     let overdue = async {
-        while began.elapsed() < if is_closing(bell) { LAST_ANSWER_TIME } else { ANSWER_TIME } {
+        loop {
+            let limit = if is_closing(changes) { CLOSING_ACK_TIMEOUT } else { ACK_TIMEOUT };
+            if began.elapsed() >= limit {
+                break;
+            }
             sleep(RETRY_INTERVAL).await;
         }
     };
@@ -149,7 +159,7 @@ async fn send(mut stream: &Stream, line: FromOwner) -> io::Result<()> {
     write_line(&mut stream, &line).await
 }
 
-/// None for a line that is no `ack`, which a later app may send.
+/// Reads the next `ack`'s number. Returns `None` for any other line, which a later app may send.
 async fn next_ack(lines: &mut Lines<&Stream>) -> io::Result<Option<u64>> {
     let line =
         lines.next_line().await?.ok_or_else(|| io::Error::other("the reader has closed the connection"))?;

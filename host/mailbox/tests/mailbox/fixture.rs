@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The player is seat 1.
-pub struct Desk {
+pub struct Fixture {
     pub store: Store,
     pub arena: Game,
     pub game: GameId,
@@ -22,7 +22,7 @@ pub struct Desk {
     _folder: TempDir,
 }
 
-impl Desk {
+impl Fixture {
     pub fn new() -> Self {
         let folder = TempDir::new().expect("a folder");
         let store = Store::open(&folder.path().join("ccl.db")).expect("a store");
@@ -43,7 +43,7 @@ impl Desk {
     /// Plays a tick of the arena, and commits what seat 1 learns.
     pub fn play_tick(&mut self) {
         self.arena.advance();
-        let events = self.arena.take_events(1).into_iter().map(told).collect();
+        let events = self.arena.take_events(1).into_iter().map(from_server).collect();
         let batch = Batch { events, states: vec![self.arena.view(1)], ..Batch::default() };
         self.store.commit(self.game, &batch).expect("committed");
     }
@@ -96,16 +96,16 @@ pub fn parse(line: &str) -> Value {
     serde_json::from_str(line).expect("a line is JSON")
 }
 
-pub fn told(event: Event) -> NewEvent {
+pub fn from_server(event: Event) -> NewEvent {
     classify(event, Source::Server, Some(1))
 }
 
-pub fn bare(kind: &str) -> NewEvent {
-    told(Event::new(kind, 0))
+pub fn empty_event(kind: &str) -> NewEvent {
+    from_server(Event::new(kind, 0))
 }
 
 pub fn speech(text: &str) -> NewEvent {
-    told(Event::new("meeting_speech", 0).with("speaker_seat", 3).with("text", text))
+    from_server(Event::new("meeting_speech", 0).with("speaker_seat", 3).with("text", text))
 }
 
 pub fn visual(urgency: Urgency, key: &str, value: impl Into<Value>) -> NewEvent {
