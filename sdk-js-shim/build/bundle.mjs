@@ -32,7 +32,7 @@ export async function bundle(project, kind) {
     // A package's browser build is the one least likely to want Node.
     platform: 'browser',
     target: 'es2024',
-    // The engine never runs a Promise's callbacks. Rewritten, `async` goes through the `Promise` that the SDK watches.
+    // The engine never runs a Promise's callbacks. Rewritten, `async` goes through the SDK's own `Promise`.
     supported: { 'async-await': false, 'top-level-await': false },
     sourcemap: 'external',
     sourcesContent: false,
@@ -77,7 +77,7 @@ function explain(error, entry) {
     return { text: noDefaultExport(entry) };
   }
   if (text.startsWith('Top-level await')) {
-    return { location, text: 'A module cannot use `await`: it is called once a tick and must answer at once.' };
+    return { location, text: 'A module cannot use `await` at its top level. Put it in `async run(bot)`.' };
   }
   if (text.startsWith('Could not resolve') && error.notes.some((note) => note.text.includes('as external'))) {
     return { location, text: `${text}. If it is an npm package, add it with \`npm install\`.` };

@@ -1,8 +1,7 @@
-import type { BehaviorDecision } from './decision.ts';
-import type { BehaviorInput, ModuleInputs } from './frame.ts';
-import { ClawclawModule } from './module.ts';
 import type { ReadApi } from './read-api.ts';
 
+export { ClawclawBehavior } from './behavior.ts';
+export { StepFailure, type Bot } from './bot.ts';
 export type { BehaviorAction, BehaviorDecision } from './decision.ts';
 export * from './module-input.ts';
 export { repeat, selector, sequence } from './steps/combine.ts';
@@ -13,12 +12,3 @@ export { follow, patrol, wait, walkTo, walkToRoom } from './steps/walk.ts';
 export { refusal } from './underway.ts';
 
 export type BehaviorReadApi = ReadApi;
-
-/** Decides what the player does. Export a subclass as the module's default. */
-export abstract class ClawclawBehavior<Inputs = ModuleInputs> extends ClawclawModule<Inputs> {
-  /**
-   * Called at most once a tick. An Action gets no receipt: later frames tell what happened, and an
-   * `action_refused` event tells what did not.
-   */
-  abstract decide(input: BehaviorInput<Inputs>, api: BehaviorReadApi): BehaviorDecision;
-}

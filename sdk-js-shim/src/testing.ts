@@ -4,10 +4,12 @@ import type { Claim } from './claims.ts';
 import type { BehaviorDecision } from './decision.ts';
 import type { EventOf, EventType, GameEvent, VisualEventType } from './events.ts';
 import type { BehaviorInput } from './frame.ts';
+import { Plan, type Runnable } from './plan.ts';
 import type { ReadApi } from './read-api.ts';
 import { defaultState, sceneApi, type SceneState } from './scene-world.ts';
 import type { Seat, Sighting } from './state.ts';
 import type { Step } from './steps/step.ts';
+import { TimerQueue } from './timer-queue.ts';
 import { UnderwayTracker } from './underway.ts';
 
 export type { SceneState };
@@ -30,6 +32,7 @@ export class Scene {
   readonly #history: GameEvent[] = [];
   readonly #claims = new Map<string, Claim[]>();
   readonly #tracker = new UnderwayTracker();
+  readonly #plans = new WeakMap<object, Plan>();
   #delivered = 0;
   #resumed = false;
 
@@ -135,6 +138,22 @@ export class Scene {
     decide(input: BehaviorInput<Inputs>, api: ReadApi): BehaviorDecision;
   }): BehaviorDecision {
     return this.step((input, api) => behavior.decide({ ...input, inputs: behavior.inputs }, api));
+  }
+
+  /** The same for a Behavior that has `run`: the first call starts it, and each takes it as far as the frame allows. */
+  async run<Inputs>(behavior: { inputs: Inputs } & Runnable): Promise<BehaviorDecision> {
+    const plan = this.#plans.get(behavior) ?? new Plan(behavior, this.api, new TimerQueue());
+    this.#plans.set(behavior, plan);
+    const frame = { ...this.frame(), inputs: behavior.inputs };
+    const work = plan.decide(frame);
+    for (let next = work.next(); ; next = work.next()) {
+      if (next.done) {
+        this.#tracker.sent(frame, next.value);
+        return next.value;
+      }
+      // Node runs every Promise callback before any timer.
+      await new Promise((resolve) => setTimeout(resolve, 0));
+    }
   }
 
   #place(x: number, y: number) {

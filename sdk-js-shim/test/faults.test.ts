@@ -24,7 +24,7 @@ const CASES: Record<string, () => unknown> = {
   long: () => { throw new Error('🦞'.repeat(1e5)); },
   helper: () => void helper(),
   chain: () => void Promise.resolve().then(() => {}),
-  caughtTimer: () => { try { setInterval(() => {}, 1); } catch {} },
+  badTimer: () => setInterval('code', 1),
   idlePromise: () => Promise.resolve(),
 };
 
@@ -33,9 +33,10 @@ export default class extends ClawclawBehavior<{ name: string }> {
   constructor() { super(); }
   start() { if (!this.chosen) throw new RangeError('no such case'); }
   decide() {
-    this.chosen();
+    this.run();
     return {};
   }
+  run() { this.chosen(); }
 }
 `.replaceAll('\n', '\r\n');
 
@@ -82,23 +83,10 @@ test('a huge message is cut, even through an emoji', () => {
   assert.throws(run('long'), { cause: 'exception', message: `Error: ${'🦞'.repeat(996)}\ufffd` });
 });
 
-test('work left to a Promise or a timer is a fault, since it would never run', () => {
-  assert.throws(run('helper'), {
-    cause: 'exception',
-    message: /^async functions and Promises/,
-    at: /^src\/index\.ts:(8|15):/,
-  });
-  assert.throws(run('chain'), {
-    cause: 'exception',
-    message: /^async functions and Promises/,
-    at: /^src\/index\.ts:16:/,
-  });
-  assert.throws(run('caughtTimer'), {
-    cause: 'exception',
-    message: /^setInterval is not available/,
-    at: /^src\/index\.ts:17:/,
-  });
-  assert.deepEqual(run('idlePromise')(), { actions: [] });
+test('a rejection that nothing handles is a fault, and a Promise that is fulfilled is none', () => {
+  assert.throws(run('helper'), { cause: 'exception', message: 'Error: unheard', at: /^src\/index\.ts:8:/ });
+  assert.throws(run('badTimer'), { message: /^TypeError: setInterval needs a function/, at: /^src\/index\.ts:17:/ });
+  for (const name of ['chain', 'idlePromise']) assert.deepEqual(run(name)(), { actions: [] });
 });
 
 for (const [name, fault] of Object.entries({

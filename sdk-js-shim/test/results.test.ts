@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { probe, type Start } from './support/component.ts';
+import { frame, Host } from './support/host.ts';
 
 const [behavior, perception, trigger] = [await probe('behavior'), await probe('perception'), await probe('trigger')];
 
@@ -111,4 +112,76 @@ test('a Trigger fires, stays quiet or sleeps', () => {
     ['{ seat: 2 }', /no field "seat"/],
     ['{ inputs: 2 }', /inputs must be a plain object, not 2/],
   ]);
+});
+
+test('a timer wakes a sleeping module of any kind, and fires before its handler', () => {
+  const code = `
+    this.timer ??= setTimeout(() => Promise.resolve().then(() => (this.hasRung = true)), 500);
+    return { sleep: { events: [this.hasRung ? 'rung' : 'silent'] } };`;
+  for (const start of [behavior, perception, trigger]) {
+    const host = new Host();
+    const call = start({ code }, host);
+    assert.deepEqual(call().sleep, { untilMs: 1700, events: ['silent'] });
+    host.nowMs = 1700;
+    assert.deepEqual(call(frame({}, { 1: 1700 })).sleep, { events: ['rung'] });
+  }
+});
+
+/** The warnings of two calls. */
+function warningsOf(start: Start, code: string): string[] {
+  const host = new Host();
+  const call = start({ code }, host);
+  call();
+  call();
+  return host.logged.map(([level, message]) => `${level}: ${message}`);
+}
+
+const storing = (value: string) => warningsOf(behavior, `api.store.set('m', ${value}); return {};`);
+
+test('what JSON loses from a stored value is named once in the log, and is no fault', () => {
+  for (const [value, warning] of Object.entries({
+    'new Map([[1, 2]])': /^warn: the stored "m" is a Map, which JSON turns into \{\}; use \[...map\]/,
+    '{ seen: [{ by: new Set() }, { by: new Set() }] }': /^warn: seen\[0\].by in the stored "m" is a Set/,
+    '{ toJSON: () => [1 / 0] }': /\[0\] in .* is Infinity/,
+    '[undefined]': /is undefined, which JSON turns into null/,
+    '{ call() {} }': /call in .* is a function/,
+    '{ tag: Symbol() }': /is a symbol/,
+    'new Date()': /is a Date/,
+    '/a/': /instance of RegExp/,
+    'new (class Suspect {})()': /instance of Suspect/,
+    'Uint8Array.of(1)': /Uint8Array/,
+    "'🦞'[0]": /half of an emoji/,
+    'Array(1001).fill(0)': /not wholly checked/,
+  })) {
+    const warnings = storing(value);
+    assert.equal(warnings.length, 1, `${value}: ${warnings}`);
+    assert.match(warnings[0], warning);
+  }
+});
+
+test('a value that JSON carries whole gets no warning', () => {
+  assert.deepEqual(storing(`[input.state, { absent: undefined, none: null }, Object.create(null), '🦞', 1.5]`), []);
+  assert.deepEqual(storing('Array(500).fill(0)'), []);
+});
+
+test('what JSON loses from a result, a payload or the inputs of a reflex is named too', () => {
+  const warnings = [
+    ...warningsOf(behavior, `return { status: 'completed', result: new Set([1]) };`),
+    ...warningsOf(perception, `return [{ type: 'visual.a', payload: { gap: NaN } }];`),
+    ...warningsOf(trigger, 'return { inputs: { seats: new Set() } };'),
+  ];
+  assert.deepEqual(
+    warnings.map((warning) => warning.split(',')[0]),
+    [
+      'warn: the result is a Set',
+      'warn: gap in the payload of visual.a is NaN',
+      "warn: seats in the reflex's inputs is a Set",
+    ],
+  );
+});
+
+test('warnings of loss end after twenty, and say so', () => {
+  const warnings = warningsOf(behavior, `for (let key = 0; key < 50; key++) api.store.set('k' + key, NaN); return {};`);
+  assert.equal(warnings.length, 20);
+  assert.match(warnings[19], /Further losses are not reported/);
 });

@@ -15,7 +15,7 @@ const MISBEHAVIOURS: [(&str, &str, &str, Option<&str>); 9] = [
     ("endless-allocation", "memory", "64 MiB", None),
     ("deep-recursion", "trap", "stack", None),
     ("throw", "exception", "the plan fell apart", Some("src/throw.ts:5:")),
-    ("timer", "exception", "setTimeout", Some("src/timer.ts:5:")),
+    ("timer", "exception", "SyntaxError", Some("src/timer.ts:5:")),
     ("async-handler", "output", "async", Some("src/async-handler.ts:5:")),
     ("wrong-shape", "output", "actions[0].x", Some("src/wrong-shape.ts:5:")),
 ];

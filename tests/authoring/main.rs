@@ -1,5 +1,6 @@
 //! The author's tools and replay, with real toolchains: cargo with `wasm32-unknown-unknown`, and Node.
 
+mod async_behaviors;
 mod doctor;
 mod faults;
 mod live;

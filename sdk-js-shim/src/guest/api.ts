@@ -6,6 +6,7 @@ import type { Point } from '../geometry.ts';
 import type { ReadApi, Room, Store, TaskSite } from '../read-api.ts';
 import type { Player } from '../state.ts';
 import { LazyEvent } from './event.ts';
+import { warnOfLoss } from './json-loss.ts';
 import { nameOf } from './names.ts';
 import { describe, isU32, toJson, MAX_U32, wellFormed } from './values.ts';
 
@@ -42,8 +43,12 @@ const store: Store = {
     const json = notes.storeGet(text('store.get', key));
     return json === null ? undefined : JSON.parse(json);
   },
-  set: (key, value) =>
-    notes.storeSet(text('store.set', key), toJson(value) ?? refuse('store.set', 'a JSON value', value)),
+  set(key, value) {
+    const name = text('store.set', key);
+    const json = toJson(value) ?? refuse('store.set', 'a JSON value', value);
+    warnOfLoss(`the stored "${name}"`, value);
+    return notes.storeSet(name, json);
+  },
   delete: (key) => void notes.storeSet(text('store.delete', key), null),
 };
 

@@ -1,12 +1,16 @@
 // The exports of the `behavior` world.
 
+import { hasOwnDecide } from '../behavior.ts';
 import type { BehaviorDecision } from '../decision.ts';
 import type { EventOf, VisualEventType } from '../events.ts';
 import type { BehaviorInput, ModuleInputs, Underway } from '../frame.ts';
+import { Plan, type Runnable } from '../plan.ts';
 import { UnderwayTracker } from '../underway.ts';
+import { api } from './api.ts';
 import { encodeDecision, type EncodedDecision } from './decision.ts';
+import { drive, timers } from './event-loop.ts';
 import { LazyFrame } from './frame.ts';
-import { call, startInstance } from './instance.ts';
+import { call, startInstance, type Instance } from './instance.ts';
 
 class LazyInput extends LazyFrame implements BehaviorInput {
   // These are on the prototype, so that an ordinary call sets none of them.
@@ -38,10 +42,17 @@ function encodeAndTrack(result: unknown, input: LazyInput): EncodedDecision {
   return encoded;
 }
 
+/** A class that has both keeps to `decide`, since its `run` may be a helper of its own. */
+function planOf(instance: Instance): ((input: LazyInput) => BehaviorDecision) | null {
+  if (hasOwnDecide(instance) || typeof instance.run !== 'function') return null;
+  const plan = new Plan(instance as unknown as Runnable, api, timers);
+  return (input) => drive(plan.decide(input));
+}
+
 export function start(inputsJson: string, layer: string): void {
   const inputs = JSON.parse(inputsJson);
   Object.assign(LazyInput.prototype, { inputs, layer, resumed: false, underway: null });
-  startInstance('ClawclawBehavior', 'decide', inputs);
+  startInstance('ClawclawBehavior', 'decide', inputs, planOf);
 }
 
 export function decide(frame: Uint8Array, resumed: boolean): EncodedDecision {

@@ -69,7 +69,7 @@ function encodeOutcome({ status, reason, result }: Fields): EncodedDecision['out
   return {
     status,
     reason: reason == null ? null : text('reason', reason),
-    result: result === undefined ? null : json('result', result),
+    result: result === undefined ? null : json('result', 'the result', result),
   };
 }
 

@@ -6,20 +6,18 @@
 import notes from 'clawclaw:game/notes@1.0.0';
 import read from 'clawclaw:game/read@1.0.0';
 
+import { timerGlobals } from './event-loop.ts';
 import { abort } from './faults.ts';
 import { inspect } from './inspect.ts';
 import { placeOfError } from './places.ts';
+import { GamePromise } from './promise.ts';
+import { structuredClone } from './structured-clone.ts';
+import { TextDecoder, TextEncoder } from './text-coding.ts';
 import { wellFormed } from './values.ts';
 
 /** Deep enough to get from inside a dependency back to the author's call. */
 const STACK_FRAMES = 64;
 const PLACEHOLDER = /%[sdifoO]/g;
-
-export const NO_WAITING =
-  'a module is called once a tick and must answer at once; keep state in fields, and return `sleep` to wait';
-
-/** Where the first Promise was made. Its callbacks would never run, so the call that makes one faults. */
-export const promised: { at: Error | null } = { at: null };
 
 function logger(level: string) {
   return (...values: unknown[]): void => {
@@ -52,30 +50,18 @@ function installClock(): void {
   Object.assign(globalThis, { Date: GameDate, performance: { timeOrigin: 0, now } });
 }
 
-function refuseTimers(): void {
-  for (const timer of ['setTimeout', 'setInterval', 'setImmediate', 'queueMicrotask']) {
-    const refuse = () => abort('exception', `${timer} is not available: ${NO_WAITING}`, placeOfError(new Error()));
-    Object.assign(globalThis, { [timer]: refuse });
-  }
+/** Code that the build never saw, as in `eval`, can still make one of the engine's Promises, which never settle. */
+function refuseEnginePromises(): void {
+  const message = 'an async function from eval or new Function, or Array.fromAsync, cannot be awaited in a module';
+  // oxlint-disable-next-line no-thenable
+  Promise.prototype.then = () => abort('exception', message, placeOfError(new Error()));
 }
 
-/** The build rewrites `async` and `await` into uses of `Promise`, so that this sees them too. */
-function watchPromises(): void {
-  const notice = {
-    construct(Native: PromiseConstructor, values: unknown[], Subclass: Function): object {
-      promised.at ??= new Error();
-      return Reflect.construct(Native, values, Subclass);
-    },
-  };
-  // Libraries make a resolved Promise as they load, to inspect it or for later. That waits for nothing.
-  Promise.resolve = Promise.resolve.bind(Promise);
-  // `then` makes its result with this constructor.
-  globalThis.Promise = Promise.prototype.constructor = new Proxy(Promise, notice);
+export function installGlobals(): void {
+  Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
+  Math.random = () => read.random();
+  installConsole();
+  installClock();
+  refuseEnginePromises();
+  Object.assign(globalThis, timerGlobals, { Promise: GamePromise, structuredClone, TextEncoder, TextDecoder });
 }
-
-Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
-Math.random = () => read.random();
-installConsole();
-installClock();
-refuseTimers();
-watchPromises();

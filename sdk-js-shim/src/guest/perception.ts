@@ -14,7 +14,9 @@ const OBSERVATION = fieldNames('events', 'sleep');
 
 function encodeEvent(value: unknown): Observation['events'][number] {
   const { type, payload } = fields('', value, EVENT);
-  return { type: text('.type', type), payload: payload === undefined ? '{}' : jsonObject('.payload', payload) };
+  const name = text('.type', type);
+  if (payload === undefined) return { type: name, payload: '{}' };
+  return { type: name, payload: jsonObject('.payload', `the payload of ${name}`, payload) };
 }
 
 function encodeObservation(value: unknown): Observation {

@@ -1,5 +1,6 @@
 // Checks that all three kinds' results share. The engine traps with no message on a wrongly typed one.
 
+import { warnOfLoss } from './json-loss.ts';
 import { describe, toJson, MAX_U32, wellFormed } from './values.ts';
 
 export class WrongShape extends Error {}
@@ -54,18 +55,21 @@ export function each<Encoded>(path: string, items: unknown, encode: (item: unkno
   return encoded;
 }
 
-export function json(path: string, value: unknown): string {
+/** `subject` names the value in a warning of what JSON loses. */
+export function json(path: string, subject: string, value: unknown): string {
   let encoded: string | undefined;
   try {
     encoded = toJson(value);
   } catch (error) {
     throw new WrongShape(`${path} cannot be written as JSON (${error})`);
   }
-  return encoded ?? wrong(path, 'a JSON value', value);
+  if (encoded === undefined) wrong(path, 'a JSON value', value);
+  warnOfLoss(subject, value);
+  return encoded;
 }
 
-export function jsonObject(path: string, value: unknown): string {
-  const encoded = json(path, value);
+export function jsonObject(path: string, subject: string, value: unknown): string {
+  const encoded = json(path, subject, value);
   return encoded[0] === '{' && !(Symbol.toStringTag in (value as object))
     ? encoded
     : wrong(path, 'a plain object', value);

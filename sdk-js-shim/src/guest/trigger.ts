@@ -18,7 +18,7 @@ function encodeEvaluation(value: unknown): Evaluation {
   const evaluation = fields('it', value, EVALUATION);
   const onlySleeps = evaluation.inputs === undefined && evaluation.sleep != null;
   return {
-    fire: onlySleeps ? null : jsonObject('inputs', evaluation.inputs),
+    fire: onlySleeps ? null : jsonObject('inputs', "the reflex's inputs", evaluation.inputs),
     sleep: evaluation.sleep == null ? null : sleep(evaluation.sleep),
   };
 }

@@ -4,7 +4,7 @@ import type { ReadApi } from '../read-api.ts';
 import { either, type Input, type Step } from './step.ts';
 
 /** JavaScript lets `doTasks` pass for `doTasks()`, which would otherwise stand still without a word. */
-function run(step: Step, input: Input, api: ReadApi): BehaviorDecision {
+export function runStep(step: Step, input: Input, api: ReadApi): BehaviorDecision {
   const decision = typeof step === 'function' ? step(input, api) : null;
   if (typeof decision === 'object' && decision !== null) return decision;
   throw new TypeError('a step must be a function that returns a decision, as in selector(reportBody(), doTasks())');
@@ -15,7 +15,7 @@ export function sequence(...steps: Step[]): Step {
   let current = 0;
   return (input, api) => {
     while (current < steps.length) {
-      const decision = run(steps[current], input, api);
+      const decision = runStep(steps[current], input, api);
       if (decision.status !== 'completed' || ++current === steps.length) return decision;
       // The next step should see what these Actions did, so it waits a frame.
       if (decision.actions?.length) return { actions: decision.actions };
@@ -33,7 +33,7 @@ export function selector(...steps: Step[]): Step {
     let retry: Sleep | undefined = {};
     let reason: string | undefined;
     for (const step of steps) {
-      const decision = run(step, input, api);
+      const decision = runStep(step, input, api);
       retry = retry && decision.sleep && either(retry, decision.sleep);
       if (decision.status !== 'failed') return { ...decision, sleep: retry };
       reason = decision.reason;
@@ -46,7 +46,7 @@ export function selector(...steps: Step[]): Step {
 export function repeat(make: () => Step): Step {
   let current: Step | undefined;
   return (input, api) => {
-    const decision = run((current ??= make()), input, api);
+    const decision = runStep((current ??= make()), input, api);
     if (decision.status === 'completed' || decision.status === 'failed') current = undefined;
     return decision.status === 'completed' ? { actions: decision.actions } : decision;
   };

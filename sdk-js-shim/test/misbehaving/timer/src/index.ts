@@ -2,7 +2,7 @@ import { ClawclawBehavior } from 'ccl-sdk/behavior-plugin';
 
 export default class extends ClawclawBehavior {
   decide() {
-    setTimeout(() => console.log('later'), 100);
+    setTimeout(() => JSON.parse('later'), 100);
     return { actions: [] };
   }
 }
