@@ -105,6 +105,15 @@ test('a payload is fetched once, and only when it is read', () => {
   assert.deepEqual(reader(`input.eventsOfType('kill')`, host)(BUSY), [kill]);
 });
 
+test('eventsOfType finds a type that is new to the module, and takes no other number for it', () => {
+  const read = reader(`['noise', 'vote_cast', 'absent'].map((type) => input.eventsOfType(type).map((event) => event.id))`);
+  const everyNumberIsASymbol = ['noise', 'vote_cast', 'noise', 'noise', 'noise'];
+  assert.deepEqual(read(frame()), [[], [], []]);
+  assert.deepEqual(read(frame({ events: [[1, 'noise', 0, -1, -1]] })), [[1], [], []]);
+  const [noises, votes] = read(frame({ events: [everyNumberIsASymbol, [99, 'noise', 0, -1, -1]] }));
+  assert.deepEqual([noises, votes.length], [[99], 1]);
+});
+
 test('a payload that the host has forgotten is an error, not an empty object', () => {
   assert.throws(() => reader('input.events[0].payload')(BUSY), {
     cause: 'exception',

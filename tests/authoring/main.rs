@@ -3,6 +3,7 @@
 mod async_behaviors;
 mod doctor;
 mod faults;
+mod javascript_fuel;
 mod live;
 mod mistakes;
 mod recordings;

@@ -1,3 +1,4 @@
+import { pinShapes } from './pinned-shapes.ts';
 import { each, fieldNames, fields, json, sleep, text, wrong, type EncodedSleep, type Fields } from './shapes.ts';
 import { isU32 } from './values.ts';
 
@@ -19,6 +20,9 @@ export interface EncodedDecision {
 
 const DECISION = fieldNames('actions', 'status', 'reason', 'result', 'sleep');
 const ACTION_TYPES = 'one of move, stop, task, kill, report, trigger_alarm, speech, skip, vote and think';
+
+pinShapes('kind seat x y text thinking options');
+pinShapes('actions outcome sleep');
 
 /** Other fields are let through, so that `{ type: 'move', ...task }` works. */
 function encodeAction(value: unknown): EncodedAction {

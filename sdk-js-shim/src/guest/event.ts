@@ -1,5 +1,7 @@
 import read from 'clawclaw:game/read@1.0.0';
 
+import { pinShapes } from './pinned-shapes.ts';
+
 /** A `GameEvent`, whose payload stays with the host until it is read. */
 export class LazyEvent {
   declare readonly id: number;
@@ -32,3 +34,5 @@ export class LazyEvent {
     return { ...this, payload: this.payload };
   }
 }
+
+pinShapes('id type tick actor target', LazyEvent.prototype);

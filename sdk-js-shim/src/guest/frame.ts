@@ -1,14 +1,16 @@
 import type { EventOf, GameEvent } from '../events.ts';
 import type { ObservationFrame } from '../frame.ts';
 import { LazyEvent } from './event.ts';
-import { EventAt, HeaderAt, SightingAt, TaskAt } from './layout.ts';
-import { nameOf, symbols } from './names.ts';
+import { EventAt, HeaderAt } from './layout.ts';
+import { nameOf, symbols, symbolsByName } from './names.ts';
 import { LazyState } from './state.ts';
 
 export class LazyFrame implements ObservationFrame {
   declare readonly state: LazyState;
   declare private readonly numbers: Float64Array;
   declare private decoded?: GameEvent[];
+  /** Whether the name of every event type in this frame has been fetched. */
+  declare private areTypesNamed?: true;
 
   /** The engine copies each frame into a buffer of its own, so the view stays good after the call. */
   constructor(bytes: Uint8Array) {
@@ -16,7 +18,7 @@ export class LazyFrame implements ObservationFrame {
   }
 
   get events(): GameEvent[] {
-    return (this.decoded ??= readEvents(this.numbers, null) as GameEvent[]);
+    return (this.decoded ??= readEvents(this.numbers) as GameEvent[]);
   }
 
   get events_left_out(): number {
@@ -24,7 +26,14 @@ export class LazyFrame implements ObservationFrame {
   }
 
   eventsOfType<Type extends string>(type: Type): EventOf<Type>[] {
-    return readEvents(this.numbers, type) as unknown as EventOf<Type>[];
+    const n = this.numbers;
+    if (n[HeaderAt.NumberOfEvents] === 0) return [];
+    if (!this.areTypesNamed && !symbolsByName.has(type)) {
+      nameEventTypes(n);
+      this.areTypesNamed = true;
+    }
+    const symbol = symbolsByName.get(type);
+    return symbol === undefined ? [] : (readEventsOf(n, symbol) as unknown as EventOf<Type>[]);
   }
 
   toJSON(): object {
@@ -32,18 +41,42 @@ export class LazyFrame implements ObservationFrame {
   }
 }
 
-function readEvents(n: Float64Array, only: string | null): LazyEvent[] {
+/** The events are the frame's last rows. */
+function firstEventAt(n: Float64Array): number {
+  return (n.length - n[HeaderAt.NumberOfEvents] * EventAt.Width) | 0;
+}
+
+function nameEventTypes(n: Float64Array): void {
+  for (let at = firstEventAt(n) + EventAt.Type, end = n.length; at < end; at += EventAt.Width) {
+    if (symbols[n[at] | 0] === undefined) nameOf(n[at]);
+  }
+}
+
+function readEvents(n: Float64Array): LazyEvent[] {
   const events: LazyEvent[] = [];
-  const sightings = n[HeaderAt.NumberOfPlayers] + n[HeaderAt.NumberOfBodies];
-  const first = (HeaderAt.Width + sightings * SightingAt.Width + n[HeaderAt.NumberOfTasks] * TaskAt.Width) | 0;
-  const end = (first + n[HeaderAt.NumberOfEvents] * EventAt.Width) | 0;
-  for (let at = first; at < end; at += EventAt.Width) {
-    const type = symbols[n[at + EventAt.Type] | 0] ?? nameOf(n[at + EventAt.Type]);
-    if (only !== null && type !== only) continue;
-    const actor = n[at + EventAt.TheSeatThatActed] | 0;
-    const target = n[at + EventAt.TheSeatActedUpon] | 0;
-    const tick = n[at + EventAt.Tick];
-    events.push(new LazyEvent(n[at + EventAt.Id], type, tick, actor < 0 ? null : actor, target < 0 ? null : target));
+  for (let at = firstEventAt(n), end = n.length; at < end; at += EventAt.Width) events.push(readEvent(n, at));
+  return events;
+}
+
+/** `indexOf` is native code, and searches a whole frame in the time that a loop takes over three events. */
+function readEventsOf(n: Float64Array, symbol: number): LazyEvent[] {
+  const events: LazyEvent[] = [];
+  const firstTypeAt = firstEventAt(n) + EventAt.Type;
+  for (let at = n.indexOf(symbol, firstTypeAt); at >= 0; at = n.indexOf(symbol, at + 1)) {
+    const isAType = (at - firstTypeAt) % EventAt.Width === 0;
+    if (isAType) events.push(readEvent(n, at - EventAt.Type));
   }
   return events;
+}
+
+function readEvent(n: Float64Array, at: number): LazyEvent {
+  const actor = n[at + EventAt.TheSeatThatActed] | 0;
+  const target = n[at + EventAt.TheSeatActedUpon] | 0;
+  return new LazyEvent(
+    n[at + EventAt.Id],
+    symbols[n[at + EventAt.Type] | 0] ?? nameOf(n[at + EventAt.Type]),
+    n[at + EventAt.Tick],
+    actor < 0 ? null : actor,
+    target < 0 ? null : target,
+  );
 }

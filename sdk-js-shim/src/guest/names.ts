@@ -4,10 +4,18 @@ import read from 'clawclaw:game/read@1.0.0';
 // The arrays are exported so that a hot loop can skip the call: `symbols[symbol] ?? nameOf(symbol)`.
 export const symbols: string[] = [];
 export const seats: string[] = [];
+/** The symbol of each name that has been fetched. */
+export const symbolsByName = new Map<string, number>();
 
 /** Empty for a value that the frame marks as absent. */
 export function nameOf(symbol: number): string {
-  return symbol < 0 ? '' : (symbols[symbol | 0] ??= read.name(symbol) ?? '');
+  return symbol < 0 ? '' : (symbols[symbol | 0] ??= fetchName(symbol));
+}
+
+function fetchName(symbol: number): string {
+  const name = read.name(symbol) ?? '';
+  symbolsByName.set(name, symbol);
+  return name;
 }
 
 export function nameOfSeat(seat: number): string {

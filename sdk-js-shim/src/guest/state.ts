@@ -2,6 +2,7 @@ import type { Emergency, GameState, Meeting, Player, Sighting, Task, TaskProgres
 import { players } from './api.ts';
 import { HeaderAt, SightingAt, TaskAt } from './layout.ts';
 import { nameOf, nameOfSeat, seats, symbols } from './names.ts';
+import { pinShapes } from './pinned-shapes.ts';
 
 /**
  * Building objects is most of what a call costs, so each part is built when it is first read.
@@ -153,3 +154,8 @@ function readTasks(n: Float64Array): Task[] {
   }
   return rows;
 }
+
+// The fields of a sighting, a task and `you`, in the order in which the functions above give them.
+pinShapes('seat name x y room');
+pinShapes('name x y room status');
+pinShapes('seat name role faction is_alive x y room currently_moving doing_task remaining_secs kill_cooldown_secs');
