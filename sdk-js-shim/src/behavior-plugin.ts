@@ -5,9 +5,9 @@ export { StepFailure, type Bot } from './bot.ts';
 export type { BehaviorAction, BehaviorDecision } from './decision.ts';
 export * from './module-input.ts';
 export { repeat, selector, sequence } from './steps/combine.ts';
-export { flee, kill, reportBody } from './steps/danger.ts';
+export { flee, kill, reportBody, witnesses } from './steps/danger.ts';
 export type { Step } from './steps/step.ts';
-export { doTask, doTasks, fakeTask, pretendAt, sabotage, triggerAlarm } from './steps/tasks.ts';
+export { doTask, doTasks, fakeTask, fakeTasks, pretendAt, sabotage, triggerAlarm } from './steps/tasks.ts';
 export { follow, patrol, wait, walkTo, walkToRoom } from './steps/walk.ts';
 export { refusal } from './underway.ts';
 

@@ -124,6 +124,42 @@ test('a faked task is one of the five nearest that need a walk', () => {
   assert.deepEqual(new Set(goals), new Set([400, 500, 600, 700, 800].map((x) => move(x, 200))));
 });
 
+test('a task starts as soon as it is in range, and the walk wakes by then', () => {
+  const [scene, step] = [new Scene().task('Scrub', 550, 200), sdk.doTasks()];
+  assert.equal(scene.step(step).sleep?.until_ms, 2000, '240 units at 120 a second');
+  scene.state.you.currently_moving = true;
+  assert.deepEqual(next(scene.at(439, 200).passSecs(2), step), []);
+  assert.deepEqual(next(scene.at(440, 200).passSecs(0.1), step), [{ type: 'task', name: 'Scrub' }]);
+  scene.event('action_refused', { action: 'task', reason: 'not_at_task_location' });
+  assert.deepEqual(next(scene, step), [move(550, 200)]);
+});
+
+test('a faked task stops where a real one starts, lasts as long, and the next begins in the same frame', () => {
+  for (const taskSecs of [null, 9]) {
+    const [scene, step] = [new Scene().task('Scrub', 550, 200).task('Polish', 1100, 200), sdk.fakeTasks()];
+    const { rule } = scene.api;
+    scene.api.rule = ((name: string) => (name === 'task_secs' ? taskSecs : rule(name))) as typeof rule;
+    scene.api.random = () => 0;
+    assert.deepEqual(next(scene, step), [move(550, 200)]);
+    scene.state.you.currently_moving = true;
+    assert.deepEqual([next(scene.at(439, 200), step), next(scene.at(440, 200), step)], [[], [STOP]]);
+    scene.state.you.currently_moving = false;
+    assert.deepEqual(next(scene.passSecs((taskSecs ?? 6) - 0.1), step), []);
+    assert.deepEqual(next(scene.passSecs(0.1), step), [move(1100, 200)]);
+  }
+});
+
+test('a witness who has just left the view still counts, and a teammate or the victim never does', () => {
+  const scene = new Scene().player(2, 250, 200).player(3, 460, 200).player(4, 250, 250);
+  scene.api.teammates = () => [2];
+  const witnesses = () => sdk.witnesses(scene.frame(), scene.api, 4);
+  assert.deepEqual(witnesses(), [3]);
+  scene.hide(3).passSecs(1.4);
+  assert.deepEqual(witnesses(), [3]);
+  scene.passSecs(0.1);
+  assert.deepEqual(witnesses(), []);
+});
+
 test('a killer closes in, strikes, and completes on its own kill', () => {
   const [scene, step] = [sceneOf({ kill_cooldown_secs: 2 }).player(4, 400, 200), sdk.kill(4)];
   assert.deepEqual(scene.step(step), { status: 'failed', reason: 'on_cooldown', sleep: { until_ms: 2000 } });

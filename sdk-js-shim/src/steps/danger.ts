@@ -10,6 +10,21 @@ const SAFE_AFTER_MS = 2000;
 const GLANCE_SECS = 0.5;
 /** A victim may take a step before the server has the kill. */
 const KILL_RANGE_SHARE = 0.85;
+/** Whoever left the view this recently may be back, or may still see the victim. */
+const WITNESS_MEMORY_MS = 1500;
+
+/**
+ * Who might see the player kill `victim` now: the others in view, and those who were a moment ago.
+ * Teammates and the dead are left out.
+ */
+export function witnesses(input: Input, api: ReadApi, victim: Seat): Seat[] {
+  const { you, time_ms } = input.state;
+  const leftOut = [victim, you.seat, ...api.teammates()];
+  const wasJustHere = (seat: Seat) => time_ms < (api.lastSeen(seat)?.time_ms ?? -Infinity) + WITNESS_MEMORY_MS;
+  const living = api.players().filter((player) => player.is_alive);
+  const seats = living.map((player) => player.seat).filter((seat) => !leftOut.includes(seat));
+  return seats.filter((seat) => inView(input, seat) !== undefined || wasJustHere(seat));
+}
 
 /**
  * Reports a body in view. The meeting that follows ends a short Behavior or a reflex. Fails with

@@ -2,12 +2,12 @@ import type { BehaviorDecision } from '../decision.ts';
 import { distance, type Point } from '../geometry.ts';
 import type { ReadApi } from '../read-api.ts';
 import type { Task } from '../state.ts';
-import { sequence } from './combine.ts';
-import { attempt, busy, choose, notNow, orWake, type Input, type Step } from './step.ts';
-import { wait, walk, walkTo } from './walk.ts';
+import { refusal } from '../underway.ts';
+import { attempt, busy, choose, msAfter, notNow, orWake, type Input, type Step } from './step.ts';
+import { wait, walk } from './walk.ts';
 
-/** About as long as a real task takes. */
-const PRETEND_SECS = 5;
+/** How long a task takes by the default rules, for a game that does not tell its `task_secs`. */
+const DEFAULT_TASK_SECS = 6;
 /** How many of the nearest sites a pretender chooses among. */
 const PRETEND_CHOICES = 5;
 const TASK_NEWS = ['tasks_changed', 'emergency_started', 'emergency_resolved'];
@@ -16,7 +16,7 @@ const FINISHES = ['task_completed', 'task_sabotaged', 'emergency_resolved'] as c
 const isOpen = (task: Task) => task.status !== 'completed';
 
 /**
- * Walks to one of the player's tasks, or to the emergency, and does it. Fails with
+ * Walks into range of one of the player's tasks, or of the emergency, and does it. Fails with
  * `task_not_assigned_to_you`, or with the reason for a refusal.
  */
 export function doTask(name: string): Step {
@@ -80,9 +80,32 @@ export function fakeTask(): Step {
   };
 }
 
-/** Walks to a task's site and stands there for about as long as a task takes. */
+/**
+ * Pretends to do one task after another, without end. To an onlooker it is `doTasks`. Fails with
+ * `no_tasks` on a map that has none.
+ */
+export function fakeTasks(): Step {
+  let current = fakeTask();
+  return (input, api) => {
+    const decision = current(input, api);
+    if (decision.status === undefined) return decision;
+    current = fakeTask();
+    // A lobster sets off in the frame that ends its task, and a tick's delay would show.
+    return decision.status === 'completed' ? current(input, api) : decision;
+  };
+}
+
+/** Stops where a lobster would start the task at this site, and stands for as long as a task takes. */
 export function pretendAt(site: Point): Step {
-  return sequence(walkTo(site), wait(PRETEND_SECS));
+  let pause: Step | undefined;
+  return (input, api) => {
+    if (!isInRange(input, api, site)) {
+      pause = undefined;
+      return approach(input, api, site);
+    }
+    pause ??= wait(api.rule('task_secs') ?? DEFAULT_TASK_SECS);
+    return pause(input, api);
+  };
 }
 
 function siteToFake(api: ReadApi, here: Point): Point | undefined {
@@ -114,13 +137,27 @@ function work(input: Input, api: ReadApi, name: string, site: Point): BehaviorDe
   const { underway, state } = input;
   const atIt = underway
     ? underway.type === 'task' && underway.name === name
-    : state.you.doing_task && distance(state.you, site) <= api.rule('task_range');
-  return orWake(atIt ? busy(input) : begin(input, name, site), { events: TASK_NEWS });
+    : state.you.doing_task && isInRange(input, api, site);
+  return orWake(atIt ? busy(input) : begin(input, api, name, site), { events: TASK_NEWS });
 }
 
-function begin(input: Input, name: string, site: Point): BehaviorDecision {
-  const walking = walk(input, site);
-  if (walking.status !== 'completed') return walking;
+function begin(input: Input, api: ReadApi, name: string, site: Point): BehaviorDecision {
+  if (!isInRange(input, api, site)) return approach(input, api, site);
   if (input.state.you.doing_task) return { actions: [{ type: 'stop' }] };
-  return walking.actions ? { actions: walking.actions } : attempt(input, { type: 'task', name });
+  // A remote server may have the player a step behind the frame, and still out of range.
+  if (refusal(input, 'task') === 'not_at_task_location') return { actions: [{ type: 'move', x: site.x, y: site.y }] };
+  return attempt(input, { type: 'task', name });
+}
+
+function isInRange(input: Input, api: ReadApi, site: Point): boolean {
+  return distance(input.state.you, site) <= api.rule('task_range');
+}
+
+/** Walks towards a site, and wakes no later than the tick that brings it into range. */
+function approach(input: Input, api: ReadApi, site: Point): BehaviorDecision {
+  const walking = walk(input, site);
+  // The range is less than what a walk counts as being there.
+  if (walking.status === 'completed') return attempt(input, { type: 'move', x: site.x, y: site.y });
+  const soonestSecs = (distance(input.state.you, site) - api.rule('task_range')) / api.rule('speed');
+  return orWake(walking, { until_ms: msAfter(input, soonestSecs) });
 }

@@ -1,11 +1,10 @@
 import {
   ClawclawBehavior,
   doTasks,
-  fakeTask,
+  fakeTasks,
   flee,
   kill,
   nearest,
-  repeat,
   reportBody,
   selector,
 } from 'ccl-sdk/behavior-plugin';
@@ -31,7 +30,7 @@ export default class Vigilante extends ClawclawBehavior<Inputs> {
     reportBody(),
     (input, api) => this.keepAway(input, api),
     doTasks(),
-    repeat(fakeTask),
+    fakeTasks(),
   );
 
   start(api: BehaviorReadApi): void {
