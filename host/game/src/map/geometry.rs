@@ -3,16 +3,22 @@ use crate::Point;
 /// Two things closer than this, in map units, are at the same place.
 pub(super) const SAME_PLACE_UNITS: f64 = 1e-6;
 
-#[derive(Clone, Copy, Debug)]
+/// A rectangle whose sides are along the axes.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bounds {
-    min: Point,
-    max: Point,
+    pub min: Point,
+    pub max: Point,
 }
 
 impl Bounds {
     pub fn around(mut points: impl Iterator<Item = Point>) -> Option<Self> {
         let first = points.next()?;
         Some(points.fold(Self { min: first, max: first }, Self::including))
+    }
+
+    pub fn near(point: Point, units: f64) -> Self {
+        let margin = Point::new(units, units);
+        Self { min: point - margin, max: point + margin }
     }
 
     fn including(self, point: Point) -> Self {
@@ -27,7 +33,7 @@ impl Bounds {
     }
 
     fn overlaps(&self, other: &Self) -> bool {
-        // Without short-circuits: this runs for every wall, and its branches cannot be predicted.
+        // Without short-circuits: this runs very often, and its branches cannot be predicted.
         (self.min.x <= other.max.x)
             & (other.min.x <= self.max.x)
             & (self.min.y <= other.max.y)
@@ -39,7 +45,7 @@ impl Bounds {
 pub(super) struct Segment {
     pub from: Point,
     pub to: Point,
-    bounds: Bounds,
+    pub bounds: Bounds,
 }
 
 impl Segment {
@@ -84,7 +90,7 @@ impl Segment {
 pub(super) struct Polygon {
     pub corners: Vec<Point>,
     pub edges: Vec<Segment>,
-    bounds: Bounds,
+    pub bounds: Bounds,
 }
 
 impl Polygon {
@@ -101,9 +107,9 @@ impl Polygon {
 
     /// The outline counts as inside, so that there is no gap between two polygons that share an edge.
     pub fn contains(&self, point: Point) -> bool {
-        self.bounds.contains(point)
-            && (self.crossings(point.y).filter(|&x| x > point.x).count() % 2 == 1
-                || self.edges.iter().any(|edge| edge.is_within(SAME_PLACE_UNITS, point)))
+        let is_inside = || self.crossings(point.y).filter(|&x| x > point.x).count() % 2 == 1;
+        let is_on_outline = || self.edges.iter().any(|edge| edge.is_within(SAME_PLACE_UNITS, point));
+        self.bounds.contains(point) && (is_inside() || is_on_outline())
     }
 
     pub fn meets(&self, other: &Self) -> bool {

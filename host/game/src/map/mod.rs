@@ -1,5 +1,6 @@
 //! The map: rooms, tasks, and what can be walked or seen between them.
 
+mod box_index;
 mod geometry;
 mod routes;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod walls;
 
 use serde::{Deserialize, Serialize};
 
+use self::box_index::BoxIndex;
 use self::geometry::{Bounds, Polygon};
 use self::routes::Routes;
 use self::walls::Walls;
@@ -86,6 +88,7 @@ pub struct Map {
     plan: Plan,
     /// Rooms before corridors, so that a doorway counts as its room.
     floor: Vec<(Name, Polygon)>,
+    floor_index: BoxIndex,
     rooms: Vec<Room>,
     tasks: Vec<TaskSite>,
     bounds: Bounds,
@@ -121,7 +124,8 @@ impl Map {
                 at: task.at.into(),
             })
             .collect();
-        Ok(Self { plan, floor, rooms, tasks, bounds, walls, routes })
+        let floor_index = BoxIndex::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
+        Ok(Self { plan, floor, floor_index, rooms, tasks, bounds, walls, routes })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -151,7 +155,9 @@ impl Map {
     }
 
     pub fn room_at(&self, point: Point) -> Option<&Name> {
-        self.floor.iter().find(|(_, polygon)| polygon.contains(point)).map(|(id, _)| id)
+        let found =
+            self.floor_index.find(&Bounds::near(point, 0.0), |index| self.floor[index].1.contains(point))?;
+        Some(&self.floor[found].0)
     }
 
     pub fn is_walkable(&self, point: Point) -> bool {

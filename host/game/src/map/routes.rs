@@ -48,19 +48,18 @@ impl Routes {
         if !walls.block(from, to) {
             return Some(Route { waypoints: vec![to], length: from.distance(to) });
         }
-        let in_sight = |of: Point| {
-            let seen = self.corners.iter().enumerate().filter(move |(_, corner)| !walls.block(of, **corner));
-            seen.map(move |(index, corner)| (index, of.distance(*corner)))
-        };
-        let exits: Vec<_> = in_sight(to).collect();
-        let (length, mut corner, last) = in_sight(from)
-            .flat_map(|(first, before)| {
-                exits
-                    .iter()
-                    .map(move |&(last, after)| (before + self.walks[first][last].0 + after, first, last))
-            })
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|(length, ..)| length.is_finite())?;
+        let exits = self.corners_in_sight(walls, to);
+        let mut shortest = None;
+        let mut length = f64::INFINITY;
+        for (first, before) in self.corners_in_sight(walls, from) {
+            for &(last, after) in &exits {
+                let total = before + self.walks[first][last].0 + after;
+                if total < length {
+                    (length, shortest) = (total, Some((first, last)));
+                }
+            }
+        }
+        let (mut corner, last) = shortest?;
         let mut waypoints = vec![self.corners[corner]];
         while corner != last {
             corner = self.walks[corner][last].1;
@@ -69,10 +68,17 @@ impl Routes {
         waypoints.push(to);
         Some(Route { waypoints, length })
     }
+
+    /// Each one's index, and its distance.
+    fn corners_in_sight(&self, walls: &Walls, of: Point) -> Vec<(usize, f64)> {
+        let mut can_see = walls.sight_from(of);
+        let seen = self.corners.iter().enumerate().filter(|(_, corner)| can_see(**corner));
+        seen.map(|(index, corner)| (index, of.distance(*corner))).collect()
+    }
 }
 
 fn jutting_corners(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Vec<Point> {
-    let ends: Vec<(Point, Point)> = (walls.0.iter())
+    let ends: Vec<(Point, Point)> = (walls.segments.iter())
         .flat_map(|wall| [(wall.from, wall.step().unit()), (wall.to, wall.step().unit() * -1.0)])
         .collect();
     let mut corners = Vec::new();

@@ -68,3 +68,28 @@ fn an_oversized_or_degenerate_plan_is_refused() {
     assert!(matches!(Map::new(Plan { rooms: vec![line] }), Err(MapError::BadPolygon(_))));
     assert!(matches!(Map::new(Plan { rooms: vec![] }), Err(MapError::Empty)));
 }
+
+#[test]
+fn the_indexes_answer_as_looking_at_every_wall_and_polygon_does() {
+    let number = |purpose, index, below: u64| (crate::derive_seed(1, purpose, index) % below) as f64;
+    let point =
+        |index| Point::new(number("x", index, 300) * 5.0 - 100.0, number("y", index, 300) * 5.0 - 100.0);
+    // More walls than one set of the index holds.
+    let rooms = (0..45).map(|index| {
+        let Point { x, y } = point(10_000 + index);
+        rectangle(&index.to_string(), [x, y, x + 20.0 + number("wide", index, 20) * 10.0, y + 120.0])
+    });
+    let map = Map::new(Plan { rooms: rooms.collect() }).unwrap();
+    let walls = &map.walls.segments;
+    assert!(walls.len() > 128);
+    for from in (0..150).map(point) {
+        let room = map.floor.iter().find(|(_, polygon)| polygon.contains(from));
+        assert_eq!(map.room_at(from), room.map(|(id, _)| id));
+        assert_eq!(map.walls.touch(from), walls.iter().any(|wall| wall.is_within(1.0, from)));
+        let mut can_see = map.walls.sight_from(from);
+        for to in (0..60).map(|index| from + (point(index) - from) * 0.25) {
+            let is_blocked = walls.iter().any(|wall| wall.meets(&geometry::Segment::new(from, to)));
+            assert_eq!((map.walls.block(from, to), !can_see(to)), (is_blocked, is_blocked));
+        }
+    }
+}

@@ -1,4 +1,5 @@
-use super::geometry::{Polygon, SAME_PLACE_UNITS, Segment};
+use super::box_index::BoxIndex;
+use super::geometry::{Bounds, Polygon, SAME_PLACE_UNITS, Segment};
 use crate::Point;
 
 /// Nobody stands closer to a wall than this, so rounding a position cannot put it on the far side.
@@ -9,7 +10,10 @@ pub(super) const PROBE_UNITS: f64 = 0.01;
 
 /// The outline of the floor: those parts of the polygons' edges with floor on one side only.
 #[derive(Debug)]
-pub(super) struct Walls(pub Vec<Segment>);
+pub(super) struct Walls {
+    pub segments: Vec<Segment>,
+    index: BoxIndex,
+}
 
 impl Walls {
     pub fn around(floor: &[&Polygon]) -> Self {
@@ -31,16 +35,38 @@ impl Walls {
                 }
             }
         }
-        Self(walls)
+        let index = BoxIndex::new(&Vec::from_iter(walls.iter().map(|wall| wall.bounds)));
+        Self { segments: walls, index }
     }
 
     pub fn block(&self, from: Point, to: Point) -> bool {
-        let line = Segment::new(from, to);
-        self.0.iter().any(|wall| wall.meets(&line))
+        self.first_meeting(&Segment::new(from, to)).is_some()
+    }
+
+    /// Tells whether each of many points can be seen from this one. Most of them are behind the same
+    /// few walls, so the walls that have hidden one are tried first on the next.
+    pub fn sight_from(&self, from: Point) -> impl FnMut(Point) -> bool {
+        let mut recent: [Option<&Segment>; 2] = [None; 2];
+        move |to| {
+            let line = Segment::new(from, to);
+            if recent.iter().flatten().any(|wall| wall.meets(&line)) {
+                return false;
+            }
+            let Some(wall) = self.first_meeting(&line) else { return true };
+            recent = [Some(wall), recent[0]];
+            false
+        }
     }
 
     pub fn touch(&self, point: Point) -> bool {
-        self.0.iter().any(|wall| wall.is_within(WALL_THICKNESS_UNITS, point))
+        // Twice as far as it need be, so that rounding cannot leave a wall out.
+        let area = Bounds::near(point, 2.0 * WALL_THICKNESS_UNITS);
+        self.index.find(&area, |wall| self.segments[wall].is_within(WALL_THICKNESS_UNITS, point)).is_some()
+    }
+
+    fn first_meeting(&self, line: &Segment) -> Option<&Segment> {
+        let found = self.index.find(&line.bounds, |wall| self.segments[wall].meets(line))?;
+        Some(&self.segments[found])
     }
 }
 
