@@ -2,7 +2,9 @@
 
 #![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
 
+mod limits;
 mod reports;
+mod tables;
 mod verdicts;
 
 use ccl_test_support::guest::Guest;

@@ -6,6 +6,7 @@ mod accounts;
 mod earlier_games;
 mod failures;
 mod kills;
+mod layers;
 mod network;
 mod ownership;
 mod playing;

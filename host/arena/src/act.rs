@@ -28,10 +28,10 @@ impl Game {
         }?;
         if let Some(thinking) = request.thinking.as_deref().filter(|text| !text.is_empty()) {
             let text: String = thinking.chars().take(MAX_THOUGHT_CHARS).collect();
-            self.narrate(self.event(EventType::Think).with("seat", seat).with("text", text));
+            self.add_to_story(self.event(EventType::Think).with("seat", seat).with("text", text));
         }
-        self.move_meeting_on();
-        self.judge();
+        self.advance_meeting();
+        self.check_for_end();
         Ok(accepted)
     }
 
@@ -54,14 +54,17 @@ impl Game {
     }
 
     pub(crate) fn speech(&self, seat: Seat, text: &str, audio_url: Option<&str>) -> Result<Event, Refusal> {
-        let (kind, most_chars) = match self.phase() {
+        let (kind, max_chars) = match self.phase() {
             Phase::Meeting => (EventType::MeetingSpeech, Action::MEETING_SPEECH_CHARS),
             _ => (EventType::WanderingSpeech, Action::WANDERING_SPEECH_CHARS),
         };
-        Refusal::SpeechTooLong.unless(text.chars().nth(most_chars).is_none())?;
+        Refusal::SpeechTooLong.unless(text.chars().nth(max_chars).is_none())?;
         Refusal::SpeechTooLong.unless(audio_url.is_none_or(|url| url.len() <= MAX_AUDIO_URL_BYTES))?;
         Refusal::EmptySpeech.unless(!text.trim().is_empty())?;
-        Ok(self.naming(self.event(kind), "speaker", seat).with("text", text).with("audio_url", audio_url))
+        Ok(self
+            .with_player(self.event(kind), "speaker", seat)
+            .with("text", text)
+            .with("audio_url", audio_url))
     }
 
     /// Refused Actions count too, or they could be sent without limit.

@@ -8,8 +8,9 @@ use ccl_game::{EventType, Faction, Point, Role, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::game::{Dice, World};
+use crate::game::World;
 use crate::player::{Activity, Life, Player, Seats};
+use crate::rng::SeededRng;
 use crate::{Game, Rules, SEATS};
 
 /// What is fixed at the start rather than left to the seed.
@@ -43,8 +44,8 @@ impl Game {
     /// `names` are by seat, from seat 1.
     pub fn new(rules: Arc<Rules>, seed: u64, names: Vec<String>, deal: &Deal) -> Result<Self, DealError> {
         deal.check(&rules, &names)?;
-        let mut dice = Dice::new(seed);
-        let roles = deal.all_roles(&rules.settings().roles[..names.len()], &mut dice);
+        let mut rng = SeededRng::new(seed);
+        let roles = deal.all_roles(&rules.settings().roles[..names.len()], &mut rng);
         let cooldown_ticks = rules.ticks(deal.cooldown_secs.unwrap_or(rules.settings().kill_cooldown_secs));
         let players = roles.into_iter().zip(names).map(|((seat, role), name)| {
             let placed = deal.bodies.get(&seat).or(deal.positions.get(&seat));
@@ -66,14 +67,14 @@ impl Game {
                 inbox: Default::default(),
             }
         });
-        let world = World { dice, players: players.collect(), ..World::default() };
+        let world = World { rng, players: players.collect(), ..World::default() };
         let mut game = Self { rules, world };
         game.update_sight(Seats::ALL);
-        game.seats().for_each(|seat| game.introduce(seat));
+        game.seats().for_each(|seat| game.announce_role(seat));
         Ok(game)
     }
 
-    fn introduce(&mut self, seat: Seat) {
+    fn announce_role(&mut self, seat: Seat) {
         let role = self.role(seat);
         let sites = self.top_up_tasks(seat, None);
         let tasks: Vec<Value> = (sites.into_iter().map(|site| self.site(site)))
@@ -88,7 +89,10 @@ impl Game {
         let is_crab = |seat| self.role(seat).faction() == Faction::Crab;
         if is_crab(seat) {
             let others: Vec<_> = self.seats().filter(|&other| other != seat && is_crab(other)).collect();
-            self.tell_one(seat, self.listing(self.event(EventType::CrabTeammates), "teammates", &others));
+            self.tell_one(
+                seat,
+                self.with_players(self.event(EventType::CrabTeammates), "teammates", &others),
+            );
         }
     }
 }
@@ -116,7 +120,7 @@ impl Deal {
         }
     }
 
-    fn all_roles(&self, deck: &[Role], dice: &mut Dice) -> BTreeMap<Seat, Role> {
+    fn all_roles(&self, deck: &[Role], rng: &mut SeededRng) -> BTreeMap<Seat, Role> {
         let seats = 1..=deck.len() as Seat;
         let mut deck = deck.to_vec();
         let mut take = |role| deck.iter().position(|&card| card == role).map(|index| deck.remove(index));
@@ -131,7 +135,7 @@ impl Deal {
         let open: Vec<_> = seats.filter(|seat| !roles.contains_key(seat)).collect();
         // When the generic shrimp run out, the roles listed last make way.
         deck.truncate(open.len());
-        roles.extend(open.into_iter().zip(std::iter::from_fn(|| dice.draw(&mut deck))));
+        roles.extend(open.into_iter().zip(std::iter::from_fn(|| rng.draw(&mut deck))));
         roles
     }
 }

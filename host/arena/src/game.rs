@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use ccl_game::{Phase, Role, Seat, Setup, derive_seed};
+use ccl_game::{Phase, Role, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
+use crate::delivery::Inbox;
 use crate::meeting::Meeting;
-use crate::news::Inbox;
 use crate::player::Player;
+use crate::rng::SeededRng;
 use crate::tasks::Emergency;
 use crate::{GameResult, Rules, Winner};
 
@@ -21,7 +22,8 @@ pub struct Game {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct World {
     pub tick: u32,
-    pub dice: Dice,
+    #[serde(rename = "dice")]
+    pub rng: SeededRng,
     pub players: Vec<Player>,
     pub tasks_done: u32,
     /// `tasks_done` as it was when the last meeting ended.
@@ -33,13 +35,6 @@ pub(crate) struct World {
     pub blocked: Option<Winner>,
     pub outcome: Option<GameResult>,
     pub story: Inbox,
-}
-
-/// Chance, as a hash of the seed and a count: no library's version or word size can change it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Dice {
-    seed: u64,
-    rolls: u64,
 }
 
 impl Game {
@@ -81,13 +76,13 @@ impl Game {
         self.world.tick = self.world.tick.saturating_add(1);
         match self.phase() {
             Phase::GameOver => return,
-            Phase::Meeting => self.move_meeting_on(),
+            Phase::Meeting => self.advance_meeting(),
             Phase::Wandering => {
                 self.walk();
                 self.finish_tasks();
             }
         }
-        self.judge();
+        self.check_for_end();
     }
 
     pub(crate) fn player(&self, seat: Seat) -> &Player {
@@ -112,18 +107,5 @@ impl Game {
 
     pub(crate) fn secs_until(&self, tick: u32) -> f64 {
         self.rules.secs(tick.saturating_sub(self.world.tick))
-    }
-}
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, rolls: 0 }
-    }
-
-    /// Takes one of the choices out, if there are any.
-    pub fn draw<T>(&mut self, choices: &mut Vec<T>) -> Option<T> {
-        self.rolls += 1;
-        let index = derive_seed(self.seed, "arena", self.rolls).checked_rem(choices.len() as u64)?;
-        Some(choices.remove(index as usize))
     }
 }

@@ -9,10 +9,10 @@ impl Game {
     /// A living player leaves the game, counts as dead, and leaves no body.
     pub fn forfeit(&mut self, seat: Seat) {
         if self.is_alive(seat) && self.world.outcome.is_none() {
-            self.narrate(self.event(EventType::Forfeit).with("seat", seat));
+            self.add_to_story(self.event(EventType::Forfeit).with("seat", seat));
             self.end_life(seat, Life::Gone);
-            self.move_meeting_on();
-            self.judge();
+            self.advance_meeting();
+            self.check_for_end();
         }
     }
 
@@ -31,22 +31,30 @@ impl Game {
         killer.activity = Activity::Idle;
         killer.kill_ready_tick = ready_tick;
         killer.kills += 1;
-        self.spread_news_of_kill(seat, victim);
+        self.announce_kill(seat, victim);
         self.die(victim, Life::Body, "killed", Some(seat));
         if self.role(seat) == Role::ShrimpWarrior && self.role(victim).faction() == Faction::Lobster {
-            self.narrate(self.naming(self.event(EventType::Backfired).with("seat", seat), "victim", victim));
+            self.add_to_story(self.with_player(
+                self.event(EventType::Backfired).with("seat", seat),
+                "victim",
+                victim,
+            ));
             self.die(seat, Life::Body, "backfired", None);
         }
         Ok(())
     }
 
-    fn spread_news_of_kill(&mut self, killer: Seat, victim: Seat) {
+    fn announce_kill(&mut self, killer: Seat, victim: Seat) {
         let witnesses: Seats =
             self.living().filter(|player| player.in_sight.has(victim)).map(|player| player.seat).collect();
         let hearers =
             self.in_earshot(victim).filter(|&seat| seat != victim && !witnesses.has(seat)).collect();
-        let kill = self.naming(self.naming(self.event(EventType::Kill), "killer", killer), "victim", victim);
-        self.tell(witnesses, self.placing(kill, victim));
+        let kill = self.with_player(
+            self.with_player(self.event(EventType::Kill), "killer", killer),
+            "victim",
+            victim,
+        );
+        self.tell(witnesses, self.with_place(kill, victim));
         self.deliver(hearers, &self.event(EventType::Noise));
     }
 
@@ -54,7 +62,7 @@ impl Game {
         self.end_life(seat, remains);
         self.tell_one(
             seat,
-            self.naming(self.event(EventType::YouDied).with("cause", cause), "killer", killer),
+            self.with_player(self.event(EventType::YouDied).with("cause", cause), "killer", killer),
         );
     }
 

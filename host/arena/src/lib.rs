@@ -5,15 +5,17 @@
 
 mod act;
 mod deal;
+mod delivery;
 mod game;
 mod killing;
 mod meeting;
 mod movement;
-mod news;
 mod outcome;
 mod overview;
 mod player;
+mod random_map;
 mod refusal;
+mod rng;
 mod rules;
 mod saved;
 mod tasks;

@@ -35,10 +35,13 @@ impl Game {
         let speakers: Vec<_> = std::iter::once(seat).chain(others).collect();
         let dead: Vec<_> = self.seats().filter(|&seat| !self.is_alive(seat)).collect();
 
-        let start =
-            self.naming(self.naming(self.event(EventType::MeetingStart), "reporter", seat), "victim", victim);
-        let start = self.listing(self.placing(start, victim), "dead", &dead);
-        self.tell(Seats::ALL, self.listing(start, "speaking_order", &speakers));
+        let start = self.with_player(
+            self.with_player(self.event(EventType::MeetingStart), "reporter", seat),
+            "victim",
+            victim,
+        );
+        let start = self.with_players(self.with_place(start, victim), "dead", &dead);
+        self.tell(Seats::ALL, self.with_players(start, "speaking_order", &speakers));
 
         for player in &mut self.world.players {
             player.activity = Activity::Idle;
@@ -74,8 +77,12 @@ impl Game {
         Refusal::AlreadyVoted.unless(!meeting.has_voted(seat))?;
         Refusal::InvalidVoteTarget.unless(is_valid)?;
         meeting.votes.push((seat, target));
-        self.tell(Seats::ALL, self.naming(self.event(EventType::VoteCast), "voter", seat));
-        self.narrate(self.naming(self.naming(self.event(EventType::Vote), "voter", seat), "target", target));
+        self.tell(Seats::ALL, self.with_player(self.event(EventType::VoteCast), "voter", seat));
+        self.add_to_story(self.with_player(
+            self.with_player(self.event(EventType::Vote), "voter", seat),
+            "target",
+            target,
+        ));
         Ok(())
     }
 
@@ -91,7 +98,7 @@ impl Game {
     }
 
     /// Ends the turn or the vote if its time is up, or if it waits for nobody.
-    pub(crate) fn move_meeting_on(&mut self) {
+    pub(crate) fn advance_meeting(&mut self) {
         let Some(meeting) = &self.world.meeting else { return };
         let is_late = self.world.tick >= meeting.end_tick;
         match meeting.speakers.front() {
@@ -124,7 +131,7 @@ impl Game {
             };
             tally.iter().map(entry).collect()
         };
-        let ended = (self.naming(self.event(EventType::MeetingEnded), "exiled", exiled))
+        let ended = (self.with_player(self.event(EventType::MeetingEnded), "exiled", exiled))
             .with("tally", keyed(&|seat| self.player(seat).name.clone()))
             .with("tally_seats", keyed(&|seat| seat.to_string()));
         self.tell(Seats::ALL, ended);

@@ -89,7 +89,7 @@ impl Reason {
 
 impl Game {
     /// Ends the game if it is decided. The order here is the order of precedence.
-    pub(crate) fn judge(&mut self) {
+    pub(crate) fn check_for_end(&mut self) {
         if self.world.outcome.is_some() {
             return;
         }

@@ -1,8 +1,8 @@
 use ccl_game::{Name, Point, Role, Seat, Sighting};
 use serde::{Deserialize, Serialize};
 
+use crate::delivery::Inbox;
 use crate::movement::Walk;
-use crate::news::Inbox;
 use crate::tasks::{Assignment, Site};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

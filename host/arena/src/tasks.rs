@@ -89,7 +89,7 @@ impl Game {
                     helper.activity = Activity::Idle;
                 }
                 let resolved = self.task_event(EventType::EmergencyResolved, site);
-                self.announce_unsigned(seat, resolved);
+                self.announce_anonymously(seat, resolved);
             }
         }
     }
@@ -98,20 +98,20 @@ impl Game {
         Refusal::NoSabotageCompleted.unless(self.player(seat).alarm_ready)?;
         Refusal::EmergencyAlreadyActive.unless(self.world.emergency.is_none())?;
         let mut sites = self.sites_of(TaskKind::Emergency).collect();
-        let site = self.world.dice.draw(&mut sites).expect("a map with sabotage has an emergency");
+        let site = self.world.rng.draw(&mut sites).expect("a map with sabotage has an emergency");
         let end_tick = self.tick_in(self.rules.settings().emergency_secs);
         self.world.emergency = Some(Emergency { site, end_tick });
         self.player_mut(seat).alarm_ready = false;
         let started = self.located_task_event(EventType::EmergencyStarted, site);
-        self.announce_unsigned(seat, started.with("remaining_secs", self.secs_until(end_tick)));
+        self.announce_anonymously(seat, started.with("remaining_secs", self.secs_until(end_tick)));
         self.assign_tasks(seat, None);
         Ok(())
     }
 
     /// Everyone learns that it happened, and only spectators learn who did it.
-    fn announce_unsigned(&mut self, seat: Seat, event: Event) {
+    fn announce_anonymously(&mut self, seat: Seat, event: Event) {
         self.deliver(Seats::ALL, &event);
-        self.narrate(event.with("seat", seat));
+        self.add_to_story(event.with("seat", seat));
     }
 
     fn assign_tasks(&mut self, seat: Seat, just_done: Option<Site>) {
@@ -140,7 +140,7 @@ impl Game {
             let completed = tasks.iter().filter(|task| task.completed).map(|task| task.site);
             choices.extend(completed.filter(|&site| Some(site) != just_done));
         }
-        let site = self.world.dice.draw(&mut choices).or(just_done)?;
+        let site = self.world.rng.draw(&mut choices).or(just_done)?;
         let tasks = &mut self.player_mut(seat).tasks;
         tasks.retain(|task| task.site != site);
         tasks.push(Assignment { site, completed: false });

@@ -16,13 +16,15 @@ pub struct Printed {
     /// None for a command that has printed as it went.
     json: Option<Value>,
     text: Option<String>,
+    /// For stderr, beside the text. The JSON has its own.
+    warnings: Vec<String>,
     succeeded: bool,
 }
 
 impl Printed {
     pub fn json(value: impl Serialize) -> Self {
         let value = serde_json::to_value(value).expect("results are plain data, with text for keys");
-        Self { json: Some(value), text: None, succeeded: true }
+        Self { json: Some(value), text: None, warnings: Vec::new(), succeeded: true }
     }
 
     /// A result that is printed as usual, and may still exit with 1.
@@ -31,12 +33,16 @@ impl Printed {
     }
 
     pub fn nothing() -> Self {
-        Self { json: None, text: None, succeeded: true }
+        Self { json: None, text: None, warnings: Vec::new(), succeeded: true }
     }
 
     /// The same for people, unless they ask for JSON.
     pub fn or_text(self, text: String) -> Self {
         Self { text: Some(text), ..self }
+    }
+
+    pub fn with_warnings(self, warnings: &[String]) -> Self {
+        Self { warnings: warnings.to_vec(), ..self }
     }
 
     /// For a command that prints as it goes.
@@ -46,7 +52,10 @@ impl Printed {
 
     fn write(&self, wants_json: bool) -> io::Result<()> {
         match (&self.text, &self.json) {
-            (Some(text), _) if !wants_json => writeln!(io::stdout(), "{}", plain_lines(text.trim_end())),
+            (Some(text), _) if !wants_json => {
+                self.warnings.iter().try_for_each(|warning| print_warning(warning))?;
+                writeln!(io::stdout(), "{}", plain_lines(text.trim_end()))
+            }
             (_, Some(json)) => print_json(json),
             (_, None) => Ok(()),
         }
@@ -54,26 +63,41 @@ impl Printed {
 }
 
 /// The progress of a run of games. It is drawn on stderr, and only if that is a terminal.
-pub struct GamesBar(ProgressBar);
+pub struct GamesBar {
+    bar: ProgressBar,
+    /// The result then has the warnings, and stderr stays empty for job runners that merge the two.
+    prints_json: bool,
+}
 
-impl Default for GamesBar {
-    fn default() -> Self {
+impl GamesBar {
+    pub fn new(prints_json: bool) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
         let bar = ProgressBar::hidden().with_style(style.expect("the template is fixed"));
-        Self(bar.with_finish(ProgressFinish::AndClear))
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), prints_json }
     }
 }
 
 impl Progress for GamesBar {
     fn begin(&self, games: u64) {
-        self.0.set_length(games);
-        self.0.reset();
-        self.0.set_draw_target(ProgressDrawTarget::stderr());
+        self.bar.set_length(games);
+        self.bar.reset();
+        self.bar.set_draw_target(ProgressDrawTarget::stderr());
     }
 
     fn advance(&self, games: u64) {
-        self.0.inc(games);
+        self.bar.inc(games);
     }
+
+    fn warn(&self, warning: &str) {
+        if !self.prints_json {
+            // A closed stderr is no reason to lose the games.
+            self.bar.suspend(|| print_warning(warning)).ok();
+        }
+    }
+}
+
+fn print_warning(warning: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "warning: {}", plain_lines(warning))
 }
 
 pub fn finish(result: Result<Printed>, wants_json: bool) -> ExitCode {

@@ -44,6 +44,7 @@ pub enum EventType {
     BehaviorResumed,
     BehaviorEnded,
     ModuleFault,
+    TriggerPaused,
     ActionRefused,
     EventRefused,
     ReflexRefused,

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// The roles that ccl's arena deals. A [`crate::State`] holds a role by name, since another
 /// server may have more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     ShrimpGeneric,

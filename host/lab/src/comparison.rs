@@ -1,4 +1,4 @@
-//! Two kits, each in turn in the same seat and role of the same game.
+//! Two sides' modules, each in turn in the same seat and role of the same game.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,13 @@ use ccl_game::{Role, Seat, derive_seed};
 use serde::Serialize;
 
 use crate::summary::MAX_FAULT_DETAILS;
-use crate::{PlayedGame, Score, SeatFault, SeatModules, Table};
+use crate::{PlayedGame, Score, SeatFault, SeatModules, Series, Table};
 
 pub struct Pairing {
     /// The other players.
-    pub table: Table,
+    pub series: Series,
     /// A, then B.
-    pub kits: [SeatModules; 2],
+    pub sides: [SeatModules; 2],
     /// Without one, the seed deals it.
     pub role: Option<Role>,
 }
@@ -27,6 +27,8 @@ pub struct Comparison {
     pub identical_pairs: u64,
     /// A's, then B's.
     pub fault_details: [Vec<SeatFault>; 2],
+    /// Of the other seats, in both games of each pair.
+    pub opponent_faults: usize,
 }
 
 #[derive(Debug, Default)]
@@ -51,10 +53,11 @@ pub struct Record {
 impl Pairing {
     /// The tables for A and for B.
     pub fn tables(&self, seed: u64) -> [Table; 2] {
-        let seat = compared_seat(seed, self.table.kits.len());
-        self.kits.clone().map(|kit| {
-            let mut table = self.table.clone();
-            table.kits[seat as usize - 1] = kit;
+        let drawn = self.series.table(seed);
+        let seat = compared_seat(seed, drawn.seats.len());
+        self.sides.clone().map(|modules| {
+            let mut table = drawn.clone();
+            table.seats[seat as usize - 1] = modules;
             table.deal.roles.extend(self.role.map(|role| (seat, role)));
             table
         })
@@ -78,6 +81,7 @@ impl Comparison {
         }
         self.identical_pairs += u64::from(a.digest == b.digest);
         for (details, played) in self.fault_details.iter_mut().zip(pair) {
+            self.opponent_faults += played.faults.iter().filter(|fault| fault.seat != seat).count();
             let own = played.faults.iter().filter(|fault| fault.seat == seat);
             details.extend(own.take(MAX_FAULT_DETAILS - details.len()).cloned());
         }
@@ -89,11 +93,12 @@ impl Record {
         let faults = played.faults.iter().filter(|fault| fault.seat == seat).count() as u64;
         self.faults += faults;
         self.faulted_games += u64::from(faults > 0);
-        *match played.outcome.winner {
+        let count = match played.outcome.winner {
             _ if played.outcome.is_won_by(role) => &mut self.wins,
             Winner::Draw => &mut self.draws,
             _ if faults > 0 => &mut self.faulted_losses,
             _ => &mut self.losses,
-        } += 1;
+        };
+        *count += 1;
     }
 }

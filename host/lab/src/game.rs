@@ -19,7 +19,7 @@ pub struct Table {
     pub rules: Arc<Rules>,
     pub deal: Deal,
     /// By seat, from seat 1.
-    pub kits: Vec<SeatModules>,
+    pub seats: Vec<SeatModules>,
     /// Each seat gets these, with a seed of its own.
     pub options: Options,
 }
@@ -103,10 +103,10 @@ impl Table {
     fn try_to_play(
         &self,
         seed: u64,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
         may_run_late: bool,
     ) -> Result<Option<PlayedGame>, DealError> {
-        let seats = 1..=self.kits.len() as Seat;
+        let seats = 1..=self.seats.len() as Seat;
         let names = seats.clone().map(|seat| format!("bot-{seat}")).collect();
         let mut game = Game::new(self.rules.clone(), seed, names, &self.deal)?;
         let options: Vec<_> = (seats.clone())
@@ -114,10 +114,10 @@ impl Table {
             .collect();
         observer.begin(&game, &options);
         let mut players: Vec<_> = self
-            .kits
+            .seats
             .iter()
             .zip(options)
-            .map(|(kit, options)| Player::new(kit, game.setup(), options))
+            .map(|(modules, options)| Player::new(modules, game.setup(), options))
             .collect();
         let (mut digest, mut faults, mut counter) = (Sha256::new(), Vec::new(), VoteCounter::default());
 
@@ -135,7 +135,7 @@ impl Table {
                 for input in player.inputs(game.view(seat), events) {
                     observer.input(seat, &input);
                     let epoch = player.play(input, |request| {
-                        absorb(&mut digest, &(game.tick(), seat, &request.action));
+                        add_to_digest(&mut digest, &(game.tick(), seat, &request.action));
                         game.act(seat, request).map(drop).map_err(|refusal| refusal.id())
                     });
                     if epoch.ran_late && !may_run_late {
@@ -147,7 +147,7 @@ impl Table {
             }
             let story = game.take_story();
             for event in story.iter().filter(|event| event.kind != EventType::Think) {
-                absorb(&mut digest, event);
+                add_to_digest(&mut digest, event);
                 counter.count(event, &game);
             }
             observer.tick(&game, &story);
@@ -171,7 +171,7 @@ impl Table {
     }
 }
 
-fn absorb(digest: &mut Sha256, fact: &impl Serialize) {
+fn add_to_digest(digest: &mut Sha256, fact: &impl Serialize) {
     serde_json::to_writer(digest, fact).expect("a digest takes any bytes, and these types are plain data");
 }
 

@@ -1,23 +1,30 @@
 //! A seat that modules play alone.
 
+use std::collections::BTreeMap;
+
+use ccl_game::event::Fields;
 use ccl_game::{Event, Request, Setup, State};
+use ccl_manifest::ModuleId;
 use ccl_runtime::{
     Command, Epoch, Frame, Input, Loaded, Options, Outgoing, Policy, Refused, Runtime, Source, Start,
 };
 
-/// The modules of one seat, and the Behavior that it starts with.
-#[derive(Clone)]
+/// The modules of one seat, and the Behaviors that it starts with.
+#[derive(Clone, Default)]
 pub struct SeatModules {
     /// Each with its file's SHA-256.
     pub modules: Vec<(Loaded, String)>,
-    pub start: Option<Start>,
+    /// At most one for each layer.
+    pub starts: Vec<Start>,
     pub policy: Policy,
+    /// What the user chose, without the defaults. It tells two seats with the same modules apart.
+    pub chosen_inputs: BTreeMap<ModuleId, Fields>,
 }
 
 pub struct Player {
     runtime: Runtime,
     tick_ms: u32,
-    start: Option<Start>,
+    starts: Vec<Start>,
     refusals: Vec<Refused>,
 }
 
@@ -29,11 +36,11 @@ struct Turn<'turn, Act> {
 }
 
 impl Player {
-    pub fn new(kit: &SeatModules, setup: Setup, options: Options) -> Self {
+    pub fn new(seat: &SeatModules, setup: Setup, options: Options) -> Self {
         let tick_ms = setup.ranges.tick_ms;
-        let mut runtime = Runtime::new(setup, options, kit.policy.clone());
-        kit.modules.iter().for_each(|(module, _)| runtime.install(module.clone()));
-        Self { runtime, tick_ms, start: kit.start.clone(), refusals: Vec::new() }
+        let mut runtime = Runtime::new(setup, options, seat.policy.clone());
+        seat.modules.iter().for_each(|(module, _)| runtime.install(module.clone()));
+        Self { runtime, tick_ms, starts: seat.starts.clone(), refusals: Vec::new() }
     }
 
     pub fn runtime(&self) -> &Runtime {
@@ -45,11 +52,12 @@ impl Player {
         self.runtime.state().is_none_or(State::is_in_play)
     }
 
-    /// What the Runtime is to be given for one tick. The first tick begins with the kit's command.
+    /// What the Runtime is to be given for one tick. The first tick begins with the seat's starts.
     pub fn inputs(&mut self, state: State, events: Vec<Event>) -> impl Iterator<Item = Input> + use<> {
         let (now_ms, refusals) = (state.tick * self.tick_ms, std::mem::take(&mut self.refusals));
         let frame = Input::Frame(Box::new(Frame { now_ms, state, events, refusals, catch_up: false }));
-        self.start.take().map(|start| Input::Command(Command::Start(start))).into_iter().chain([frame])
+        let starts = std::mem::take(&mut self.starts).into_iter();
+        starts.map(|start| Input::Command(Command::Start(start))).chain([frame])
     }
 
     pub fn play(&mut self, input: Input, act: impl FnMut(&Request) -> Result<(), &'static str>) -> Epoch {

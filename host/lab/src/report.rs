@@ -52,7 +52,7 @@ impl Report {
             report.fault_details.extend(file.fault_details);
             report.fault_details.truncate(MAX_FAULT_DETAILS);
         }
-        Ok(Self { standings: standings(&report.run.seats, &report.games), ..report })
+        Ok(Self { standings: standings(&report.run, &report.games), ..report })
     }
 }
 

@@ -5,23 +5,31 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use ccl_game::Role;
 use ccl_manifest::ModuleId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::{SeatModules, Table};
+use crate::{GameLine, SeatModules, Series};
 
 /// Equal runs have equal games, on any machine. This is part of the shard file's format.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Run {
     pub ccl: String,
     pub seed: u64,
     pub games: u64,
     pub rules_sha256: String,
     pub limits: BTreeMap<String, Value>,
-    /// From seat 1.
+    /// From seat 1. With `opponents`, only the seats that do not draw one.
     pub seats: Vec<Entrant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opponents: Vec<Entrant>,
+    /// Of seat 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub random_map: bool,
 }
 
 /// What plays in a seat.
@@ -35,6 +43,9 @@ pub struct Entrant {
 pub struct Build {
     pub id: ModuleId,
     pub sha256: String,
+    /// Those that the user chose.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: BTreeMap<String, Value>,
 }
 
 /// Shard `index` of `count`, from 1.
@@ -47,25 +58,39 @@ pub struct Shard {
 
 impl Run {
     /// `limits` are the sandbox's.
-    pub fn new(table: &Table, seeds: &Range<u64>, limits: &impl Serialize) -> Self {
+    pub fn new(series: &Series, seeds: &Range<u64>, limits: &impl Serialize) -> Self {
         let limits = serde_json::to_value(limits).and_then(serde_json::from_value);
+        let table = &series.base;
+        let fixed_seats = if series.opponents.is_empty() { table.seats.len() } else { series.fixed_seats };
         Self {
             ccl: env!("CARGO_PKG_VERSION").into(),
             seed: seeds.start,
             games: seeds.end - seeds.start,
             rules_sha256: sha256(&table.rules),
             limits: limits.expect("limits are a table of numbers"),
-            seats: table.kits.iter().map(Entrant::of).collect(),
+            seats: table.seats[..fixed_seats].iter().map(Entrant::of).collect(),
+            opponents: series.opponents.iter().map(Entrant::of).collect(),
+            role: table.deal.roles.get(&1).copied(),
+            random_map: series.random_map,
         }
+    }
+
+    /// Whether the game has one of this run's entrants for each of its seats.
+    pub(crate) fn fits(&self, game: &GameLine) -> bool {
+        game.roles.len() == self.seats.len() + game.opponents.len()
+            && game.opponents.iter().all(|&index| index < self.opponents.len())
     }
 
     /// None if there are more shards than games, or the seeds do not fit in 64 bits.
     pub fn seeds(&self, shard: Shard) -> Option<Range<u64>> {
-        let edge = |index: u64| {
-            self.seed
-                .checked_add((u128::from(self.games) * u128::from(index) / u128::from(shard.count)) as u64)
+        if shard.count > self.games {
+            return None;
+        }
+        let seed_after = |shards: u64| {
+            let games = u128::from(self.games) * u128::from(shards) / u128::from(shard.count);
+            self.seed.checked_add(games as u64)
         };
-        (shard.count <= self.games).then_some(edge(shard.index - 1)?..edge(shard.index)?)
+        Some(seed_after(shard.index - 1)?..seed_after(shard.index)?)
     }
 
     /// How this run is unlike `usual`, in words.
@@ -78,18 +103,24 @@ impl Run {
         let limits = (usual.limits.keys())
             .map(|key| unlike(&format!("limits.{key}"), &limit(self, key), &limit(usual, key)));
         let seat = (1..).zip(self.seats.iter().zip(&usual.seats)).find(|(_, (own, usual))| own != usual);
-        let modules = seat.and_then(|(seat, (own, usual))| {
-            unlike(&format!("in seat {seat}"), &own.name, &usual.name).or_else(|| {
-                let build = own.modules.iter().find(|build| !usual.modules.contains(build))?;
-                Some(format!("in seat {seat} another build of {}", build.id))
-            })
-        });
+        let modules = seat.map(|(seat, (own, usual))| format!("in seat {seat} {}", own.difference(usual)));
+        let opponent = self.opponents.iter().zip(&usual.opponents).find(|(own, usual)| own != usual);
+        let opponent = opponent.map(|(own, usual)| format!("as an opponent {}", own.difference(usual)));
+        let (opponents, usual_opponents) = (self.opponents.len(), usual.opponents.len());
+        let role = |run: &Self| run.role.map_or("as dealt", Role::id);
+        let map = |run: &Self| if run.random_map { "random maps" } else { "one map" };
         let settings = [
             unlike("ccl", &self.ccl, &usual.ccl),
             unlike("--seed", &self.seed, &usual.seed),
             unlike("--games", &self.games, &usual.games),
             (self.rules_sha256 != usual.rules_sha256).then(|| "other rules".into()),
             modules,
+            (opponents != usual_opponents)
+                .then(|| format!("{opponents} --opponents in place of {usual_opponents}")),
+            opponent,
+            unlike("--role", &role(self), &role(usual)),
+            (self.random_map != usual.random_map)
+                .then(|| format!("{} in place of {}", map(self), map(usual))),
         ];
         let found: Vec<_> = settings.into_iter().chain(limits).flatten().collect();
         if found.is_empty() && self != usual { vec!["another `run`".into()] } else { found }
@@ -97,20 +128,41 @@ impl Run {
 }
 
 impl Entrant {
-    fn of(kit: &SeatModules) -> Self {
-        let build = |(loaded, sha256): &(ccl_runtime::Loaded, String)| Build {
-            id: loaded.module.manifest().id.clone(),
-            sha256: sha256.clone(),
-        };
-        let modules: Vec<_> = kit.modules.iter().map(build).collect();
+    fn of(seat: &SeatModules) -> Self {
+        let builds = seat.modules.iter().map(|(loaded, sha256)| {
+            let id = loaded.module.manifest().id.clone();
+            let inputs = seat.chosen_inputs.get(&id).cloned().into_iter().flatten().collect();
+            Build { id, sha256: sha256.clone(), inputs }
+        });
+        let modules = Vec::from_iter(builds);
         // Every seat has the fallback, so naming it would tell nothing.
-        let is_named = |id: &&ModuleId| {
-            kit.policy.fallback.as_ref() != Some(id)
-                || kit.start.as_ref().is_some_and(|it| it.behavior == **id)
+        let is_named = |build: &&Build| {
+            seat.policy.fallback.as_ref() != Some(&build.id)
+                || seat.starts.iter().any(|start| start.behavior == build.id)
         };
-        let ids: Vec<_> =
-            modules.iter().map(|build| &build.id).filter(is_named).map(ToString::to_string).collect();
-        Self { name: ids.join(","), modules }
+        let names = Vec::from_iter(modules.iter().filter(is_named).map(Build::name));
+        Self { name: names.join(","), modules }
+    }
+
+    fn difference(&self, usual: &Self) -> String {
+        match self.modules.iter().find(|build| !usual.modules.contains(build)) {
+            Some(build) if self.name == usual.name => format!("another build of {}", build.id),
+            _ => format!("{} in place of {}", self.name, usual.name),
+        }
+    }
+}
+
+impl Build {
+    /// Its id, with any chosen inputs, such as `ccl/wait(secs=5)`.
+    fn name(&self) -> String {
+        let pairs = self.inputs.iter().map(|(key, value)| match value {
+            Value::String(text) => format!("{key}={text}"),
+            other => format!("{key}={other}"),
+        });
+        match Vec::from_iter(pairs).join(" ") {
+            pairs if pairs.is_empty() => self.id.to_string(),
+            pairs => format!("{}({pairs})", self.id),
+        }
     }
 }
 
@@ -157,8 +209,7 @@ impl From<Shard> for String {
 #[test]
 fn shards_take_every_seed_once_and_differ_by_one_game_at_most() {
     for (seed, games) in [(0, 1), (5, 12), (7, 97), (u64::MAX - 40, 40)] {
-        let (ccl, rules_sha256, limits, seats) = Default::default();
-        let run = Run { ccl, seed, games, rules_sha256, limits, seats };
+        let run = Run { seed, games, ..Run::default() };
         for count in 1..=games {
             let shards = Vec::from_iter((1..=count).map(|index| run.seeds(Shard { index, count }).unwrap()));
             assert!(shards.iter().all(|seeds| (seeds.end - seeds.start) - games / count <= 1));

@@ -98,7 +98,7 @@ impl ShardFile {
         let file: Self = serde_json::from_str(json).map_err(ShardFileError::Damaged)?;
         let seeds = file.games.iter().map(|game| game.seed);
         let is_whole = file.run.seeds(file.shard).is_some_and(|expected| seeds.eq(expected))
-            && file.games.iter().all(|game| game.roles.len() == file.run.seats.len());
+            && file.games.iter().all(|game| file.run.fits(game));
         if is_whole { Ok(file) } else { Err(ShardFileError::WrongGames(file.shard)) }
     }
 }

@@ -1,6 +1,6 @@
 //! Ratings, and win rates by role, of whatever played in a run's seats.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ccl_arena::GameResult;
 use ccl_game::{Role, Seat};
@@ -9,7 +9,7 @@ use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin};
 
 use crate::run::sha256;
-use crate::{Entrant, GameLine};
+use crate::{Entrant, GameLine, Run};
 
 /// Of the digest that tells two builds with one name apart.
 const SUFFIX_CHARACTERS: usize = 8;
@@ -18,7 +18,8 @@ const SUFFIX_CHARACTERS: usize = 8;
 #[derive(Debug, Default, Serialize)]
 pub struct Standing {
     pub name: String,
-    pub seats: Vec<Seat>,
+    /// Those that it had in any game.
+    pub seats: BTreeSet<Seat>,
     pub rating: f64,
     pub uncertainty: f64,
     #[serde(flatten)]
@@ -36,23 +37,22 @@ pub struct Results {
 }
 
 /// Best first. The games' order matters to the ratings, so they must come by seed.
-pub fn standings(seats: &[Entrant], games: &[GameLine]) -> Vec<Standing> {
-    let first_alike = |entrant| seats.iter().take_while(|other| *other != entrant).count();
-    let rows: Vec<_> = seats.iter().map(first_alike).collect();
+pub fn standings(run: &Run, games: &[GameLine]) -> Vec<Standing> {
+    let entrants = Vec::from_iter(run.seats.iter().chain(&run.opponents).cloned());
+    let first_alike = |entrant| entrants.iter().take_while(|other| *other != entrant).count();
+    let rows = Vec::from_iter(entrants.iter().map(first_alike));
+    let (seat_rows, opponent_rows) = rows.split_at(run.seats.len());
     let mut table = BTreeMap::<usize, (Standing, WengLinRating)>::new();
-    for ((seat, entrant), &row) in (1..).zip(seats).zip(&rows) {
-        let (standing, _) = table.entry(row).or_default();
-        standing.name = distinct_name(entrant, seats);
-        standing.seats.push(seat);
-    }
     // The sides differ in size and in chances, and one entrant often sits on all of them. So each
     // seat plays against its role, whose own rating comes to say how hard the role is.
     let mut difficulties = BTreeMap::<Role, WengLinRating>::new();
     for game in games {
         let outcome = GameResult { winner: game.winner, reason: game.reason.clone(), tick: game.ticks };
-        for ((seat, &role), &row) in (1..).zip(&game.roles).zip(&rows) {
+        let rows = seat_rows.iter().chain(game.opponents.iter().map(|&drawn| &opponent_rows[drawn]));
+        for ((seat, &role), &row) in (1..).zip(&game.roles).zip(rows) {
             let (has_won, has_faulted) = (outcome.is_won_by(role), game.faulted_seats.contains(&seat));
             let (standing, rating) = table.entry(row).or_default();
+            standing.seats.insert(seat);
             standing.overall.add(has_won, has_faulted);
             standing.roles.entry(role).or_default().add(has_won, has_faulted);
             let difficulty = difficulties.entry(role).or_default();
@@ -62,12 +62,13 @@ pub fn standings(seats: &[Entrant], games: &[GameLine]) -> Vec<Standing> {
     }
     // The last digits depend on the platform's `exp`.
     let rounded = |number: f64| (number * 100.0).round() / 100.0;
-    let rate = |(standing, WengLinRating { rating, uncertainty })| Standing {
+    let rate = |(row, (standing, WengLinRating { rating, uncertainty }))| Standing {
+        name: distinct_name(&entrants[row], &entrants),
         rating: rounded(rating),
         uncertainty: rounded(uncertainty),
         ..standing
     };
-    let mut standings: Vec<_> = table.into_values().map(rate).collect();
+    let mut standings: Vec<_> = table.into_iter().map(rate).collect();
     standings.sort_by(|one, other| other.rating.total_cmp(&one.rating));
     standings
 }
@@ -101,14 +102,15 @@ fn skill_ranks_above_luck_in_the_deal() {
         roles.rotate_left(usize::from(!is_skilled_a_crab));
         let crabs_win = seed / 10 % 5 < if is_skilled_a_crab { 2 } else { 1 };
         let winner = if crabs_win { Winner::Crab } else { Winner::Lobster };
-        let (reason, ticks, digest, faulted_seats) = Default::default();
-        GameLine { seed, winner, reason, ticks, digest, roles, faulted_seats }
+        let (reason, ticks, digest, faulted_seats, opponents) = Default::default();
+        GameLine { seed, winner, reason, ticks, digest, roles, faulted_seats, opponents }
     };
     let mut games: Vec<_> = (0..5_000).map(game).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut games);
     let seats = ["lucky", "skilled"].map(|name| Entrant { name: name.into(), modules: Vec::new() });
-    let [first, second] = &standings(&seats, &games)[..] else { panic!("two entrants have two rows") };
-    assert_eq!((first.name.as_str(), &first.seats), ("skilled", &vec![2]));
+    let run = Run { seats: seats.into(), ..Run::default() };
+    let [first, second] = &standings(&run, &games)[..] else { panic!("two entrants have two rows") };
+    assert_eq!((first.name.as_str(), &first.seats), ("skilled", &[2].into()));
     assert_eq!((first.overall.win_rate, second.overall.win_rate), (0.44, 0.56));
     assert_eq!((first.roles[&Role::CrabGeneric].games, first.roles[&Role::CrabGeneric].wins), (4_500, 1_800));
 }

@@ -35,6 +35,9 @@ pub struct GameLine {
     /// By seat, from seat 1.
     pub roles: Vec<Role>,
     pub faulted_seats: BTreeSet<Seat>,
+    /// For each seat after the run's own `seats`, an index into its `opponents`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opponents: Vec<usize>,
 }
 
 /// How well the lobsters voted. Votes to skip are left out.
@@ -54,7 +57,8 @@ pub(crate) struct VoteCounter {
 }
 
 impl Summary {
-    pub fn add(&mut self, played: PlayedGame) {
+    /// `opponents` are those that the seed drew.
+    pub fn add(&mut self, played: PlayedGame, opponents: Vec<usize>) {
         let PlayedGame { seed, outcome, digest, roles, .. } = played;
         *self.wins.entry(outcome.winner).or_default() += 1;
         self.games.push(GameLine {
@@ -65,6 +69,7 @@ impl Summary {
             digest,
             roles,
             faulted_seats: played.faults.iter().map(|fault| fault.seat).collect(),
+            opponents,
         });
         self.votes.by_lobsters += played.votes.by_lobsters;
         self.votes.at_crabs += played.votes.at_crabs;

@@ -49,10 +49,11 @@ fn play(late_instances: usize) -> (usize, usize) {
     let table = Table {
         rules: Arc::new(Rules::parse("seats = 6\ngame_secs = 1").unwrap()),
         deal: Deal::default(),
-        kits: vec![
+        seats: vec![
             SeatModules {
                 modules: vec![(loaded, String::new())],
-                start: None,
+                starts: Vec::new(),
+                chosen_inputs: Default::default(),
                 policy: Policy::default()
             };
             6

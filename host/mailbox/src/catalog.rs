@@ -36,6 +36,7 @@ pub fn classify(event: Event, source: Source, own_seat: Option<Seat>) -> NewEven
         | EventType::MeetingStart
         | EventType::MeetingEnded
         | EventType::BehaviorEnded
+        | EventType::TriggerPaused
         | EventType::GameStarted
         | EventType::RoleAssigned
         | EventType::CrabTeammates
@@ -96,6 +97,7 @@ pub(crate) fn hint(event: &Event) -> Option<&'static str> {
         EventType::MeetingStart => "Read `ccl brief` before your turn.",
         EventType::YouDied => "Listen on, or leave with `ccl game quit`.",
         EventType::ModuleFault => "Run `ccl behavior status` to see what is in control.",
+        EventType::TriggerPaused => "It may fire again later. `ccl trigger disable ID` stops it for good.",
         EventType::EventGap => "Run `ccl peek` for the present state.",
         _ => return None,
     })

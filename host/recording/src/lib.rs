@@ -25,10 +25,11 @@
 //! writer.finish()?;
 //! ```
 //!
-//! A replay needs the modules themselves, which the CLI's `recordings::keep_module` keeps.
+//! A replay needs the modules themselves, which `ccl_app::modules::kept` keeps.
 
+mod diff;
+mod epoch;
 mod line;
-mod moment;
 mod patch;
 mod reader;
 mod recorder;
@@ -36,10 +37,10 @@ mod replay;
 mod wall_time;
 mod writer;
 
+pub use epoch::{Decided, RecordedEpoch};
 pub use line::{Begin, Header, Install, Restore};
-pub use moment::{Decided, RecordedEpoch};
 pub use reader::{Ending, Entry, OpenError, Reader};
-pub use recorder::{Chronicler, Recorder};
+pub use recorder::{Recorder, WorldRecorder};
 pub use replay::{Compare, Difference, Replay, ReplayError, unusable};
 pub use writer::Writer;
 

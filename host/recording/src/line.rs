@@ -7,9 +7,13 @@ use ccl_manifest::{Grant, Manifest, ModuleId};
 use ccl_runtime::{Command, LogLine, Options, Outgoing, Policy, Refusal, Refused};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub(crate) const FORMAT: &str = "ccl-recording";
 pub(crate) const VERSION: u64 = 1;
+
+/// The JSON text of a [patch](crate::patch).
+pub(crate) type Patch = Box<RawValue>;
 
 /// The first line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,11 +78,10 @@ pub(crate) struct EpochLine {
     /// Without one, the input was a frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<Command>,
-    /// A patch, as `tasks` and `stack` are.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub view: Option<Value>,
+    pub view: Option<Patch>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub tasks: Option<Value>,
+    pub tasks: Option<Patch>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -87,7 +90,7 @@ pub(crate) struct EpochLine {
     pub catch_up: bool,
     /// Each is the number of an install, and a patch to that module's last call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub calls: Vec<(usize, Option<Value>)>,
+    pub calls: Vec<(usize, Option<Patch>)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Outgoing>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -99,7 +102,7 @@ pub(crate) struct EpochLine {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub logs: Vec<(ModuleId, LogLine)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub stack: Option<Value>,
+    pub stack: Option<Patch>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
 }
@@ -113,8 +116,7 @@ pub(crate) struct View {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct WorldLine {
-    /// A patch.
-    pub overview: Option<Value>,
+    pub overview: Option<Patch>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub story: Vec<Event>,
 }

@@ -4,56 +4,13 @@
 //! or by index. Steps repeat where positions do not, so they compress far better.
 
 use serde::Serialize;
-use serde_json::{Map, Number, Value};
+use serde_json::{Number, Value};
 
 /// Positions and times are in tenths.
 const STEPS_PER_UNIT: f64 = 10.0;
 
-/// A value that changes a little at a time.
-pub(crate) struct Tracked<T> {
-    last: Option<T>,
-    json: Value,
-}
-
-impl<T> Default for Tracked<T> {
-    fn default() -> Self {
-        Self { last: None, json: Value::Null }
-    }
-}
-
-impl<T: Serialize + PartialEq> Tracked<T> {
-    /// None if it is as it was.
-    pub fn update(&mut self, value: T) -> Option<Value> {
-        if self.last.as_ref() == Some(&value) {
-            return None;
-        }
-        let old = std::mem::replace(&mut self.json, to_json(&value));
-        self.last = Some(value);
-        diff(&old, &self.json)
-    }
-}
-
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("what is recorded is plain data, with text for keys")
-}
-
-fn diff(old: &Value, new: &Value) -> Option<Value> {
-    let changes: Map<_, _> = match (old, new) {
-        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
-            (new.iter().zip(old.values()))
-                .filter_map(|((key, new), old)| diff(old, new).map(|patch| (key.clone(), patch)))
-                .collect()
-        }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => (old.iter().zip(new).enumerate())
-            .filter_map(|(index, (old, new))| diff(old, new).map(|patch| (index.to_string(), patch)))
-            .collect(),
-        (Value::Number(old), Value::Number(new)) if is_same(old, new) => return None,
-        (Value::Number(old), Value::Number(number)) => {
-            return Some(steps_between(old, number).map_or_else(|| vec![new.clone()].into(), Value::from));
-        }
-        _ => return (old != new).then(|| vec![new.clone()].into()),
-    };
-    (!changes.is_empty()).then(|| changes.into())
 }
 
 /// A module can tell 0 from -0.
@@ -61,7 +18,8 @@ fn is_same(one: &Number, other: &Number) -> bool {
     one == other && one.as_f64().map(f64::to_bits) == other.as_f64().map(f64::to_bits)
 }
 
-fn steps_between(old: &Number, new: &Number) -> Option<i64> {
+/// None if no whole number of steps gives exactly the new number.
+pub(crate) fn steps_between(old: &Number, new: &Number) -> Option<i64> {
     let steps = match old.as_i64() {
         Some(old) => new.as_i64()?.checked_sub(old)?,
         None => ((new.as_f64()? - old.as_f64()?) * STEPS_PER_UNIT).round() as i64,
@@ -102,6 +60,24 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::diff::PatchWriter;
+
+    fn diff(old: &Value, new: &Value) -> Option<Value> {
+        let mut writer = PatchWriter::default();
+        // As text, since two values that differ in the sign of a zero are equal.
+        let mut update = |value: &Value| writer.update(Text(serde_json::value::to_raw_value(value).unwrap()));
+        update(old);
+        update(new).map(|patch| serde_json::from_str(patch.get()).unwrap())
+    }
+
+    #[derive(Serialize)]
+    struct Text(Box<serde_json::value::RawValue>);
+
+    impl PartialEq for Text {
+        fn eq(&self, other: &Self) -> bool {
+            self.0.get() == other.0.get()
+        }
+    }
 
     fn any_json() -> impl Strategy<Value = Value> {
         let leaf = prop_oneof![
@@ -112,12 +88,12 @@ mod tests {
             any::<u64>().prop_map(Value::from),
             any::<f64>().prop_map(Value::from),
             (-999..999).prop_map(|tenths| json!(f64::from(tenths) / 10.0)),
-            "[ab]".prop_map(Value::from),
+            r#"[a",:\\\]}虾]{0,2}"#.prop_map(Value::from),
         ];
         leaf.prop_recursive(3, 16, 2, |inner| {
             prop_oneof![
                 prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from),
-                prop::collection::vec(("[ab]", inner), 0..3).prop_map(Value::from_iter),
+                prop::collection::vec((r#"[a"\\]"#, inner), 0..3).prop_map(Value::from_iter),
             ]
         })
     }

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::line::{EpochLine, FORMAT, Line, VERSION, View};
+use crate::line::{EpochLine, FORMAT, Line, Patch, VERSION, View};
 use crate::{Begin, Decided, Header, Install, RecordedEpoch, Restore, patch};
 
 /// Far more than any epoch holds, and little enough that a small file cannot unpack without end.
@@ -21,7 +21,7 @@ pub struct Reader<R> {
     pub header: Header,
     lines: BufReader<MultiGzDecoder<R>>,
     lines_read: u64,
-    seats: BTreeMap<Seat, Patched>,
+    seats: BTreeMap<Seat, SeatValues>,
     overview: Value,
     ending: Option<Ending>,
 }
@@ -55,7 +55,7 @@ pub enum OpenError {
 
 /// What one seat's patches have built so far.
 #[derive(Default)]
-struct Patched {
+struct SeatValues {
     view: Value,
     tasks: Value,
     stack: Value,
@@ -104,7 +104,7 @@ impl<R: Read> Reader<R> {
                 return Err(io::Error::other("too many seats"));
             }
             Line::Begin(seat, begin) => {
-                self.seats.insert(seat, Patched::default());
+                self.seats.insert(seat, SeatValues::default());
                 Entry::Begin(seat, begin)
             }
             Line::Install(seat, install) => {
@@ -114,7 +114,7 @@ impl<R: Read> Reader<R> {
             Line::Remove(seat, id) => Entry::Remove(seat, id),
             Line::Policy(seat, policy) => Entry::Policy(seat, policy),
             Line::Restore(seat, restore) => Entry::Restore(seat, restore),
-            Line::Epoch(seat, line) => Entry::Epoch(seat, Box::new(self.seat(seat)?.moment(*line)?)),
+            Line::Epoch(seat, line) => Entry::Epoch(seat, Box::new(self.seat(seat)?.epoch(*line)?)),
             Line::World(line) => {
                 apply(&mut self.overview, line.overview)?;
                 Entry::World(line.story)
@@ -124,7 +124,7 @@ impl<R: Read> Reader<R> {
         }))
     }
 
-    fn seat(&mut self, seat: Seat) -> io::Result<&mut Patched> {
+    fn seat(&mut self, seat: Seat) -> io::Result<&mut SeatValues> {
         self.seats.get_mut(&seat).ok_or_else(|| io::Error::other(format!("seat {seat} has not begun")))
     }
 }
@@ -145,8 +145,8 @@ impl<R: Read> Iterator for Reader<R> {
     }
 }
 
-impl Patched {
-    fn moment(&mut self, line: EpochLine) -> io::Result<RecordedEpoch> {
+impl SeatValues {
+    fn epoch(&mut self, line: EpochLine) -> io::Result<RecordedEpoch> {
         let input = match line.command {
             Some(command) => Input::Command(command),
             None => {
@@ -172,12 +172,13 @@ impl Patched {
     }
 }
 
-fn apply(value: &mut Value, patch: Option<Value>) -> io::Result<()> {
-    let applied = patch.map_or(Some(()), |patch| patch::apply(value, patch));
+fn apply(value: &mut Value, patch: Option<Patch>) -> io::Result<()> {
+    let Some(patch) = patch else { return Ok(()) };
+    let applied = patch::apply(value, serde_json::from_str(patch.get()).map_err(io::Error::other)?);
     applied.ok_or_else(|| io::Error::other("a change does not fit what came before it"))
 }
 
-fn patched<T: DeserializeOwned>(value: &mut Value, patch: Option<Value>) -> io::Result<T> {
+fn patched<T: DeserializeOwned>(value: &mut Value, patch: Option<Patch>) -> io::Result<T> {
     apply(value, patch)?;
     T::deserialize(&*value).map_err(io::Error::other)
 }

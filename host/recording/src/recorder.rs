@@ -3,25 +3,26 @@ use ccl_manifest::ModuleId;
 use ccl_runtime::{Call, Checkpoint, Epoch, Input, Loaded, Options, Policy, Runtime, StackStatus};
 use serde::Serialize;
 
+use crate::diff::PatchWriter;
 use crate::line::{EpochLine, Line, View, WorldLine, push_line};
-use crate::patch::{Tracked, to_json};
+use crate::patch::to_json;
 use crate::{Begin, Decided, Install, Restore};
 
 /// Writes down what one Runtime is told, and what it does.
 pub struct Recorder {
     seat: Seat,
     bytes: Vec<u8>,
-    /// The epoch whose input has come.
+    /// The line of the epoch whose input has come, and whose result has not.
     open: EpochLine,
-    view: Tracked<View>,
-    tasks: Tracked<Vec<Task>>,
-    stack: Tracked<StackStatus>,
+    view: PatchWriter<View>,
+    tasks: PatchWriter<Vec<Task>>,
+    stack: PatchWriter<StackStatus>,
     /// One for each install.
-    last_calls: Vec<(ModuleId, Tracked<Call>)>,
+    last_calls: Vec<(ModuleId, PatchWriter<Call>)>,
 }
 
 /// Writes down the whole of a game, which only an arena knows.
-pub struct Chronicler<Overview>(Tracked<Overview>);
+pub struct WorldRecorder<Overview>(PatchWriter<Overview>);
 
 impl Recorder {
     /// `limits` are the sandbox's.
@@ -47,7 +48,7 @@ impl Recorder {
 
     pub fn install(&mut self, loaded: &Loaded, sha256: &str) {
         let (manifest, sha256) = (loaded.module.manifest().clone(), sha256.to_owned());
-        self.last_calls.push((manifest.id.clone(), Tracked::default()));
+        self.last_calls.push((manifest.id.clone(), PatchWriter::default()));
         let install =
             Install { manifest, sha256, grant: loaded.grant.clone(), inputs: loaded.inputs.clone() };
         push_line(&mut self.bytes, &Line::Install(self.seat, Box::new(install)));
@@ -69,7 +70,10 @@ impl Recorder {
     /// Before the Runtime takes it. [`Self::epoch`] must follow.
     pub fn input(&mut self, input: &Input) {
         let frame = match input {
-            Input::Command(command) => return self.open.command = Some(command.clone()),
+            Input::Command(command) => {
+                self.open.command = Some(command.clone());
+                return;
+            }
             Input::Frame(frame) => frame,
         };
         let mut state = frame.state.clone();
@@ -88,8 +92,10 @@ impl Recorder {
             let install = self.last_calls.iter().rposition(|(id, _)| *id == call.module);
             let install = install.expect("the Recorder is told of every install");
             let mut call = call.clone();
-            // It is noise, which does not compress, unless it decided something.
-            call.cost.wall_micros *= u64::from(epoch.ran_late);
+            // Wall time does not compress, so it is kept only where it decided something.
+            if !epoch.ran_late {
+                call.cost.wall_micros = 0;
+            }
             (install, self.last_calls[install].1.update(call))
         });
         let Decided { actions, events, refusals, answer } = epoch.into();
@@ -113,13 +119,13 @@ impl Recorder {
     }
 }
 
-impl<Overview> Default for Chronicler<Overview> {
+impl<Overview> Default for WorldRecorder<Overview> {
     fn default() -> Self {
-        Self(Tracked::default())
+        Self(PatchWriter::default())
     }
 }
 
-impl<Overview: Serialize + PartialEq> Chronicler<Overview> {
+impl<Overview: Serialize + PartialEq> WorldRecorder<Overview> {
     pub fn tick(&mut self, overview: Overview, story: &[Event]) -> Vec<u8> {
         let (mut bytes, overview) = (Vec::new(), self.0.update(overview));
         push_line(&mut bytes, &Line::World(WorldLine { overview, story: story.to_vec() }));

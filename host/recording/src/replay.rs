@@ -23,7 +23,7 @@ pub enum Compare {
 
 pub struct Replay {
     compare: Compare,
-    seats: BTreeMap<Seat, Rerun>,
+    seats: BTreeMap<Seat, ReplayedSeat>,
     /// The seats share one, since it is slow to make.
     map: Option<Arc<Map>>,
 }
@@ -47,7 +47,7 @@ pub enum ReplayError {
     NotBegun(Seat),
 }
 
-struct Rerun {
+struct ReplayedSeat {
     runtime: Runtime,
     limits: Value,
     wall_time: WallTime,
@@ -67,10 +67,10 @@ impl Replay {
         match entry {
             Entry::Begin(seat, begin) => self.begin(seat, *begin)?,
             Entry::Install(seat, install) => {
-                let (rerun, id) = (self.seat(seat)?, install.manifest.id.clone());
-                let (loaded, is_recorded_build) = load(*install, &rerun.limits)?;
-                let module = rerun.wall_time.govern(loaded.module, id, is_recorded_build);
-                rerun.runtime.install(Loaded { module, ..loaded });
+                let (replayed, id) = (self.seat(seat)?, install.manifest.id.clone());
+                let (loaded, is_recorded_build) = load(*install, &replayed.limits)?;
+                let module = replayed.wall_time.wrap(loaded.module, id, is_recorded_build);
+                replayed.runtime.install(Loaded { module, ..loaded });
             }
             Entry::Remove(seat, id) => self.seat(seat)?.runtime.remove(&id),
             Entry::Policy(seat, policy) => self.seat(seat)?.runtime.set_policy(policy),
@@ -91,20 +91,25 @@ impl Replay {
         };
         let setup = Setup { map: self.map.insert(map).clone(), ranges: begin.ranges, names: begin.names };
         let runtime = Runtime::new(setup, Options { trace: true, ..begin.options }, begin.policy);
-        self.seats.insert(seat, Rerun { runtime, limits: begin.limits, wall_time: WallTime::default() });
+        self.seats
+            .insert(seat, ReplayedSeat { runtime, limits: begin.limits, wall_time: WallTime::default() });
         Ok(())
     }
 
     fn epoch(&mut self, seat: Seat, recorded: RecordedEpoch) -> Result<Option<Difference>, ReplayError> {
         let compare = self.compare;
-        let Rerun { runtime, wall_time, .. } = self.seat(seat)?;
-        wall_time.expect(if recorded.is_late { &recorded.calls } else { &[] });
+        let ReplayedSeat { runtime, wall_time, .. } = self.seat(seat)?;
+        wall_time.set_calls(if recorded.is_late { &recorded.calls } else { &[] });
         let epoch = runtime.handle(recorded.input.clone());
         let decided = Decided::from(&epoch);
         let is_same = match compare {
             Compare::Everything => {
                 decided == recorded.decided
-                    && epoch.calls.iter().map(gist).eq(recorded.calls.iter().map(gist))
+                    && epoch
+                        .calls
+                        .iter()
+                        .map(repeatable_parts)
+                        .eq(recorded.calls.iter().map(repeatable_parts))
             }
             Compare::Decisions => without_places(&decided) == without_places(&recorded.decided),
         };
@@ -116,12 +121,12 @@ impl Replay {
         }))
     }
 
-    fn seat(&mut self, seat: Seat) -> Result<&mut Rerun, ReplayError> {
+    fn seat(&mut self, seat: Seat) -> Result<&mut ReplayedSeat, ReplayError> {
         self.seats.get_mut(&seat).ok_or(ReplayError::NotBegun(seat))
     }
 }
 
-fn gist(call: &Call) -> impl PartialEq {
+fn repeatable_parts(call: &Call) -> impl PartialEq {
     (&call.module, &call.result, call.cost.fuel)
 }
 

@@ -8,51 +8,54 @@ use ccl_runtime::{Api, Call, Cause, Instance, Invocation, Module, Reply};
 /// For one Runtime.
 #[derive(Default)]
 pub(crate) struct WallTime {
-    script: Script,
-    modules: Vec<Arc<Governed>>,
+    recorded_calls: RecordedCalls,
+    modules: Vec<Arc<ReplayedModule>>,
 }
 
 /// The recorded calls of this epoch that are still to come, if wall time decided anything in it.
 #[derive(Clone, Default)]
-struct Script(Arc<Mutex<Vec<Call>>>);
+struct RecordedCalls(Arc<Mutex<Vec<Call>>>);
 
-struct Governed {
+struct ReplayedModule {
     module: Arc<dyn Module>,
     /// With the recorded id, which a stand-in need not have.
     manifest: Manifest,
-    /// None for a stand-in, which has not earned the recorded build's time faults.
-    script: Option<Script>,
+    /// None for a stand-in, since the recorded build's time faults say nothing of it.
+    recorded_calls: Option<RecordedCalls>,
 }
 
-struct GovernedInstance {
+struct ReplayedInstance {
     instance: Box<dyn Instance>,
     id: ModuleId,
-    script: Option<Script>,
+    recorded_calls: Option<RecordedCalls>,
 }
 
 impl WallTime {
-    pub fn expect(&self, calls: &[Call]) {
-        calls.clone_into(&mut self.script.calls());
+    /// Gives the recorded calls of the next epoch.
+    pub fn set_calls(&self, calls: &[Call]) {
+        calls.clone_into(&mut self.recorded_calls.calls());
     }
 
-    pub fn govern(
+    /// Gives a module that takes its wall times from the recording.
+    pub fn wrap(
         &mut self,
         module: Arc<dyn Module>,
         id: ModuleId,
         is_recorded_build: bool,
     ) -> Arc<dyn Module> {
         // The Runtime tells a new build from the same one again by its address.
-        let is_it = |known: &&Arc<Governed>| Arc::ptr_eq(&known.module, &module) && known.manifest.id == id;
+        let is_it =
+            |known: &&Arc<ReplayedModule>| Arc::ptr_eq(&known.module, &module) && known.manifest.id == id;
         if let Some(known) = self.modules.iter().find(is_it) {
             return known.clone();
         }
         let manifest = Manifest { id, ..module.manifest().clone() };
-        let script = is_recorded_build.then(|| self.script.clone());
-        self.modules.push_mut(Arc::new(Governed { module, manifest, script })).clone()
+        let recorded_calls = is_recorded_build.then(|| self.recorded_calls.clone());
+        self.modules.push_mut(Arc::new(ReplayedModule { module, manifest, recorded_calls })).clone()
     }
 }
 
-impl Script {
+impl RecordedCalls {
     fn calls(&self) -> MutexGuard<'_, Vec<Call>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -63,20 +66,20 @@ impl Script {
     }
 }
 
-impl Module for Governed {
+impl Module for ReplayedModule {
     fn manifest(&self) -> &Manifest {
         &self.manifest
     }
 
     fn instantiate(&self, seed: u64) -> Box<dyn Instance> {
-        let (id, script) = (self.manifest.id.clone(), self.script.clone());
-        Box::new(GovernedInstance { instance: self.module.instantiate(seed), id, script })
+        let (id, recorded_calls) = (self.manifest.id.clone(), self.recorded_calls.clone());
+        Box::new(ReplayedInstance { instance: self.module.instantiate(seed), id, recorded_calls })
     }
 }
 
-impl Instance for GovernedInstance {
+impl Instance for ReplayedInstance {
     fn call(&mut self, invocation: Invocation<'_>, api: Api) -> Reply {
-        match self.script.as_ref().and_then(|script| script.take_next(&self.id)) {
+        match self.recorded_calls.as_ref().and_then(|recorded_calls| recorded_calls.take_next(&self.id)) {
             Some(Call { cost, result: Err(fault), .. }) if fault.cause == Cause::Time => {
                 Reply { api, cost, result: Err(fault) }
             }

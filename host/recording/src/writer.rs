@@ -16,7 +16,7 @@ impl<W: Write> Writer<W> {
         writer.write(header).map(|()| writer)
     }
 
-    /// Takes what a [`crate::Recorder`] or [`crate::Chronicler`] gave.
+    /// Takes what a [`crate::Recorder`] or [`crate::WorldRecorder`] gave.
     pub fn append(&mut self, lines: &[u8]) -> io::Result<()> {
         self.0.write_all(lines)
     }

@@ -4,14 +4,14 @@ use ccl_game::{Map, Point, Seat, Setup, You};
 
 use crate::journal::Reader;
 use crate::knowledge::Knowledge;
-use crate::notebook::Notebook;
+use crate::notes::ModuleNotes;
 use crate::{JournalEntry, LastSeen, Symbol};
 
 /// All that one module can reach during one call. It is owned rather than borrowed, because the
 /// sandbox must put it in a store that outlives the call.
 pub struct Api {
     pub(crate) knowledge: Arc<Knowledge>,
-    pub(crate) notebook: Box<Notebook>,
+    pub(crate) notes: Box<ModuleNotes>,
     pub(crate) reader: Reader,
 }
 
@@ -62,19 +62,19 @@ impl Api {
     }
 
     pub fn log(&mut self, level: &str, message: &str) {
-        self.notebook.log(level, message, self.knowledge.memory.now_ms);
+        self.notes.log(level, message, self.knowledge.memory.now_ms);
     }
 
     pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str) {
-        self.notebook.mark(shape, points, label, self.knowledge.memory.now_ms);
+        self.notes.mark(shape, points, label, self.knowledge.memory.now_ms);
     }
 
     pub fn store_get(&self, key: &str) -> Option<&str> {
-        self.notebook.store().get(key).map(String::as_str)
+        self.notes.store().get(key).map(String::as_str)
     }
 
     /// False if the store is full.
     pub fn store_set(&mut self, key: &str, value: Option<&str>) -> bool {
-        self.notebook.set(key, value)
+        self.notes.set(key, value)
     }
 }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::knowledge::Knowledge;
 use crate::module::clip;
-use crate::runtime::{EpochPlugin, Pass, Refusable};
+use crate::runtime::{EpochContext, EpochStage, RefusedOutput};
 use crate::stats::count;
-use crate::{Layer, Outgoing, RawAction};
+use crate::{Layer, Outgoing, RawAction, Refused};
 
 /// A live server shows an Action a frame or two later. Until then, the same again is a repeat.
 const IN_FLIGHT_MS: u32 = 300;
@@ -20,7 +20,7 @@ const MAX_THINKING_CHARS: usize = 500;
 const SAME_GOAL_UNITS: f64 = 1.0;
 
 /// What the control stack asks for in one epoch.
-pub(crate) enum Wanted {
+pub(crate) enum ActionRequest {
     Actions {
         slot: usize,
         layer: Layer,
@@ -57,65 +57,70 @@ struct ActionOptions {
     stop_on_player: bool,
 }
 
-/// Runs before the modules, so that they hear of a refusal in the frame that brought it.
-pub(crate) struct Receipts<'checks>(pub &'checks mut Checks);
-
-impl EpochPlugin for Receipts<'_> {
-    fn run(&mut self, pass: &mut Pass) {
-        let Some(arrival) = &mut pass.arrival else { return };
-        let checks = &mut *self.0;
-        for refused in std::mem::take(&mut arrival.refusals) {
-            checks.activity.take_if(|sent| sent.id == refused.id);
-            checks.vote.take_if(|id| *id == refused.id);
-            if let Some(sent) = checks.sent.iter_mut().find(|sent| sent.id == refused.id) {
-                sent.was_refused = true;
-                sent.slot.inspect(|&slot| {
-                    pass.refuse(slot, Refusable::Action, sent.action.kind(), &refused.reason)
-                });
-            }
+impl Checks {
+    /// Learns from a new frame what became of the Actions sent. It runs before the modules, so that
+    /// they hear of a refusal in the frame that brought it.
+    pub fn follow_frame(&mut self, context: &mut EpochContext) {
+        let Some(new_frame) = &mut context.new_frame else { return };
+        for refused in std::mem::take(&mut new_frame.refusals) {
+            self.pass_on_refusal(&refused, context);
         }
-        let (state, now_ms) = (pass.state(), pass.now_ms());
-        while checks.sent.pop_front_if(|sent| now_ms.saturating_sub(sent.at_ms) >= REMEMBERED_MS).is_some() {}
-        let is_busy = state.you.moving || state.you.doing_task;
-        let was_seen = checks.activity_was_seen;
-        checks
-            .activity
-            .take_if(|sent| !is_busy && (was_seen || now_ms.saturating_sub(sent.at_ms) >= IN_FLIGHT_MS));
-        checks.activity_was_seen |= is_busy;
-        checks.vote.take_if(|_| !state.is_voting());
+        let (state, now_ms) = (context.state(), context.now_ms());
+        let age_ms = |sent: &Sent| now_ms.saturating_sub(sent.at_ms);
+        while self.sent.front().is_some_and(|sent| age_ms(sent) >= REMEMBERED_MS) {
+            self.sent.pop_front();
+        }
+        let is_in_flight = self.activity.as_ref().is_some_and(|sent| age_ms(sent) < IN_FLIGHT_MS);
+        if state.you.moving || state.you.doing_task {
+            self.activity_was_seen = true;
+        } else if self.activity_was_seen || !is_in_flight {
+            self.activity = None;
+        }
+        if !state.is_voting() {
+            self.vote = None;
+        }
+    }
+
+    fn pass_on_refusal(&mut self, refused: &Refused, context: &mut EpochContext) {
+        self.activity.take_if(|sent| sent.id == refused.id);
+        self.vote.take_if(|id| *id == refused.id);
+        let Some(sent) = self.sent.iter_mut().find(|sent| sent.id == refused.id) else { return };
+        sent.was_refused = true;
+        if let Some(slot) = sent.slot {
+            context.refuse(slot, RefusedOutput::Action, sent.action.kind(), &refused.reason);
+        }
     }
 }
 
-impl EpochPlugin for Checks {
-    fn run(&mut self, pass: &mut Pass) {
-        match pass.wanted.take() {
-            Some(Wanted::Actions { slot, layer, grant, actions }) => {
+impl EpochStage for Checks {
+    fn run(&mut self, context: &mut EpochContext) {
+        match context.action_request.take() {
+            Some(ActionRequest::Actions { slot, layer, grant, actions }) => {
                 for raw in actions {
-                    match self.check(&raw, &grant, &pass.knowledge) {
+                    match self.check(&raw, &grant, &context.knowledge) {
                         Ok(request) => {
-                            count(&mut pass.roster[slot].stats.actions, request.action.kind(), 1);
-                            let from = (layer, pass.roster[slot].id.clone());
-                            self.send(pass, request, Some((slot, from)));
+                            count(&mut context.modules[slot].stats.actions, request.action.kind(), 1);
+                            let from = (layer, context.modules[slot].id.clone());
+                            self.send(context, request, Some((slot, from)));
                         }
-                        Err(reason) => pass.refuse(slot, Refusable::Action, &raw.kind, reason),
+                        Err(reason) => context.refuse(slot, RefusedOutput::Action, &raw.kind, reason),
                     }
                 }
             }
-            Some(Wanted::Stop)
-                if check_state(&Action::Stop, &pass.knowledge).is_ok()
-                    && !self.is_repeat(&Action::Stop, &pass.knowledge) =>
+            Some(ActionRequest::Stop)
+                if check_state(&Action::Stop, &context.knowledge).is_ok()
+                    && !self.is_repeat(&Action::Stop, &context.knowledge) =>
             {
-                self.send(pass, Action::Stop.into(), None);
+                self.send(context, Action::Stop.into(), None);
             }
-            Some(Wanted::Stop) | None => {}
+            Some(ActionRequest::Stop) | None => {}
         }
     }
 }
 
 impl Checks {
     fn check(&self, raw: &RawAction, grant: &Grant, knowledge: &Knowledge) -> Result<Request, &'static str> {
-        let request = parse(raw)?;
-        require(grant.contains(&request.action.permission()), "not_granted")?;
+        let request = parse_granted(raw, grant)?;
         check_state(&request.action, knowledge)?;
         require(!self.is_repeat(&request.action, knowledge), "repeat")?;
         require(self.sent_within(1000, knowledge).count() < Action::MAX_PER_SEC, "rate_limited")?;
@@ -142,11 +147,16 @@ impl Checks {
         }
     }
 
-    fn send(&mut self, pass: &mut Pass, request: Request, from: Option<(usize, (Layer, ModuleId))>) {
+    fn send(
+        &mut self,
+        context: &mut EpochContext,
+        request: Request,
+        from: Option<(usize, (Layer, ModuleId))>,
+    ) {
         self.next_id += 1;
         let (id, (slot, from)) = (self.next_id, from.unzip());
         let sent =
-            Sent { id, at_ms: pass.now_ms(), slot, action: request.action.clone(), was_refused: false };
+            Sent { id, at_ms: context.now_ms(), slot, action: request.action.clone(), was_refused: false };
         match sent.action {
             Action::Move { .. } | Action::Task { .. } => {
                 (self.activity, self.activity_was_seen) = (Some(sent.clone()), false);
@@ -156,8 +166,15 @@ impl Checks {
             _ => {}
         }
         self.sent.push_back(sent);
-        pass.epoch.actions.push(Outgoing { id, request, from });
+        context.epoch.actions.push(Outgoing { id, request, from });
     }
+}
+
+/// The checks that do not depend on the state of the game.
+pub(crate) fn parse_granted(raw: &RawAction, grant: &Grant) -> Result<Request, &'static str> {
+    let request = parse(raw)?;
+    require(grant.contains(&request.action.permission()), "not_granted")?;
+    Ok(request)
 }
 
 fn parse(raw: &RawAction) -> Result<Request, &'static str> {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Command {
     Start(Start),
-    /// With no layer, the top one.
+    /// With no layer, the top one. Outside a meeting that is never the meeting layer.
     Cancel {
         layer: Option<Layer>,
     },
@@ -34,6 +34,8 @@ pub struct Start {
 pub enum Layer {
     Reflex,
     Short,
+    /// Gets every frame, and has control only in meetings.
+    Meeting,
     Long,
     /// Stands in for long when there is none.
     Fallback,
@@ -71,12 +73,13 @@ impl Start {
 }
 
 impl Layer {
-    pub const ALL: [Self; 4] = [Self::Reflex, Self::Short, Self::Long, Self::Fallback];
+    pub const ALL: [Self; 5] = [Self::Reflex, Self::Short, Self::Meeting, Self::Long, Self::Fallback];
 
     pub const fn id(self) -> &'static str {
         match self {
             Self::Reflex => "reflex",
             Self::Short => "short",
+            Self::Meeting => "meeting",
             Self::Long => "long",
             Self::Fallback => "fallback",
         }
@@ -112,7 +115,9 @@ impl From<CommandError> for ccl_error::Error {
             CommandError::InvalidInputs { .. } => {
                 (Code::InputInvalid, "`ccl behavior info` shows its inputs.")
             }
-            CommandError::ReservedLayer => (Code::Usage, "Give `--layer short` or `--layer long`."),
+            CommandError::ReservedLayer => {
+                (Code::Usage, "Give `--layer short`, `--layer long` or `--layer meeting`.")
+            }
             CommandError::NotInPlay => (Code::NotInPlay, "Wait for the next game."),
             CommandError::NothingToCancel => (
                 Code::NothingToCancel,

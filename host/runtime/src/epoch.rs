@@ -51,7 +51,7 @@ pub struct Outgoing {
     pub from: Option<(Layer, ModuleId)>,
 }
 
-/// One closed pass.
+/// All that came of one pass of the Runtime.
 #[derive(Debug, Default)]
 pub struct Epoch {
     pub actions: Vec<Outgoing>,

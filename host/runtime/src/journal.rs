@@ -24,7 +24,7 @@ pub struct Entry {
 pub(crate) enum Audience {
     All,
     Behaviors,
-    /// By its place in the roster.
+    /// By its slot.
     Module(usize),
 }
 

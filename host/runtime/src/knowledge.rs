@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::{Audience, Journal};
 
-/// Stands for a name, for one game.
+/// A number that stands for a name, for one game. Frames hold these in place of strings.
 pub type Symbol = u32;
 
 /// A server chooses the event types, and could send new ones for ever.
@@ -24,7 +24,7 @@ pub(crate) struct Knowledge {
     pub journal: Journal,
 }
 
-/// The part that outlasts the process.
+/// The part of the knowledge that a checkpoint keeps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
     pub now_ms: u32,
@@ -62,7 +62,7 @@ impl Knowledge {
         Self { setup, memory, symbols, journal: Journal::default() }
     }
 
-    pub fn note(&mut self, event: Event, audience: Audience) {
+    pub fn add_event(&mut self, event: Event, audience: Audience) {
         let kind = self.symbols.intern(event.kind.as_str());
         self.journal.push(event, kind, audience);
     }
@@ -78,20 +78,14 @@ impl Knowledge {
                         event.seats("teammates_seats").filter(|&s| s != state.you.seat).collect();
                 }
                 EventType::Kill | EventType::MeetingStart => {
-                    memory
-                        .dead
-                        .extend(event.seat("victim_seat").into_iter().chain(event.seats("dead_seats")));
+                    memory.dead.extend(event.seat("victim_seat"));
+                    memory.dead.extend(event.seats("dead_seats"));
                 }
                 EventType::MeetingEnded => memory.dead.extend(event.seat("exiled_seat")),
                 EventType::PlayerSpotted => {
-                    if let (Some(seat), Some(x), Some(y)) =
-                        (event.seat("spotted_seat"), event.number("spotted_x"), event.number("spotted_y"))
-                    {
-                        let ago_ms =
-                            state.tick.saturating_sub(event.tick).saturating_mul(self.setup.ranges.tick_ms);
-                        let room = event.text("spotted_room").unwrap_or(HALLWAY).into();
-                        memory.saw(seat, Point::new(x, y), room, now_ms.saturating_sub(ago_ms));
-                    }
+                    let ago_ms =
+                        state.tick.saturating_sub(event.tick).saturating_mul(self.setup.ranges.tick_ms);
+                    memory.add_spotting(event, now_ms.saturating_sub(ago_ms));
                 }
                 _ => {}
             }
@@ -107,11 +101,19 @@ impl Knowledge {
             memory.dead.insert(state.you.seat);
         }
         let previous = std::mem::replace(&mut memory.state, state);
-        std::mem::replace(&mut memory.has_state, true).then_some(previous)
+        let had_state = std::mem::replace(&mut memory.has_state, true);
+        had_state.then_some(previous)
     }
 }
 
 impl Memory {
+    fn add_spotting(&mut self, event: &Event, time_ms: u32) {
+        let Some(seat) = event.seat("spotted_seat") else { return };
+        let (Some(x), Some(y)) = (event.number("spotted_x"), event.number("spotted_y")) else { return };
+        let room = event.text("spotted_room").unwrap_or(HALLWAY).into();
+        self.saw(seat, Point::new(x, y), room, time_ms);
+    }
+
     fn saw(&mut self, seat: Seat, at: Point, room: Name, time_ms: u32) {
         if let Some(last) = self.last_seen.get_mut((seat as usize).wrapping_sub(1)) {
             *last = Some(LastSeen { at, room, time_ms });

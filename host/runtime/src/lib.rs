@@ -13,10 +13,10 @@ mod frame;
 mod journal;
 mod knowledge;
 mod module;
-mod notebook;
-mod roster;
+mod notes;
 mod runner;
 mod runtime;
+mod slots;
 mod stats;
 #[cfg(test)]
 mod tests;
@@ -32,7 +32,7 @@ pub use module::{
     BehaviorResult, Cause, Cost, Fault, Instance, Invocation, Module, Output, RawAction, RawEvent, Reply,
     Sleep,
 };
-pub use notebook::{LogLine, Mark};
-pub use roster::Loaded;
+pub use notes::{LogLine, Mark};
 pub use runtime::{Checkpoint, Options, Runtime};
+pub use slots::Loaded;
 pub use stats::Stats;

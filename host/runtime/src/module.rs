@@ -167,8 +167,8 @@ impl Cause {
     }
 }
 
-pub(crate) fn clip(text: &str, most_chars: usize) -> String {
-    match text.char_indices().nth(most_chars) {
+pub(crate) fn clip(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

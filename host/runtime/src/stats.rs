@@ -18,7 +18,7 @@ pub struct Stats {
     pub starts: u64,
     pub calls: u64,
     pub fuel: u64,
-    /// Of the dearest call, start-ups aside.
+    /// The most fuel in a call, start-ups aside.
     pub peak_fuel: u64,
     pub peak_memory_bytes: u64,
     /// Frames that it missed because other modules had used up the epoch.

@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use crate::control::ReflexRequest;
 use crate::journal::Audience;
-use crate::runner::{Runner, Setting};
-use crate::runtime::{EpochPlugin, Pass, Refusable};
+use crate::runner::{CallOptions, Runner};
+use crate::runtime::{EpochContext, EpochStage, RefusedOutput};
 use crate::stats::count;
-use crate::{Cause, Fault, Output, RawEvent};
+use crate::{Cause, Cost, Fault, Output, RawEvent};
 
 const MAX_EVENTS_PER_MINUTE: usize = 600;
 const MAX_STRING_CHARS: usize = 200;
@@ -27,40 +27,57 @@ pub(crate) struct Watchers {
 /// An event, and its payload if that is a JSON object.
 type Observed = (RawEvent, Option<Fields>);
 
-impl EpochPlugin for Watchers {
-    fn run(&mut self, pass: &mut Pass) {
-        let Some(catch_up) = pass.arrival.as_ref().map(|arrival| arrival.catch_up) else { return };
-        for slot in std::mem::replace(&mut self.slots_seen, pass.roster.slots().len())..self.slots_seen {
-            if pass.roster[slot].kind != Kind::Behavior {
-                self.runners.push(Runner::new(slot, pass));
-            }
-        }
-        if !pass.state().is_in_play() {
+impl EpochStage for Watchers {
+    fn run(&mut self, context: &mut EpochContext) {
+        let Some(catch_up) = context.new_frame.as_ref().map(|new_frame| new_frame.catch_up) else { return };
+        self.add_new_modules(context);
+        if !context.state().is_in_play() {
             return;
         }
-        let (mut fuel, mut wall_micros, mut first_skipped) = (0, 0, None);
+        let (mut spent, mut first_skipped) = (Cost::default(), None);
         for (index, runner) in self.runners.iter_mut().enumerate() {
-            let slot = &pass.roster[runner.slot];
+            let slot = &context.modules[runner.slot];
             if !slot.can_run() || (catch_up && slot.kind == Kind::Trigger) {
-                runner.skip_events(pass);
-            } else if !runner.is_awake(pass) {
-            } else if fuel >= pass.options.watcher_fuel || wall_micros >= pass.options.watcher_wall_micros {
-                pass.epoch.ran_late |= fuel < pass.options.watcher_fuel;
-                pass.roster[runner.slot].stats.skipped += 1;
-                first_skipped.get_or_insert(index);
+                runner.skip_events(context);
+                continue;
+            }
+            if !runner.is_awake(context) {
+                continue;
+            }
+            let has_fuel = spent.fuel < context.options.watcher_fuel;
+            let has_time = spent.wall_micros < context.options.watcher_wall_micros;
+            if has_fuel && has_time {
+                call(runner, context);
+                spent.fuel += runner.last_cost.fuel;
+                spent.wall_micros += runner.last_cost.wall_micros;
             } else {
-                let setting = Setting { inputs: None, layer: "", resumed: false };
-                let result = runner.run(pass, setting, accept);
-                fuel += runner.last_cost.fuel;
-                wall_micros += runner.last_cost.wall_micros;
-                if let Ok((events, fire)) = result {
-                    events.into_iter().for_each(|event| publish(pass, runner.slot, event));
-                    pass.reflex_requests
-                        .extend(fire.map(|inputs| ReflexRequest { trigger: runner.slot, inputs }));
-                }
+                context.epoch.ran_late |= has_fuel;
+                context.modules[runner.slot].stats.skipped += 1;
+                first_skipped.get_or_insert(index);
             }
         }
+        // Those that were skipped go first in the next epoch.
         self.runners.rotate_left(first_skipped.unwrap_or(0));
+    }
+}
+
+impl Watchers {
+    fn add_new_modules(&mut self, context: &EpochContext) {
+        let slots = context.modules.slots().len();
+        let new_watchers =
+            (self.slots_seen..slots).filter(|&slot| context.modules[slot].kind != Kind::Behavior);
+        self.runners.extend(new_watchers.map(|slot| Runner::new(slot, context)));
+        self.slots_seen = slots;
+    }
+}
+
+fn call(runner: &mut Runner, context: &mut EpochContext) {
+    let options = CallOptions { inputs: None, layer: "", resumed: false };
+    // The Runner has reported any fault.
+    let Ok((events, fire)) = runner.run(context, options, accept) else { return };
+    events.into_iter().for_each(|event| publish(context, runner.slot, event));
+    if let Some(inputs) = fire {
+        context.reflex_requests.push(ReflexRequest { trigger: runner.slot, inputs });
     }
 }
 
@@ -91,29 +108,31 @@ fn has_long_string(object: &Fields) -> bool {
     object.iter().any(|(key, value)| is_long(key) || holds_one(value))
 }
 
-fn publish(pass: &mut Pass, slot: usize, (raw, payload): Observed) {
-    let payload = match check(pass, slot, &raw, payload) {
+fn publish(context: &mut EpochContext, slot: usize, (raw, payload): Observed) {
+    let payload = match check(context, slot, &raw, payload) {
         Ok(payload) => payload,
-        Err(reason) => return pass.refuse(slot, Refusable::Event, &raw.kind, reason),
+        Err(reason) => return context.refuse(slot, RefusedOutput::Event, &raw.kind, reason),
     };
-    count(&mut pass.roster[slot].stats.events, &raw.kind, 1);
-    let module = pass.roster[slot].id.to_string();
+    count(&mut context.modules[slot].stats.events, &raw.kind, 1);
+    let module = context.modules[slot].id.to_string();
     // The agent gets the payload one level down, where it cannot pose as a field of ccl's.
-    let event = pass.event(raw.kind.as_str().into());
-    pass.epoch.events.push(event.clone().with("module", module.as_str()).with("payload", payload.clone()));
-    pass.knowledge_mut().note(Event { fields: payload, ..event }.with("module", module), Audience::Behaviors);
+    let event = context.event(raw.kind.as_str().into());
+    context.epoch.events.push(event.clone().with("module", module.as_str()).with("payload", payload.clone()));
+    context
+        .knowledge_mut()
+        .add_event(Event { fields: payload, ..event }.with("module", module), Audience::Behaviors);
 }
 
 fn check(
-    pass: &mut Pass,
+    context: &mut EpochContext,
     slot: usize,
     raw: &RawEvent,
     payload: Option<Fields>,
 ) -> Result<Fields, &'static str> {
-    let now_ms = pass.now_ms();
-    let slot = &mut pass.roster[slot];
+    let now_ms = context.now_ms();
+    let slot = &mut context.modules[slot];
     let declaration = slot.loaded.module.manifest().events.get(raw.kind.as_str()).ok_or("undeclared")?;
-    if !slot.event_allowance.take(1, MAX_EVENTS_PER_MINUTE, now_ms) {
+    if !slot.event_rate_limit.take(1, MAX_EVENTS_PER_MINUTE, now_ms) {
         return Err("rate_limited");
     }
     if raw.payload.len() > MAX_PAYLOAD_BYTES {

@@ -31,6 +31,8 @@ pub struct Options {
     pub invite_code: Option<String>,
     /// The rules for new games. A game keeps the rules that it began with.
     pub rules: Arc<Rules>,
+    /// Each new game gets the map that its seed makes, in place of that of the rules.
+    pub random_map: bool,
     /// For one player's own arena: a game waits while its player is not connected, and an account
     /// that is short of beans is given the stake.
     pub embedded: bool,
@@ -58,6 +60,7 @@ impl Options {
             fill_after: Duration::from_secs(30),
             invite_code: None,
             rules: Arc::default(),
+            random_map: false,
             embedded: false,
             paused: false,
             extensions: true,

@@ -7,7 +7,7 @@ use std::time::Instant;
 use ccl_arena::{Deal, Rules};
 use ccl_lab::{SeatModules, Table};
 use ccl_manifest::ModuleFile;
-use ccl_runtime::{Layer, Loaded, Module, Options, Policy, Start};
+use ccl_runtime::{Layer, Loaded, Module, Options, Start};
 use ccl_sandbox::{Compiler, Limits, Sandbox};
 use ccl_test_support::repository;
 use sysinfo::{Pid, ProcessesToUpdate, System};
@@ -53,13 +53,13 @@ pub fn table(rules: &str, modules: Vec<Arc<dyn Module>>) -> Table {
         let inputs = module.manifest().inputs.complete(Default::default()).unwrap();
         Loaded { module, grant: grant.clone(), inputs }
     };
-    let kit = SeatModules {
+    let seat = SeatModules {
         modules: modules.into_iter().map(|it| (loaded(it), String::new())).collect(),
-        start: Some(start),
-        policy: Policy::default(),
+        starts: vec![start],
+        ..SeatModules::default()
     };
     let rules = Arc::new(Rules::parse(rules).unwrap());
-    Table { kits: vec![kit; rules.seats()], rules, deal: Deal::default(), options: options() }
+    Table { seats: vec![seat; rules.seats()], rules, deal: Deal::default(), options: options() }
 }
 
 pub fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ccl_error::{Code, Error, Result};
+use ccl_error::Result;
 use ccl_game::Role;
 use ccl_lab::{
     Comparison, Pairing, PlayedGame, Record, Score, SeatFault, SeatModules, Tally, Verdict, play_many,
@@ -11,11 +11,12 @@ use ccl_lab::{
 use ccl_sandbox::THREAD_STACK_BYTES;
 use serde::Serialize;
 
-use super::{Progress, seeds, threads};
+use super::record_folder::RecordFolder;
+use super::{Progress, TableOptions, seeds, threads};
 use crate::modules::Inputs;
 use crate::modules::lineup::Lineup;
-use crate::replay;
-use crate::workspace::{Context, files, rules};
+use crate::text::counted;
+use crate::workspace::Context;
 
 /// More would keep the threads busier, and waste more games after the verdict.
 const PAIRS_PER_THREAD_IN_A_ROUND: usize = 8;
@@ -31,7 +32,7 @@ pub struct Compare {
     /// In place of the one that each seed deals.
     pub role: Option<Role>,
     pub jobs: Option<u64>,
-    pub rules: Option<PathBuf>,
+    pub table: TableOptions,
     /// The folder for each game's recording.
     pub record: Option<PathBuf>,
 }
@@ -39,7 +40,6 @@ pub struct Compare {
 pub struct Side {
     /// With commas.
     pub modules: String,
-    /// Those of the first module.
     pub inputs: Inputs,
 }
 
@@ -53,6 +53,10 @@ pub struct CompareResult {
     /// Pairs whose two games were the same to the last Action.
     pub identical_pairs: u64,
     pub roles: BTreeMap<Role, Lead<Record>>,
+    /// As they were typed.
+    pub opponents: Vec<String>,
+    pub random_map: bool,
+    pub warnings: Vec<String>,
 }
 
 /// By how much B leads A.
@@ -80,9 +84,9 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
     let seeds = seeds(request.first_seed, request.max_games / 2)?;
     let lineup = Lineup::of_workspace(context)?;
     let [a, b] = &request.sides;
-    let kits = [assemble(&lineup, "a", a)?, assemble(&lineup, "b", b)?];
-    let table = lineup.table(rules::read(request.rules.as_deref())?, Vec::new())?;
-    let pairing = Pairing { table, kits, role: request.role };
+    let sides = [assemble(&lineup, "a", a)?, assemble(&lineup, "b", b)?];
+    let pairing = Pairing { series: request.table.series(&lineup, Vec::new())?, sides, role: request.role };
+    let folder = request.record.as_deref().map(RecordFolder::new);
 
     let play_pair = |seed| -> Result<([PlayedGame; 2], [Vec<u8>; 2])> {
         let [a, b] = pairing.tables(seed).map(|table| match request.record {
@@ -93,6 +97,8 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
         progress.advance(2);
         Ok(([a, b], [recording_a, recording_b]))
     };
+    let mut warnings = lineup.warnings();
+    warnings.iter().for_each(|warning| progress.warn(warning));
     progress.begin(request.max_games);
     let mut comparison = Comparison::default();
     let jobs = threads(request.jobs, request.max_games / 2);
@@ -102,10 +108,9 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
         play_many(first..end, jobs, THREAD_STACK_BYTES, play_pair, |pair| pairs.push(pair))?;
         // Judged pair by pair, so that neither the stop nor the recordings depend on the number of jobs.
         for (pair, recordings) in pairs {
-            if let Some(folder) = &request.record {
+            if let Some(folder) = &folder {
                 for (side, recording) in SIDES.into_iter().zip(recordings) {
-                    let name = replay::file_name(&format!("seed-{}-{side}", pair[0].seed));
-                    files::write_shared(&folder.join(name), &recording)?;
+                    folder.write(&format!("seed-{}-{side}", pair[0].seed), &recording)?;
                 }
             }
             comparison.add(&pair);
@@ -114,30 +119,31 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
             }
         }
     }
-    Ok(CompareResult::new(request, comparison))
+    for warning in
+        [fault_warning(&comparison), folder.and_then(RecordFolder::into_warning)].into_iter().flatten()
+    {
+        progress.warn(&warning);
+        warnings.push(warning);
+    }
+    Ok(CompareResult::new(request, comparison, warnings))
 }
 
 fn assemble(lineup: &Lineup, letter: &str, side: &Side) -> Result<SeatModules> {
-    let assemble = || {
-        let mut listed = lineup.find_all(side.modules.split(','))?;
-        let (first, given) = &mut listed[0];
-        *given = side.inputs.read(first.manifest())?;
-        lineup.seat(listed)
-    };
-    assemble().map_err(|error| {
-        let how = format!("Give the first module's inputs with `--set-{letter} key=value`.");
-        let error = error.about(letter.to_uppercase());
-        match error.code {
-            Code::InputInvalid => Error { hint: format!("{how} {}", error.hint), ..error },
-            Code::JsonInvalid => error.hint(how),
-            _ => error,
-        }
-    })
+    let seat = lineup.seat_with_inputs(&side.modules, &side.inputs, &format!("--set-{letter}"));
+    seat.map_err(|error| error.about(letter.to_uppercase()))
+}
+
+fn fault_warning(comparison: &Comparison) -> Option<String> {
+    let faults = counted(comparison.opponent_faults, "fault");
+    let warning =
+        format!("The opponents had {faults}. `ccl arena run` with the same `--opponents` lists them.");
+    (comparison.opponent_faults > 0).then_some(warning)
 }
 
 impl CompareResult {
-    fn new(request: &Compare, comparison: Comparison) -> Self {
-        let Comparison { overall, roles, identical_pairs, fault_details: [faults_a, faults_b] } = comparison;
+    fn new(request: &Compare, comparison: Comparison, warnings: Vec<String>) -> Self {
+        let Comparison { overall, roles, identical_pairs, fault_details: [faults_a, faults_b], .. } =
+            comparison;
         let (Tally { score, sides: [a, b] }, confidence) = (overall, request.confidence);
         let named = |record, side: &Side, fault_details| NamedRecord {
             record,
@@ -154,6 +160,9 @@ impl CompareResult {
             seed: request.first_seed,
             identical_pairs,
             roles: roles.collect(),
+            opponents: request.table.opponents.clone(),
+            random_map: request.table.random_map,
+            warnings,
         }
     }
 }

@@ -34,7 +34,7 @@ pub struct Demo {
 pub fn play(context: &Context, seed: u64) -> Result<Demo> {
     let lineup = Lineup::of_starters(context);
     let watchers = starters().filter(|entry| entry.manifest().kind != Kind::Behavior);
-    let seat = lineup.seat(watchers.map(|entry| (entry, Default::default())).collect())?;
+    let seat = lineup.seat(watchers.map(Into::into).collect())?;
     let rules = rules::read(None)?;
     let table = lineup.table(rules.clone(), vec![seat; rules.seats()])?;
 
@@ -47,7 +47,7 @@ pub fn play(context: &Context, seed: u64) -> Result<Demo> {
     replay::write_page(&recording, &page)?;
 
     let mut summary = Summary::default();
-    summary.add(played);
+    summary.add(played, Vec::new());
     let Summary { mut games, modules, faults, fault_details, sim_secs, .. } = summary;
     Ok(Demo {
         game: games.remove(0),

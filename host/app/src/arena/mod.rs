@@ -2,21 +2,27 @@
 
 pub mod compare;
 pub mod demo;
+mod record_folder;
 pub mod report;
 pub mod run;
 pub mod serve;
 mod story;
+mod table;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use ccl_error::{Error, Result};
 
+pub use self::table::TableOptions;
+
 /// Hears how a long run of games is going, on any thread.
 pub trait Progress: Sync {
     /// Gives the most games that will be played.
     fn begin(&self, games: u64);
     fn advance(&self, games: u64);
+    /// Comes as early as it can, so that a run with a mistake can be stopped. The result has it too.
+    fn warn(&self, warning: &str);
 }
 
 pub(crate) fn seeds(first: u64, games: u64) -> Result<Range<u64>> {

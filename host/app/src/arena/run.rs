@@ -4,24 +4,29 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ccl_error::{Error, Result};
-use ccl_lab::{Run, Shard, ShardHeader, Standing, Summary, play_many, standings};
+use ccl_game::Role;
+use ccl_lab::{Run, SeatModules, Shard, ShardHeader, Standing, Summary, play_many, standings};
 use ccl_sandbox::THREAD_STACK_BYTES;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Progress, seeds, threads};
-use crate::modules::lineup::Lineup;
-use crate::replay;
-use crate::workspace::{Context, files, rules};
+use super::record_folder::RecordFolder;
+use super::{Progress, TableOptions, seeds, threads};
+use crate::modules::Inputs;
+use crate::modules::lineup::{AUTOPLAY, Lineup};
+use crate::workspace::Context;
 
 pub struct RunGames {
     pub first_seed: u64,
     /// Over all shards.
     pub games: u64,
-    /// Each seat's modules, with commas, from seat 1. The other seats are bots.
+    /// Each seat's modules, with commas, from seat 1.
     pub seats: Vec<String>,
+    /// For seat 1, as is `role`.
+    pub inputs: Inputs,
+    pub role: Option<Role>,
+    pub table: TableOptions,
     pub jobs: Option<u64>,
-    pub rules: Option<PathBuf>,
     /// The folder for each game's recording.
     pub record: Option<PathBuf>,
     pub shard: Shard,
@@ -36,25 +41,28 @@ pub struct RunResult {
     pub wall_secs: f64,
     /// One for each game, or none.
     pub recordings: Vec<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
 pub fn run(context: &Context, request: &RunGames, progress: &dyn Progress) -> Result<RunResult> {
     let all_seeds = seeds(request.first_seed, request.games)?;
     let lineup = Lineup::of_workspace(context)?;
-    let seats = request.seats.iter().map(|names| lineup.seat_of(names.split(','))).collect::<Result<_>>()?;
-    let table = lineup.table(rules::read(request.rules.as_deref())?, seats)?;
-    let run = Run::new(&table, &all_seeds, context.sandbox()?.limits());
+    let mut series = request.table.series(&lineup, listed_seats(&lineup, request)?)?;
+    series.base.deal.roles.extend(request.role.map(|role| (1, role)));
+    let run = Run::new(&series, &all_seeds, context.sandbox()?.limits());
     let seeds = run.seeds(request.shard).ok_or_else(|| {
         Error::usage("there are more shards than games").hint("`--games` counts those of all shards.")
     })?;
     let games = seeds.end - seeds.start;
 
-    let recording = |seed| Some(request.record.as_ref()?.join(replay::file_name(&format!("seed-{seed}"))));
+    let folder = request.record.as_deref().map(RecordFolder::new);
+    let name = |seed| format!("seed-{seed}");
     let play = |seed| -> Result<_> {
-        let played = match recording(seed) {
-            Some(path) => {
-                let (played, (), bytes) = lineup.record(&table, seed, || ())?;
-                files::write_shared(&path, &bytes)?;
+        let table = series.table(seed);
+        let played = match &folder {
+            Some(folder) => {
+                let (played, (), recording) = lineup.record(&table, seed, || ())?;
+                folder.write(&name(seed), &recording)?;
                 played
             }
             None => table.play(seed, || ())?.0,
@@ -62,18 +70,33 @@ pub fn run(context: &Context, request: &RunGames, progress: &dyn Progress) -> Re
         progress.advance(1);
         Ok(played)
     };
+    let mut warnings = lineup.warnings();
+    warnings.iter().for_each(|warning| progress.warn(warning));
     progress.begin(games);
     let (mut summary, began) = (Summary::default(), Instant::now());
     let jobs = threads(request.jobs, games);
-    play_many(seeds.clone(), jobs, THREAD_STACK_BYTES, play, |played| summary.add(played))?;
-    Ok(RunResult {
-        wall_secs: began.elapsed().as_secs_f64(),
-        standings: standings(&run.seats, &summary.games),
-        recordings: seeds.map_while(recording).collect(),
-        run,
-        shard: request.shard,
-        summary,
-    })
+    play_many(seeds.clone(), jobs, THREAD_STACK_BYTES, play, |played| {
+        let opponents = series.drawn_opponents(played.seed);
+        summary.add(played, opponents);
+    })?;
+    let wall_secs = began.elapsed().as_secs_f64();
+    let recordings = seeds.map_while(|seed| Some(folder.as_ref()?.file(&name(seed)))).collect();
+    warnings.extend(folder.and_then(RecordFolder::into_warning).inspect(|warning| progress.warn(warning)));
+    let standings = standings(&run, &summary.games);
+    Ok(RunResult { run, shard: request.shard, standings, summary, wall_secs, recordings, warnings })
+}
+
+/// With no seat listed, a role or inputs are for a bot in seat 1.
+fn listed_seats(lineup: &Lineup, request: &RunGames) -> Result<Vec<SeatModules>> {
+    let Inputs { json, file, pairs } = &request.inputs;
+    let has_inputs = json.is_some() || file.is_some() || !pairs.is_empty();
+    let (first, rest) = match request.seats.split_first() {
+        Some((first, rest)) => (first.as_str(), rest),
+        None if has_inputs || request.role.is_some() => (AUTOPLAY, &[][..]),
+        None => return Ok(Vec::new()),
+    };
+    let first = lineup.seat_with_inputs(first, &request.inputs, "--set");
+    [first].into_iter().chain(rest.iter().map(|names| lineup.seat_of(names.split(',')))).collect()
 }
 
 impl Serialize for RunResult {
@@ -86,10 +109,11 @@ impl Serialize for RunResult {
             #[serde(flatten)]
             summary: &'run Summary,
             wall_secs: f64,
+            warnings: &'run [String],
         }
-        let Self { run, shard, standings, summary, wall_secs, recordings } = self;
+        let Self { run, shard, standings, summary, wall_secs, recordings, warnings } = self;
         let mut json =
-            json!(Fields { header: run.header(*shard), standings, summary, wall_secs: *wall_secs });
+            json!(Fields { header: run.header(*shard), standings, summary, wall_secs: *wall_secs, warnings });
         for (index, path) in recordings.iter().enumerate() {
             json["games"][index]["recording"] = path.to_string_lossy().into();
         }

@@ -9,8 +9,9 @@ use ccl_error::{AtPath, Error, Result};
 use ccl_server::{Listen, Options, Server};
 use serde::Serialize;
 
+use super::table::read_rules;
 use crate::modules::bots::StarterBots;
-use crate::workspace::{Context, files, logging, rules};
+use crate::workspace::{Context, files, logging};
 
 pub struct Serve {
     pub listen: SocketAddr,
@@ -20,6 +21,8 @@ pub struct Serve {
     pub fill_after: Duration,
     pub invite_code: Option<String>,
     pub rules: Option<PathBuf>,
+    /// Each game gets a map of its own.
+    pub random_map: bool,
     /// Whether to serve more than the published protocol.
     pub extensions: bool,
     pub seed: Option<u64>,
@@ -46,7 +49,8 @@ pub fn serve(
         speed: request.speed,
         fill_after: request.fill_after,
         invite_code: request.invite_code,
-        rules: rules::read(request.rules.as_deref())?,
+        rules: read_rules(request.rules.as_deref(), request.random_map)?,
+        random_map: request.random_map,
         extensions: request.extensions,
         seed: request.seed,
         deal: deal.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::usage)?,

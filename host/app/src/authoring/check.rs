@@ -24,7 +24,7 @@ pub struct CheckResult {
 
 /// Takes a file, an id, or a project's folder, which is built first.
 pub fn check(context: &Context, name: &str) -> Result<CheckResult> {
-    let entry = Lineup::of_workspace(context)?.find(name)?;
+    let entry = Lineup::of_workspace(context)?.find(name)?.entry;
     let module = context.sandbox()?.load(&entry.file).map_err(|error| Error::from(error).about(name))?;
     Ok(CheckResult {
         ok: true,

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ccl_error::{Code, Error, Result};
-use ccl_game::Role;
 use ccl_game::event::Fields;
+use ccl_game::{Permission, Role};
 use ccl_manifest::{Entry, Kind, ModuleId};
 use ccl_owner::Request;
 use ccl_runtime::{Command, Layer, StackStatus, Start};
@@ -25,7 +25,7 @@ pub const MAX_IDLE_MS: u32 = 600_000;
 pub struct StartBehavior {
     /// The module's id, or its name alone if no other has it
     pub id: String,
-    /// A short is one job, and goes before a long, which runs until it is replaced
+    /// A short is one job, and goes before a long, which runs until it is replaced; `meeting` only speaks and votes
     pub layer: StartLayer,
     /// The inputs, as a JSON object
     #[serde(default)]
@@ -45,6 +45,7 @@ pub struct StartBehavior {
 pub enum StartLayer {
     Short,
     Long,
+    Meeting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -53,6 +54,7 @@ pub enum CancelLayer {
     Reflex,
     Short,
     Long,
+    Meeting,
 }
 
 pub enum Fallback {
@@ -84,12 +86,14 @@ pub fn start(context: &Context, request: StartBehavior) -> Result<Fields> {
         return Err(Error::usage("`--timeout`, `--wait` and `--hold` are for `--layer short`"));
     }
     let modules = Modules::discover(context)?;
-    let manifest = find_enabled(&modules, &id)?.manifest();
+    let entry = find_enabled(&modules, &id)?;
+    let manifest = entry.manifest();
     let inputs = input.read(manifest)?;
     complete_inputs(manifest, inputs.clone())?;
     let layer = match layer {
         StartLayer::Short => Layer::Short,
         StartLayer::Long => Layer::Long,
+        StartLayer::Meeting => Layer::Meeting,
     };
     let start = Start {
         timeout_ms: timeout.map(Secs::ms),
@@ -107,6 +111,12 @@ pub fn start(context: &Context, request: StartBehavior) -> Result<Fields> {
         answer => answer?,
     };
     answer.entry("status").or_insert("started".into());
+    let may_speak_or_vote = [Permission::Speech, Permission::Vote].iter().any(|it| entry.grant.contains(it));
+    if layer == Layer::Meeting && !may_speak_or_vote {
+        let warning =
+            format!("{} may neither speak nor vote, so it can do nothing in this layer.", manifest.id);
+        answer.insert("warnings".into(), vec![warning].into());
+    }
     Ok(answer)
 }
 
@@ -116,6 +126,7 @@ pub fn cancel(context: &Context, layer: Option<CancelLayer>) -> Result<Option<Fi
         CancelLayer::Reflex => Layer::Reflex,
         CancelLayer::Short => Layer::Short,
         CancelLayer::Long => Layer::Long,
+        CancelLayer::Meeting => Layer::Meeting,
     });
     context.owner()?.ask(&Request::Command { command: Command::Cancel { layer }, wait: false })
 }

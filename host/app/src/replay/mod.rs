@@ -1,5 +1,6 @@
 //! Reading a recording, and running its modules again.
 
+mod limits;
 pub mod outline;
 pub mod rerun;
 pub mod timeline;

@@ -14,13 +14,11 @@ use ccl_sandbox::{Compiled, Limits};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::limits::LimitCap;
 use super::outline::Outline;
 use crate::modules::lineup::Lineup;
 use crate::modules::{Terms, kept, unfit_inputs};
 use crate::workspace::Context;
-
-/// Wall time is taken from the recording, so a slower machine must not find faults of its own.
-const GENEROUS_TIME_LIMIT_MS: u32 = 30_000;
 
 /// A module that runs in place of a recorded one.
 pub(super) struct StandIn {
@@ -34,6 +32,8 @@ pub struct Rerun {
     pub identical: bool,
     #[serde(serialize_with = "serialize_difference")]
     pub difference: Option<Box<Difference>>,
+    /// The recorded limits that were lowered, if the run differed.
+    pub warnings: Vec<String>,
     /// The recorded module that another ran in place of.
     pub replaced: Option<ModuleId>,
     /// That other.
@@ -48,7 +48,14 @@ pub struct Rerun {
 struct Loader<'run> {
     context: &'run Context,
     stand_in: Option<&'run StandIn>,
-    limited: Option<(Value, Context, BTreeMap<String, Arc<Compiled>>)>,
+    compiled: Option<CompiledModules>,
+}
+
+/// A sandbox's limits are fixed, so other limits need a new one.
+struct CompiledModules {
+    limits: Limits,
+    context: Context,
+    by_sha256: BTreeMap<String, Arc<Compiled>>,
 }
 
 impl StandIn {
@@ -58,7 +65,7 @@ impl StandIn {
         in_place_of: Option<String>,
         outline: &Outline,
     ) -> Result<Self> {
-        let entry = Lineup::of_workspace(context)?.find(name)?;
+        let entry = Lineup::of_workspace(context)?.find(name)?.entry;
         let (own, kind) = (&entry.manifest().id, entry.manifest().kind);
         let recorded =
             outline.seats.iter().flat_map(|(seat, it)| it.modules.iter().map(move |module| (seat, module)));
@@ -93,19 +100,26 @@ pub(super) fn run(
             .is_some_and(|seat| replaced.as_ref().is_none_or(|id| seat.modules.contains_key(id)))
     };
     let mut replay = Replay::new(if stand_in.is_some() { Compare::Decisions } else { Compare::Everything });
-    let mut loader = Loader { context, stand_in: stand_in.as_ref(), limited: None };
-    let mut epochs = 0;
-    let mut differences = reader.filter(|entry| entry.seat().is_some_and(is_rerun)).map(|entry| {
-        epochs += usize::from(matches!(entry, ccl_recording::Entry::Epoch(..)));
-        replay.follow(entry, |install, limits| loader.load(install, limits))
-    });
-    let difference = differences.find_map(Result::transpose).transpose()?;
-
+    let mut loader = Loader { context, stand_in: stand_in.as_ref(), compiled: None };
+    let mut cap = LimitCap::new(context.config()?.limits);
+    let (mut epochs, mut difference) = (0, None);
+    for mut entry in reader.filter(|entry| entry.seat().is_some_and(is_rerun)) {
+        match &mut entry {
+            ccl_recording::Entry::Begin(_, begin) => cap.apply(begin)?,
+            ccl_recording::Entry::Epoch(..) => epochs += 1,
+            _ => {}
+        }
+        difference = replay.follow(entry, |install, limits| loader.load(install, limits))?;
+        if difference.is_some() {
+            break;
+        }
+    }
     if epochs == 0 {
         return Err(super::nothing_recorded());
     }
     Ok(Rerun {
         identical: difference.is_none(),
+        warnings: if difference.is_some() { cap.warnings() } else { Vec::new() },
         difference: difference.map(Box::new),
         replaced,
         stand_in: stand_in.map(|it| it.entry.manifest().id.clone()),
@@ -133,25 +147,27 @@ fn serialize_difference<S: Serializer>(
 
 impl Loader<'_> {
     fn load(&mut self, install: Install, limits: &Value) -> Result<(Loaded, bool)> {
-        let (_, limited, compiled) = match self.limited.take().filter(|(known, ..)| known == limits) {
-            Some(same) => self.limited.insert(same),
-            None => {
-                self.limited.insert((limits.clone(), with_limits(self.context, limits)?, BTreeMap::new()))
-            }
+        let limits = Limits::deserialize(limits).map_err(unusable)?;
+        let compiled = match self.compiled.take() {
+            Some(compiled) if compiled.limits == limits => compiled,
+            _ => CompiledModules {
+                limits,
+                context: self.context.with_limits(limits)?,
+                by_sha256: BTreeMap::new(),
+            },
         };
+        let compiled = self.compiled.insert(compiled);
         let stand_in = self.stand_in.filter(|it| it.replaces == install.manifest.id).map(|it| &it.entry);
-        let module = match compiled.get(&install.sha256) {
-            Some(module) => module.clone(),
-            None => {
-                let file =
-                    stand_in.map_or_else(|| kept::find(self.context, &install), |it| Ok(it.file.clone()))?;
-                let module = limited
-                    .sandbox()?
-                    .load(&file)
-                    .map_err(|error| Error::from(error).about(&file.manifest.id))?;
-                compiled.entry(install.sha256.clone()).or_insert(module).clone()
-            }
-        };
+        if !compiled.by_sha256.contains_key(&install.sha256) {
+            let file = match stand_in {
+                Some(entry) => entry.file.clone(),
+                None => kept::find(self.context, &install)?,
+            };
+            let module = compiled.context.sandbox()?.load(&file);
+            let module = module.map_err(|error| Error::from(error).about(&file.manifest.id))?;
+            compiled.by_sha256.insert(install.sha256.clone(), module);
+        }
+        let module = compiled.by_sha256[&install.sha256].clone();
         let is_recorded_build = module.sha256 == install.sha256;
         let Terms { grant, inputs } = match stand_in {
             Some(entry) if !is_recorded_build => {
@@ -161,18 +177,4 @@ impl Loader<'_> {
         };
         Ok((Loaded { module, grant, inputs }, is_recorded_build))
     }
-}
-
-/// Anyone may have written the recording, so it can lower the limits on this machine's memory, and not raise them.
-fn with_limits(context: &Context, recorded: &Value) -> Result<Context> {
-    let (own, recorded) = (context.config()?.limits, Limits::deserialize(recorded).map_err(unusable)?);
-    recorded.check().map_err(unusable)?;
-    context.with_limits(Limits {
-        call_ms: own.call_ms.max(GENEROUS_TIME_LIMIT_MS),
-        start_ms: own.start_ms.max(GENEROUS_TIME_LIMIT_MS),
-        memory_mib: own.memory_mib.max(Limits::default().memory_mib).min(recorded.memory_mib),
-        compile_secs: own.compile_secs,
-        compile_mib: own.compile_mib,
-        ..recorded
-    })
 }

@@ -6,7 +6,7 @@ use ccl_game::{Faction, Map, Point};
 use super::{RulesError, SEATS, Settings};
 
 const MAX_SECS: f64 = 86_400.0;
-const FARTHEST_UNITS: f64 = 100_000.0;
+const MAX_UNITS: f64 = 100_000.0;
 const MAX_TASK_SITES: usize = 256;
 
 pub fn version(version: i64) -> Result<(), RulesError> {
@@ -19,11 +19,11 @@ pub fn numbers(rules: &Settings) -> Result<(), RulesError> {
         ("seats", rules.seats as f64, *SEATS.start() as f64, *SEATS.end() as f64),
         ("tick_ms", rules.tick_ms.into(), 1.0, 1000.0),
         ("game_secs", rules.game_secs, one_tick, MAX_SECS),
-        ("speed", rules.speed, 1.0, FARTHEST_UNITS),
-        ("vision_radius", rules.vision_radius, 1.0, FARTHEST_UNITS),
-        ("audio_radius", rules.audio_radius, 0.0, FARTHEST_UNITS),
-        ("kill_range", rules.kill_range, 1.0, FARTHEST_UNITS),
-        ("task_range", rules.task_range, 1.0, FARTHEST_UNITS),
+        ("speed", rules.speed, 1.0, MAX_UNITS),
+        ("vision_radius", rules.vision_radius, 1.0, MAX_UNITS),
+        ("audio_radius", rules.audio_radius, 0.0, MAX_UNITS),
+        ("kill_range", rules.kill_range, 1.0, MAX_UNITS),
+        ("task_range", rules.task_range, 1.0, MAX_UNITS),
         ("kill_cooldown_secs", rules.kill_cooldown_secs, 0.0, MAX_SECS),
         ("task_goal", rules.task_goal.into(), 1.0, 1_000_000.0),
         ("open_tasks", rules.open_tasks.into(), 1.0, MAX_TASK_SITES as f64),

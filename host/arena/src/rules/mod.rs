@@ -7,6 +7,8 @@ use ccl_game::map::{MapError, Plan};
 use ccl_game::{Map, Name, Point, Ranges, Role};
 use serde::{Deserialize, Serialize};
 
+use crate::random_map::RandomMap;
+
 /// How many seats a game may have.
 pub const SEATS: RangeInclusive<usize> = 6..=12;
 
@@ -80,6 +82,19 @@ impl Rules {
         table.insert("map".into(), BUILT_IN_MAP.parse::<toml::Table>()?.into());
         table.extend(own);
         table.try_into::<Settings>()?.try_into()
+    }
+
+    /// The same rules, on the map that this seed makes.
+    pub fn with_random_map(&self, seed: u64) -> Self {
+        let RandomMap { plan, start_room } = RandomMap::new(seed);
+        let settings = Settings { map: plan, start_room, ..self.settings.clone() };
+        settings.try_into().expect("a random map is playable by its construction")
+    }
+
+    /// Whether the map or the start room differs from the built-in one.
+    pub fn has_own_map(&self) -> bool {
+        let built_in = Self::default().settings;
+        self.settings.map != built_in.map || self.settings.start_room != built_in.start_room
     }
 
     pub fn settings(&self) -> &Settings {

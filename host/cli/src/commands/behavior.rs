@@ -44,7 +44,7 @@ pub enum Command {
 pub struct StartArgs {
     #[command(flatten)]
     behavior: Named,
-    /// A short is one job, and goes before a long, which runs until it is replaced
+    /// A short is one job, and goes before a long, which runs until it is replaced; `meeting` only speaks and votes
     #[arg(long, value_enum)]
     layer: OwnLayer,
     #[command(flatten)]
@@ -86,6 +86,7 @@ pub struct Roles {
 enum OwnLayer {
     Short,
     Long,
+    Meeting,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -93,6 +94,7 @@ pub enum AnyLayer {
     Reflex,
     Short,
     Long,
+    Meeting,
 }
 
 impl Command {
@@ -127,6 +129,7 @@ impl From<StartArgs> for StartBehavior {
         let layer = match layer {
             OwnLayer::Short => StartLayer::Short,
             OwnLayer::Long => StartLayer::Long,
+            OwnLayer::Meeting => StartLayer::Meeting,
         };
         Self { id: behavior.id, layer, input: inputs.into(), timeout, wait, hold }
     }
@@ -138,6 +141,7 @@ impl From<AnyLayer> for CancelLayer {
             AnyLayer::Reflex => Self::Reflex,
             AnyLayer::Short => Self::Short,
             AnyLayer::Long => Self::Long,
+            AnyLayer::Meeting => Self::Meeting,
         }
     }
 }

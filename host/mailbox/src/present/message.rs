@@ -102,12 +102,14 @@ impl Fields<'_> {
             EventType::BehaviorStarted => format!("{} started.", behavior()),
             EventType::BehaviorResumed => format!("{} has control again.", behavior()),
             EventType::BehaviorEnded => format!(
-                "{} ended: {}.{}{}",
+                "{} ended: {}.{}{}{}",
                 behavior(),
                 word("status"),
                 self.extra(" Its reason: ", "reason"),
                 self.extra(" Its result: ", "result"),
+                self.extra(" It was interrupted by the Trigger ", "interrupted_by"),
             ),
+            EventType::TriggerPaused => format!("Trigger {} is paused: {}.", word("trigger"), word("reason")),
             EventType::ModuleFault => format!(
                 "Module {} faulted ({}){}.{}{}.",
                 word("module"),

@@ -6,9 +6,9 @@ use ccl_manifest::ModuleId;
 use serde::{Deserialize, Serialize};
 
 use super::Control;
-use super::job::{Ending, Job, Order};
+use super::job::{Job, JobEnd, JobSpec};
 use crate::Layer;
-use crate::runtime::Pass;
+use crate::runtime::EpochContext;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StackStatus {
@@ -31,27 +31,22 @@ pub struct JobStatus {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedStack {
-    orders: Vec<Order>,
+    #[serde(rename = "orders")]
+    jobs: Vec<JobSpec>,
     runs: u32,
     idle_until_ms: u32,
 }
 
 impl Control {
-    pub fn status(&self, pass: &Pass) -> StackStatus {
-        let in_control = self.top(pass);
-        let why_none = match pass.state() {
+    pub fn status(&self, context: &EpochContext) -> StackStatus {
+        let in_control = self.top(context);
+        let why_none = match context.state() {
             state if !state.is_in_play() => "not_in_play",
             state if state.phase == Phase::Meeting => "meeting",
-            _ if pass.now_ms() < self.idle_until_ms => "idle",
+            _ if context.now_ms() < self.idle_until_ms => "idle",
             _ => "nothing_to_run",
         };
-        let layers = self.jobs.iter().flatten().map(|Job { order, .. }| {
-            let remaining_ms =
-                order.deadline_ms.map(|ms| ms.saturating_sub(pass.now_ms())).or(order.timeout_ms);
-            let Order { layer, behavior, run, inputs, trigger, .. } = order.clone();
-            let remaining_secs = remaining_ms.map(|ms| f64::from(ms) / 1000.0);
-            JobStatus { layer, behavior, run, inputs, trigger, remaining_secs }
-        });
+        let layers = self.jobs.iter().flatten().map(|job| status_of(&job.spec, context.now_ms()));
         StackStatus {
             in_control,
             why_none: in_control.is_none().then(|| why_none.into()),
@@ -60,20 +55,30 @@ impl Control {
     }
 
     pub fn save(&self) -> SavedStack {
-        let orders = self.jobs.iter().flatten().map(|job| job.order.clone()).collect();
-        SavedStack { orders, runs: self.runs, idle_until_ms: self.idle_until_ms }
+        let jobs = self.jobs.iter().flatten().map(|job| job.spec.clone()).collect();
+        SavedStack { jobs, runs: self.runs, idle_until_ms: self.idle_until_ms }
     }
 
-    pub fn restore(&mut self, saved: SavedStack, pass: &mut Pass) {
+    pub fn restore(&mut self, saved: SavedStack, context: &mut EpochContext) {
         (self.runs, self.idle_until_ms) = (saved.runs, saved.idle_until_ms);
-        for order in saved.orders {
-            match (order.layer, pass.roster.prepare(&order.behavior, order.inputs.clone())) {
-                (Layer::Reflex, _) => order.report(Ending::cancelled("owner_restarted"), pass),
-                (_, Err(error)) => order.report(Ending::cancelled(&error.to_string()), pass),
+        for spec in saved.jobs {
+            let reason = match (spec.layer, context.modules.prepare(&spec.behavior, spec.inputs.clone())) {
+                (Layer::Reflex, _) => "owner_restarted".into(),
+                (_, Err(error)) => error.to_string(),
                 (layer, Ok((slot, inputs))) => {
-                    self.jobs[layer as usize] = Some(Job::new(Order { inputs, ..order }, slot, pass))
+                    self.jobs[layer as usize] = Some(Job::new(JobSpec { inputs, ..spec }, slot, context));
+                    continue;
                 }
-            }
+            };
+            context.epoch.events.push(spec.end_event(JobEnd::cancelled(&reason), context));
         }
     }
+}
+
+fn status_of(spec: &JobSpec, now_ms: u32) -> JobStatus {
+    let remaining_ms =
+        spec.deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)).or(spec.timeout_ms);
+    let JobSpec { layer, behavior, run, inputs, trigger, .. } = spec.clone();
+    let remaining_secs = remaining_ms.map(|ms| f64::from(ms) / 1000.0);
+    JobStatus { layer, behavior, run, inputs, trigger, remaining_secs }
 }

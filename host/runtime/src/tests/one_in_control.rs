@@ -25,7 +25,7 @@ enum Step {
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let layer = || prop::sample::select(vec![Short, Long]);
+    let layer = || prop::sample::select(vec![Short, Layer::Meeting, Long]);
     let answers =
         vec![Ok(completes()), Ok(sleeps(None, &[])), Ok(acts([action("kill", 2, "")])), Err(trap())];
     prop_oneof![
@@ -50,8 +50,8 @@ impl Model {
     fn follow(&mut self, rig: &mut Rig, behaviors: &[Fake], act: impl FnOnce(&mut Rig) -> Epoch) {
         let calls_before: Vec<_> = behaviors.iter().map(Fake::calls).collect();
         let epoch = act(rig);
-        // One that ends by its own answer had control in this epoch.
-        let mut ended_itself = None;
+        // One that ends by its own answer was still on the stack when it was called.
+        let mut ended_itself = Vec::new();
         for event in epoch.events.iter().filter(|event| event.fields.contains_key("run")) {
             let layer = serde_json::from_value(event.fields["layer"].clone()).unwrap();
             let job = (layer, event.text("behavior").unwrap().to_owned());
@@ -61,7 +61,7 @@ impl Model {
             } else if event.kind.as_str() == "behavior_ended" {
                 assert!(self.0.remove(&job), "{job:?} ended and had not started");
                 if matches!(event.text("status"), Some("completed" | "faulted")) {
-                    ended_itself = Some(job);
+                    ended_itself.push(job);
                 }
             }
         }
@@ -69,23 +69,28 @@ impl Model {
         assert_eq!(BTreeSet::from_iter(shown), self.0);
 
         let is_meeting = rig.runtime.state().unwrap().phase == Phase::Meeting;
-        let may_run =
-            |(layer, id): &&(Layer, String)| !is_meeting || (*layer >= Long && id == "local/talker");
-        let top = self.0.iter().chain(&ended_itself).filter(may_run).min();
-        let called =
-            behaviors.iter().zip(calls_before).flat_map(|(it, before)| vec![it.id(); it.calls() - before]);
-        match &Vec::from_iter(called)[..] {
-            [] => {
-                assert!(epoch.actions.iter().all(|it| it.from.is_none() && it.request.action == Action::Stop))
-            }
-            [only] => {
-                assert_eq!(top.map(|(_, id)| id.as_str()), Some(only.as_str()));
-                for sent in &epoch.actions {
-                    assert_eq!(sent.from, top.map(|(layer, _)| (*layer, only.clone())));
-                    assert_eq!(sent.request.thinking.as_deref(), Some(only.name()));
-                }
-            }
-            several => panic!("{several:?} were all called"),
+        let may_act = |(layer, id): &&(Layer, String)| match is_meeting {
+            true => *layer >= Layer::Meeting && id == "local/talker",
+            false => *layer != Layer::Meeting,
+        };
+        let jobs = self.0.iter().chain(&ended_itself);
+        let top = jobs.clone().filter(may_act).min();
+        let may_be_called = Vec::from_iter(jobs.filter(|job| Some(*job) == top || job.0 == Layer::Meeting));
+        let mut called = Vec::new();
+        for (behavior, before) in behaviors.iter().zip(calls_before) {
+            let (id, calls) = (behavior.id(), behavior.calls() - before);
+            let allowed = may_be_called.iter().filter(|(_, job)| job == id.as_str()).count();
+            assert!(calls <= allowed, "{id} was called {calls} times, with {may_be_called:?}");
+            called.extend((calls > 0).then_some(id));
+        }
+        for sent in &epoch.actions {
+            let Some((layer, id)) = &sent.from else {
+                assert_eq!((&sent.request.action, epoch.actions.len()), (&Action::Stop, 1));
+                continue;
+            };
+            assert!(called.contains(id));
+            assert_eq!(Some(&(*layer, id.to_string())), top);
+            assert_eq!(sent.request.thinking.as_deref(), Some(id.name()));
         }
     }
 }
@@ -105,7 +110,7 @@ proptest! {
     })]
 
     #[test]
-    fn only_the_top_layer_is_called_and_only_its_actions_are_sent(steps in prop::collection::vec(step(), 1..80)) {
+    fn only_the_top_and_meeting_layers_are_called_and_only_the_top_one_acts(steps in prop::collection::vec(step(), 1..80)) {
         let mut modules = vec![signing("talker", "speech"), signing("thinker", "think"), signing("reporter", "report")];
         modules.push(Fake::trigger("low", &modules[0], "timeout_ms = 700"));
         modules.push(Fake::trigger("high", &modules[1], "priority = 1\ntimeout_ms = 300"));

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn restarted(old: &Rig, modules: &[&Fake]) -> Rig {
+pub fn restarted(old: &Rig, modules: &[&Fake]) -> Rig {
     let mut rig = Rig::before_the_game(modules);
     let saved = serde_json::to_string(&old.runtime.checkpoint()).unwrap();
     rig.told = rig.runtime.restore(serde_json::from_str(&saved).unwrap(), vec![event("speech")]);

@@ -39,7 +39,10 @@ impl Engine {
         let (game, seats) = self
             .deal(seed, players, locked_role)
             .map_err(|error| ApiError::invalid(Code::DealFailed, error))?;
-        let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules: self.rules_id };
+        // Rules are stored whole, with their map, so no later generator can change a stored game.
+        let rules =
+            if self.options.random_map { self.store.save_rules(game.rules())? } else { self.rules_id };
+        let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules };
         let mut hosted = HostedGame::new(row, seats, game);
         self.store.atomically(|db| {
             db.add_game(&hosted.row, &hosted.accounts)?;
@@ -70,7 +73,11 @@ impl Engine {
             names[seat as usize - 1].clone_from(name);
             seats.push(SeatRow { account: *account, seat, has_left: false });
         }
-        Ok((Game::new(self.options.rules.clone(), seed, names, &deal)?, seats))
+        let rules = match self.options.random_map {
+            true => Arc::new(self.options.rules.with_random_map(seed)),
+            false => self.options.rules.clone(),
+        };
+        Ok((Game::new(rules, seed, names, &deal)?, seats))
     }
 
     pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<HostedGame> {

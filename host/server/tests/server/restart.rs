@@ -126,3 +126,24 @@ async fn a_paused_arena_serves_the_lobby_and_a_later_one_finishes_what_was_left(
     let participation = lobby.participation().await.unwrap();
     assert_eq!((participation.status, participation.room.unwrap().code), (Status::Room, room.code));
 }
+
+#[tokio::test]
+async fn each_game_has_its_own_random_map_and_keeps_it_through_a_restart() {
+    let mut arena = Arena::new(|options| options.random_map = true).await;
+    let relay = Relay::to(arena.server().address()).await;
+    let lobbies = [account(&relay.url, "a").await, account(&relay.url, "b").await];
+    let mut maps = Vec::new();
+    for lobby in &lobbies {
+        maps.push(Player::in_match(lobby).await.map.unwrap());
+    }
+    assert!(maps[0] != maps[1] && !maps.contains(arena.options.rules.map().plan()));
+
+    arena.options.random_map = false;
+    arena.restart().await;
+    relay.redirect(arena.server().address());
+    for (lobby, map) in lobbies.iter().zip(maps) {
+        let mut player = Player::join(lobby, None).await;
+        player.play_ticks(3).await;
+        assert_eq!(player.map, Some(map));
+    }
+}

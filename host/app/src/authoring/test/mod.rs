@@ -15,11 +15,11 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use self::runner::Runner;
-use crate::arena::seeds;
-use crate::modules::lineup::Lineup;
-use crate::modules::{Inputs, complete_inputs};
+use crate::arena::{TableOptions, seeds};
+use crate::modules::Inputs;
+use crate::modules::lineup::{Lineup, Listed};
 use crate::text::ShownPath;
-use crate::workspace::{Context, rules};
+use crate::workspace::Context;
 
 pub struct TestModule {
     /// A project's folder, a file or an id.
@@ -29,6 +29,8 @@ pub struct TestModule {
     pub inputs: Inputs,
     /// Other modules for its seat.
     pub with: Vec<String>,
+    /// For the whole games. A scenario names its places, so it keeps its map.
+    pub random_map: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -48,6 +50,7 @@ pub struct TestReport {
     pub log: VecDeque<String>,
     /// Of the first run that failed.
     pub recording: Option<ShownPath>,
+    pub warnings: Vec<String>,
 }
 
 /// One game or scenario.
@@ -63,30 +66,30 @@ pub struct TestedRun {
 
 /// The modules of seat 1.
 struct Tested {
-    entry: Entry,
-    inputs: Fields,
-    companions: Vec<(Entry, Fields)>,
+    module: Listed,
+    companions: Vec<Listed>,
 }
 
 pub fn test(context: &Context, request: &TestModule) -> Result<TestReport> {
     let seeds = seeds(request.first_seed, request.games)?;
     let lineup = Lineup::of_workspace(context)?;
-    let entry = lineup.find(&request.module)?;
-    let inputs = request.inputs.read(entry.manifest())?;
-    let tested = Tested { entry, inputs, companions: lineup.find_all(&request.with)? };
+    let mut module = lineup.find(&request.module)?;
+    module.inputs = request.inputs.read(module.manifest())?;
+    let tested = Tested { module, companions: lineup.find_all(&request.with)? };
     let scenarios = scenarios::read(Path::new(&request.module), &lineup, &tested)?;
     if scenarios.is_empty() && seeds.is_empty() {
         return Err(Error::usage("with `--games 0` and no scenarios, there is nothing to test"));
     }
 
-    let report = TestReport::empty(&tested.entry);
-    let mut runner = Runner { context, lineup: &lineup, id: &tested.entry.manifest().id, report };
+    let report = TestReport::empty(&tested.module.entry);
+    let mut runner = Runner { context, lineup: &lineup, id: tested.module.id(), report };
     if !seeds.is_empty() {
-        let table = lineup.table(rules::read(None)?, vec![lineup.seat(tested.listed(None)?)?])?;
-        seeds.into_iter().try_for_each(|seed| runner.play_game(&table, seed))?;
+        let table = TableOptions { random_map: request.random_map, ..TableOptions::default() };
+        let series = table.series(&lineup, vec![lineup.seat(tested.listed(None)?)?])?;
+        seeds.into_iter().try_for_each(|seed| runner.play_game(&series.table(seed), seed))?;
     }
     scenarios.iter().try_for_each(|scenario| runner.play_scenario(scenario))?;
-    Ok(runner.report)
+    Ok(TestReport { warnings: lineup.warnings(), ..runner.report })
 }
 
 impl TestReport {
@@ -103,6 +106,7 @@ impl TestReport {
             scenarios: Vec::new(),
             log: VecDeque::new(),
             recording: None,
+            warnings: Vec::new(),
         }
     }
 }
@@ -115,11 +119,11 @@ fn without_fault_counts<S: Serializer>(stats: &Stats, serializer: S) -> Result<S
 
 impl Tested {
     /// A scenario's own inputs come before those on the command line.
-    fn listed(&self, inputs: Option<&Fields>) -> Result<Vec<(Entry, Fields)>> {
-        let inputs = inputs.unwrap_or(&self.inputs);
+    fn listed(&self, inputs: Option<&Fields>) -> Result<Vec<Listed>> {
+        let inputs = inputs.unwrap_or(&self.module.inputs).clone();
+        let first = Listed { inputs, ..self.module.clone() };
         let hint = "Give its inputs with `--set KEY=VALUE`, or in a scenario as `inputs = { KEY = VALUE }`.";
-        complete_inputs(self.entry.manifest(), inputs.clone()).map_err(|error| error.hint(hint))?;
-        let first = (self.entry.clone(), inputs.clone());
+        first.check_inputs().map_err(|error| error.hint(hint))?;
         Ok([first].into_iter().chain(self.companions.iter().cloned()).collect())
     }
 }

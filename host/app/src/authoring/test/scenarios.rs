@@ -48,7 +48,7 @@ fn prepare(name: String, text: &str, project: &Path, lineup: &Lineup, tested: &T
         {
             let mut others =
                 lineup.find_all(runs.split(',').map(|name| from_project(project, name.trim())))?;
-            others[0].1 = plan.inputs.clone();
+            others[0].inputs = plan.inputs.clone();
             listed.extend(others);
         }
         lineup.bare_seat(listed)

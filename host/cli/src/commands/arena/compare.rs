@@ -5,9 +5,9 @@ use ccl_app::arena::compare::{Compare, Side, compare};
 use ccl_app::modules::Inputs;
 use ccl_error::Result;
 use ccl_game::Role;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
+use super::table::{TableArgs, role_parser};
 use super::verdict;
 use crate::output::{GamesBar, Printed};
 
@@ -27,24 +27,23 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL", default_value_t = 0.95, value_parser = parse_confidence)]
     confidence: f64,
     /// Play only this role, in place of the one that each seed deals
-    #[arg(long, value_parser = PossibleValuesParser::new(Role::ALL.map(Role::id)).map(known_role))]
+    #[arg(long, value_parser = role_parser())]
     role: Option<Role>,
     /// How many games to play at once; the result is the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1024))]
     jobs: Option<u64>,
-    /// A rules file, in place of the default rules
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
     /// Write each game's recording into this folder, named by its seed and side
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
-    /// One input of A's first module, such as `secs=3600`; may be repeated
+    /// One input of A's modules, such as `secs=3600`; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set_a: Vec<String>,
     /// The same for B
     #[arg(long, value_name = "KEY=VALUE")]
     set_b: Vec<String>,
-    /// The inputs of A's first module, as a JSON object
+    /// The inputs of A's modules, as a JSON object
     #[arg(long, value_name = "JSON")]
     input_a: Option<String>,
     /// The same for B
@@ -59,7 +58,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Printed> {
+    pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         let a = Inputs { json: self.input_a, file: self.input_file_a, pairs: self.set_a };
         let b = Inputs { json: self.input_b, file: self.input_file_b, pairs: self.set_b };
         let request = Compare {
@@ -69,10 +68,10 @@ impl Args {
             confidence: self.confidence,
             role: self.role,
             jobs: self.jobs,
-            rules: self.rules,
+            table: self.table.into(),
             record: self.record,
         };
-        let result = compare(context, &request, &GamesBar::default())?;
+        let result = compare(context, &request, &GamesBar::new(wants_json))?;
         Ok(Printed::json(&result).or_text(verdict::describe(&result)))
     }
 }
@@ -80,8 +79,4 @@ impl Args {
 fn parse_confidence(text: &str) -> Result<f64, &'static str> {
     let level = text.parse().ok().filter(|level| (0.5..1.0).contains(level));
     level.ok_or("give a number from 0.5 to just under 1, such as 0.99")
-}
-
-fn known_role(id: String) -> Role {
-    Role::from_id(&id).expect("the parser takes only the roles' ids")
 }

@@ -2,6 +2,7 @@ mod compare;
 mod report;
 mod run;
 mod serve;
+pub mod table;
 mod verdict;
 
 use ccl_app::Context;
@@ -24,8 +25,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         match self {
-            Self::Run(args) => args.run(context),
-            Self::Compare(args) => args.run(context),
+            Self::Run(args) => args.run(context, wants_json),
+            Self::Compare(args) => args.run(context, wants_json),
             Self::Report(args) => args.run(),
             Self::Serve(args) => args.run(context, wants_json),
         }

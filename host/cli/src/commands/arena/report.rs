@@ -36,7 +36,7 @@ pub fn standings_table(standings: &[Standing]) -> String {
         [title, rating, grouped(results.games), grouped(results.wins), rate, grouped(results.faulted_games)]
     };
     let rows = standings.iter().flat_map(|standing| {
-        let title = match standing.seats[..] {
+        let title = match Vec::from_iter(&standing.seats)[..] {
             [seat] => format!("{} (seat {seat})", plain(&standing.name)),
             _ => format!("{} ({} seats)", plain(&standing.name), standing.seats.len()),
         };

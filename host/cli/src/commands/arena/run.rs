@@ -10,8 +10,10 @@ use ccl_lab::Shard;
 use clap::value_parser;
 
 use super::report::standings_table;
+use super::table::{TableArgs, role_parser};
 use crate::costs;
 use crate::output::{GamesBar, Printed};
+use ccl_app::modules::Inputs;
 
 /// More games than this are summed up, and not listed.
 const MAX_GAMES_LISTED: usize = 20;
@@ -27,12 +29,23 @@ pub struct Args {
     /// The next seat's modules, by id, file or project folder, with commas; the other seats are bots
     #[arg(long, value_name = "MODULES")]
     seat: Vec<String>,
+    /// Give seat 1 this role, in place of the one that each seed deals
+    #[arg(long, value_parser = role_parser())]
+    role: Option<Role>,
+    /// One input of seat 1's modules, such as `secs=3600`; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The inputs of seat 1's modules, as a JSON object
+    #[arg(long, value_name = "JSON")]
+    input: Option<String>,
+    /// A file that holds that JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "input")]
+    input_file: Option<PathBuf>,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1024))]
     jobs: Option<u64>,
-    /// A rules file, in place of the default rules
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
     /// Write each game's recording into this folder, named by its seed
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
@@ -42,17 +55,19 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Printed> {
+    pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         let request = RunGames {
             first_seed: self.seed,
             games: self.games,
             seats: self.seat,
             jobs: self.jobs,
-            rules: self.rules,
+            inputs: Inputs { json: self.input, file: self.input_file, pairs: self.set },
+            role: self.role,
+            table: self.table.into(),
             record: self.record,
             shard: self.shard.unwrap_or(Shard::WHOLE),
         };
-        let result = run(context, &request, &GamesBar::default())?;
+        let result = run(context, &request, &GamesBar::new(wants_json || self.shard.is_some()))?;
         // A forgotten `--json` would cost a shard all of its games.
         if self.shard.is_some() {
             return Ok(Printed::json(result));

@@ -7,6 +7,7 @@ use ccl_app::play::values::Secs;
 use ccl_app::workspace::config::check_speed;
 use ccl_error::Result;
 
+use super::table::MapArg;
 use crate::output::Printed;
 
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ pub struct Args {
     /// A rules file, in place of the default rules
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    #[command(flatten)]
+    map: MapArg,
     /// Serve the published protocol alone, to try a client against it
     #[arg(long)]
     no_extensions: bool,
@@ -49,6 +52,7 @@ impl Args {
             fill_after: self.fill_after.0,
             invite_code: self.invite_code,
             rules: self.rules,
+            random_map: self.map.is_random(),
             extensions: !self.no_extensions,
             seed: self.seed,
             deal: self.deal,

@@ -5,6 +5,7 @@ use ccl_error::Result;
 use clap::value_parser;
 
 use crate::args::InputArgs;
+use crate::commands::arena::table::MapArg;
 use crate::costs::tally;
 use crate::output::Printed;
 
@@ -27,14 +28,28 @@ pub struct Args {
     /// Other modules for its seat, with commas, such as the Perception that it listens to
     #[arg(long, value_name = "MODULES", value_delimiter = ',')]
     with: Vec<String>,
+    #[command(flatten)]
+    map: MapArg,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        let Self { module, seed, games, inputs, with } = self;
-        let report =
-            test(context, &TestModule { module, first_seed: seed, games, inputs: inputs.into(), with })?;
-        Ok(Printed::json(&report).or_text(describe(&report)).succeeding_if(report.ok))
+        let Self { module, seed, games, inputs, with, map } = self;
+        let report = test(
+            context,
+            &TestModule {
+                module,
+                first_seed: seed,
+                games,
+                inputs: inputs.into(),
+                with,
+                random_map: map.is_random(),
+            },
+        )?;
+        Ok(Printed::json(&report)
+            .or_text(describe(&report))
+            .with_warnings(&report.warnings)
+            .succeeding_if(report.ok))
     }
 }
 

@@ -52,7 +52,9 @@ impl Args {
         let replayed = replay(context, Replay { file: self.file, seat: self.seat, task, page: self.html })?;
         let is_damaged = matches!(replayed.outline.ending, Ending::Damaged { .. });
         let is_verified = !is_damaged && replayed.rerun.as_ref().is_some_and(|rerun| rerun.identical);
-        Ok(Printed::json(&replayed).or_text(describe(&replayed)).succeeding_if(is_verified || !self.verify))
+        let warnings = replayed.rerun.as_ref().map_or(&[][..], |rerun| &rerun.warnings);
+        let printed = Printed::json(&replayed).or_text(describe(&replayed)).with_warnings(warnings);
+        Ok(printed.succeeding_if(is_verified || !self.verify))
     }
 }
 

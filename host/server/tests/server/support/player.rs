@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use ccl_client::{ActionResult, Connection, Ending, Error, Frame, Lobby, Order, Position, Timing, Update};
+use ccl_game::map::Plan;
 use ccl_game::{Action, Event, State};
 
 use super::arena::{TIMEOUT, with_timeout};
@@ -18,6 +19,7 @@ pub const TIMING: Timing = Timing {
 pub struct Player {
     connection: Connection,
     pub game_id: String,
+    pub map: Option<Plan>,
     pub frame: Option<Box<Frame>>,
     pub events: Vec<Event>,
     pub caught_up: usize,
@@ -41,6 +43,7 @@ impl Player {
         let mut player = Self {
             connection: lobby.connect(stored, TIMING),
             game_id: String::new(),
+            map: None,
             frame: None,
             events: Vec::new(),
             caught_up: 0,
@@ -66,7 +69,9 @@ impl Player {
 
     fn note(&mut self, update: Update) {
         match update {
-            Update::Joined { game_id, .. } => self.game_id = game_id,
+            Update::Joined { game_id, setup, .. } => {
+                (self.game_id, self.map) = (game_id, Some(setup.map.plan().clone()))
+            }
             Update::Frame(mut frame) => {
                 assert!(self.frame.as_ref().is_none_or(|last| last.state.tick <= frame.state.tick));
                 self.caught_up += if frame.catch_up { frame.events.len() } else { 0 };

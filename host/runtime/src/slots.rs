@@ -8,12 +8,13 @@ use ccl_game::event::Fields;
 use ccl_manifest::{Grant, Kind, Manifest, ModuleId};
 use serde::{Deserialize, Serialize};
 
-use crate::notebook::{Allowance, MINUTE_MS, Notebook};
+use crate::control::Pacing;
+use crate::notes::{MINUTE_MS, ModuleNotes, RateLimit};
 use crate::{CommandError, Module, Stats};
 
 const FAULTS_TO_QUARANTINE: usize = 3;
 
-/// A module, on the terms that the player gave it.
+/// A module, with the grant and inputs that the player gave it.
 #[derive(Clone)]
 pub struct Loaded {
     pub module: Arc<dyn Module>,
@@ -31,28 +32,31 @@ pub(crate) struct Slot {
     /// Changes with the module, which tells its instances to start again.
     pub generation: u32,
     /// Taken during a call.
-    pub notebook: Option<Box<Notebook>>,
-    pub text_allowance: Allowance,
-    pub event_allowance: Allowance,
-    pub refusal_allowance: Allowance,
-    /// When a Trigger may next start its reflex.
+    pub notes: Option<Box<ModuleNotes>>,
+    pub text_rate_limit: RateLimit,
+    pub event_rate_limit: RateLimit,
+    pub refusal_rate_limit: RateLimit,
+    /// When a Trigger's cooldown ends.
     pub ready_at_ms: u32,
+    pub pacing: Pacing,
     pub stats: Stats,
     recent_faults_ms: Vec<u32>,
 }
 
-/// What a module keeps when the process does not.
+/// The part of a slot that a checkpoint keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedSlot {
     store: BTreeMap<String, String>,
     recent_faults_ms: Vec<u32>,
     quarantined: bool,
     ready_at_ms: u32,
+    #[serde(default)]
+    pacing: Pacing,
 }
 
-/// A slot keeps its place for the whole game.
+/// A seat's modules. Each keeps its slot, which is its index here, for the whole game.
 #[derive(Default)]
-pub(crate) struct Roster(Vec<Slot>);
+pub(crate) struct ModuleSlots(Vec<Slot>);
 
 impl Loaded {
     fn is_same_as(&self, other: &Self) -> bool {
@@ -61,6 +65,35 @@ impl Loaded {
 }
 
 impl Slot {
+    fn new(loaded: Loaded) -> Self {
+        let manifest = loaded.module.manifest();
+        Self {
+            id: manifest.id.clone(),
+            kind: manifest.kind,
+            loaded,
+            is_removed: false,
+            generation: 0,
+            notes: None,
+            text_rate_limit: RateLimit::default(),
+            event_rate_limit: RateLimit::default(),
+            refusal_rate_limit: RateLimit::default(),
+            ready_at_ms: 0,
+            pacing: Pacing::default(),
+            stats: Stats::default(),
+            recent_faults_ms: Vec::new(),
+        }
+    }
+
+    fn save(&self) -> SavedSlot {
+        SavedSlot {
+            store: self.notes.as_ref().map(|notes| notes.store().clone()).unwrap_or_default(),
+            recent_faults_ms: self.recent_faults_ms.clone(),
+            quarantined: self.stats.quarantined,
+            ready_at_ms: self.ready_at_ms,
+            pacing: self.pacing.clone(),
+        }
+    }
+
     pub fn manifest(&self) -> &Manifest {
         self.loaded.module.manifest()
     }
@@ -76,7 +109,7 @@ impl Slot {
     }
 }
 
-impl Roster {
+impl ModuleSlots {
     pub fn install(&mut self, loaded: Loaded) {
         let (id, kind) = (loaded.module.manifest().id.clone(), loaded.module.manifest().kind);
         if self.0.iter().any(|slot| !slot.is_removed && slot.loaded.is_same_as(&loaded)) {
@@ -84,25 +117,13 @@ impl Roster {
         }
         self.remove(&id);
         let Some(slot) = self.0.iter_mut().find(|slot| slot.id == id && slot.kind == kind) else {
-            return self.0.push(Slot {
-                loaded,
-                id,
-                kind,
-                is_removed: false,
-                generation: 0,
-                notebook: None,
-                text_allowance: Allowance::default(),
-                event_allowance: Allowance::default(),
-                refusal_allowance: Allowance::default(),
-                ready_at_ms: 0,
-                stats: Stats::default(),
-                recent_faults_ms: Vec::new(),
-            });
+            return self.0.push(Slot::new(loaded));
         };
-        // A new build has not earned the old one's quarantine.
+        // The old build's faults and reflexes say nothing of a new one.
         if !Arc::ptr_eq(&slot.loaded.module, &loaded.module) {
             slot.recent_faults_ms.clear();
             slot.stats.quarantined = false;
+            slot.pacing = Pacing::default();
         }
         slot.loaded = loaded;
         slot.is_removed = false;
@@ -117,7 +138,7 @@ impl Roster {
         &self.0
     }
 
-    /// The place of a Behavior that can start, and the inputs to start it with.
+    /// The slot of a Behavior that can start, and the inputs to start it with.
     pub fn prepare(&self, id: &ModuleId, inputs: Fields) -> Result<(usize, Fields), CommandError> {
         let is_it = |slot: &Slot| slot.id == *id && slot.kind == Kind::Behavior && !slot.is_removed;
         let index = self.0.iter().position(is_it).ok_or_else(|| CommandError::NotLoaded(id.clone()))?;
@@ -131,30 +152,24 @@ impl Roster {
     }
 
     pub fn save(&self) -> BTreeMap<ModuleId, SavedSlot> {
-        let saved = self.0.iter().map(|slot| {
-            let store = slot.notebook.as_ref().map(|notebook| notebook.store().clone()).unwrap_or_default();
-            let (recent_faults_ms, quarantined) = (slot.recent_faults_ms.clone(), slot.stats.quarantined);
-            (
-                slot.id.clone(),
-                SavedSlot { store, recent_faults_ms, quarantined, ready_at_ms: slot.ready_at_ms },
-            )
-        });
+        let saved = self.0.iter().map(|slot| (slot.id.clone(), slot.save()));
         saved.filter(|(_, slot)| *slot != SavedSlot::default()).collect()
     }
 
     pub fn restore(&mut self, mut saved: BTreeMap<ModuleId, SavedSlot>) {
         for slot in &mut self.0 {
             if let Some(saved) = saved.remove(&slot.id) {
-                slot.notebook = Some(Box::new(Notebook::with_store(saved.store)));
+                slot.notes = Some(Box::new(ModuleNotes::with_store(saved.store)));
                 slot.recent_faults_ms = saved.recent_faults_ms;
                 slot.stats.quarantined = saved.quarantined;
                 slot.ready_at_ms = saved.ready_at_ms;
+                slot.pacing = saved.pacing;
             }
         }
     }
 }
 
-impl Index<usize> for Roster {
+impl Index<usize> for ModuleSlots {
     type Output = Slot;
 
     fn index(&self, index: usize) -> &Slot {
@@ -162,7 +177,7 @@ impl Index<usize> for Roster {
     }
 }
 
-impl IndexMut<usize> for Roster {
+impl IndexMut<usize> for ModuleSlots {
     fn index_mut(&mut self, index: usize) -> &mut Slot {
         &mut self.0[index]
     }

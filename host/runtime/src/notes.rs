@@ -1,4 +1,4 @@
-//! What a module writes down: its log, its marks and its key-value store.
+//! What a module writes through the `notes` interface: its log, its marks and its key-value store.
 
 use std::collections::BTreeMap;
 
@@ -34,32 +34,32 @@ pub struct Mark {
     pub label: String,
 }
 
-/// So much of something in each minute of game time.
+/// Counts how much of something has been used in this minute of game time.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct RateLimit {
     minute_began_ms: u32,
     used: usize,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Notebook {
+pub(crate) struct ModuleNotes {
     store: BTreeMap<String, String>,
     store_bytes: usize,
     /// What the keys written in this call held before it.
     undo: BTreeMap<String, Option<String>>,
-    log_allowance: Allowance,
-    mark_allowance: Allowance,
+    log_rate_limit: RateLimit,
+    mark_rate_limit: RateLimit,
     pub lines: Vec<LogLine>,
     pub lines_dropped: u64,
     pub marks: Vec<Mark>,
 }
 
-impl Allowance {
-    pub fn take(&mut self, amount: usize, most: usize, now_ms: u32) -> bool {
+impl RateLimit {
+    pub fn take(&mut self, amount: usize, max: usize, now_ms: u32) -> bool {
         if self.used == 0 || now_ms.saturating_sub(self.minute_began_ms) >= MINUTE_MS {
             *self = Self { minute_began_ms: now_ms, used: 0 };
         }
-        let fits = self.used + amount <= most;
+        let fits = self.used + amount <= max;
         if fits {
             self.used += amount;
         }
@@ -67,7 +67,7 @@ impl Allowance {
     }
 }
 
-impl Notebook {
+impl ModuleNotes {
     pub fn with_store(store: BTreeMap<String, String>) -> Self {
         let store_bytes = store.iter().map(|(key, value)| key.len() + value.len()).sum();
         Self { store, store_bytes, ..Self::default() }
@@ -111,7 +111,7 @@ impl Notebook {
     }
 
     pub fn log(&mut self, level: &str, message: &str, now_ms: u32) {
-        if self.log_allowance.take(message.len() + LINE_OVERHEAD_BYTES, MAX_LOG_BYTES_PER_MINUTE, now_ms) {
+        if self.log_rate_limit.take(message.len() + LINE_OVERHEAD_BYTES, MAX_LOG_BYTES_PER_MINUTE, now_ms) {
             let level =
                 ["debug", "warn", "error"].into_iter().find(|&known| known == level).unwrap_or("info");
             self.lines.push(LogLine { level: level.into(), message: message.to_owned() });
@@ -121,14 +121,15 @@ impl Notebook {
     }
 
     pub fn mark(&mut self, shape: &str, points: impl Iterator<Item = Point>, label: &str, now_ms: u32) {
-        if self.marks.len() < MAX_MARKS_PER_CALL {
-            let points = points.take(MAX_POINTS_PER_MARK).map(Point::rounded);
-            let points = points.filter(|point| point.x.is_finite() && point.y.is_finite()).collect();
-            let mark = Mark { shape: tag(shape), points, label: clip(label, MAX_LABEL_CHARS) };
-            let bytes =
-                size_of_val(&mark.points[..]) + mark.shape.len() + mark.label.len() + LINE_OVERHEAD_BYTES;
-            self.marks
-                .extend(self.mark_allowance.take(bytes, MAX_MARK_BYTES_PER_MINUTE, now_ms).then_some(mark));
+        if self.marks.len() == MAX_MARKS_PER_CALL {
+            return;
+        }
+        let points = points.take(MAX_POINTS_PER_MARK).map(Point::rounded);
+        let points = points.filter(|point| point.x.is_finite() && point.y.is_finite()).collect();
+        let mark = Mark { shape: tag(shape), points, label: clip(label, MAX_LABEL_CHARS) };
+        let bytes = size_of_val(&mark.points[..]) + mark.shape.len() + mark.label.len() + LINE_OVERHEAD_BYTES;
+        if self.mark_rate_limit.take(bytes, MAX_MARK_BYTES_PER_MINUTE, now_ms) {
+            self.marks.push(mark);
         }
     }
 }

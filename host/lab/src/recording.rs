@@ -2,7 +2,7 @@
 
 use ccl_arena::{DealError, Game, Overview};
 use ccl_game::{Event, Seat};
-use ccl_recording::{Chronicler, Header, Recorder, Writer};
+use ccl_recording::{Header, Recorder, WorldRecorder, Writer};
 use ccl_runtime::{Epoch, Input, Options, Runtime};
 use serde::Serialize;
 
@@ -10,13 +10,13 @@ use crate::{Observer, PlayedGame, Table};
 
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
-struct Tape<'table, Limits> {
+struct RecordingObserver<'table, Limits> {
     table: &'table Table,
     limits: &'table Limits,
     writer: Writer<Vec<u8>>,
     /// By seat, from seat 1.
     recorders: Vec<Recorder>,
-    chronicler: Chronicler<Overview>,
+    world: WorldRecorder<Overview>,
 }
 
 impl Table {
@@ -28,23 +28,23 @@ impl Table {
         new_observer: impl Fn() -> O,
     ) -> Result<(PlayedGame, O, Vec<u8>), DealError> {
         let table = &Self { options: Options { trace: true, ..self.options.clone() }, ..self.clone() };
-        let new_tape = || Tape {
+        let new_recording = || RecordingObserver {
             table,
             limits,
             writer: Writer::new(Vec::new(), &Header::headless(seed, &self.rules)).expect(IN_MEMORY),
             recorders: Vec::new(),
-            chronicler: Chronicler::default(),
+            world: WorldRecorder::default(),
         };
-        let (played, (tape, observer)) = table.play(seed, || (new_tape(), new_observer()))?;
-        Ok((played, observer, tape.writer.finish().expect(IN_MEMORY)))
+        let (played, (recording, observer)) = table.play(seed, || (new_recording(), new_observer()))?;
+        Ok((played, observer, recording.writer.finish().expect(IN_MEMORY)))
     }
 }
 
-impl<Limits: Serialize> Observer for Tape<'_, Limits> {
+impl<Limits: Serialize> Observer for RecordingObserver<'_, Limits> {
     fn begin(&mut self, game: &Game, options: &[Options]) {
-        for ((seat, kit), options) in (1..).zip(&self.table.kits).zip(options) {
-            let mut recorder = Recorder::new(seat, &game.setup(), options, &kit.policy, self.limits);
-            kit.modules.iter().for_each(|(module, sha256)| recorder.install(module, sha256));
+        for ((seat, own), options) in (1..).zip(&self.table.seats).zip(options) {
+            let mut recorder = Recorder::new(seat, &game.setup(), options, &own.policy, self.limits);
+            own.modules.iter().for_each(|(module, sha256)| recorder.install(module, sha256));
             self.writer.append(&recorder.take()).expect(IN_MEMORY);
             self.recorders.push(recorder);
         }
@@ -61,7 +61,7 @@ impl<Limits: Serialize> Observer for Tape<'_, Limits> {
     fn tick(&mut self, game: &Game, story: &[Event]) {
         // In the seats' order, not that of their turns, since a fixed order compresses better.
         let mut lines: Vec<u8> = self.recorders.iter_mut().flat_map(Recorder::take).collect();
-        lines.extend(self.chronicler.tick(game.overview(), story));
+        lines.extend(self.world.tick(game.overview(), story));
         self.writer.append(&lines).expect(IN_MEMORY);
     }
 }

@@ -44,30 +44,30 @@ impl Game {
     }
 
     /// Adds a player's name as `key` and seat as `key_seat`; both are null for nobody.
-    pub(crate) fn naming(&self, event: Event, key: &str, seat: impl Into<Option<Seat>>) -> Event {
+    pub(crate) fn with_player(&self, event: Event, key: &str, seat: impl Into<Option<Seat>>) -> Event {
         let seat = seat.into();
         event.with(key, seat.map(|seat| self.player(seat).name.as_str())).with(&format!("{key}_seat"), seat)
     }
 
-    pub(crate) fn listing(&self, event: Event, key: &str, seats: &[Seat]) -> Event {
+    pub(crate) fn with_players(&self, event: Event, key: &str, seats: &[Seat]) -> Event {
         let names: Vec<_> = seats.iter().map(|&seat| self.player(seat).name.as_str()).collect();
         event.with(key, names).with(&format!("{key}_seats"), seats)
     }
 
     /// Adds where a player is.
-    pub(crate) fn placing(&self, event: Event, seat: Seat) -> Event {
+    pub(crate) fn with_place(&self, event: Event, seat: Seat) -> Event {
         let player = self.player(seat);
         event.with("x", player.at.x).with("y", player.at.y).with("room", player.room.as_str())
     }
 
     pub(crate) fn tell_one(&mut self, seat: Seat, event: Event) {
         self.player_mut(seat).inbox.push(event.clone());
-        self.narrate(event.with("seat", seat));
+        self.add_to_story(event.with("seat", seat));
     }
 
     pub(crate) fn tell(&mut self, audience: Seats, event: Event) {
         self.deliver(audience, &event);
-        self.narrate(event);
+        self.add_to_story(event);
     }
 
     /// Tells players, and leaves the story alone.
@@ -78,7 +78,7 @@ impl Game {
     }
 
     /// Tells spectators only.
-    pub(crate) fn narrate(&mut self, event: Event) {
+    pub(crate) fn add_to_story(&mut self, event: Event) {
         self.world.story.push(event);
     }
 
