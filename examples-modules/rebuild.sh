@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds built/*.wasm, which the ccl binary carries, and the list of sources that they came from.
+# Rebuilds built/*.wasm, which the ccl binary carries, the bot's test opponents, and the list of sources that they came from.
 # It needs Rust with the wasm32-unknown-unknown target: rustup's, or the one in $CCL_GUEST_TOOLCHAIN.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -27,20 +27,28 @@ fi
         cargo build --release --target wasm32-unknown-unknown --target-dir target
 )
 
-cargo build --package ccl-manifest --example embed
+# With the whole workspace selected, it shares its dependencies with the tests.
+cargo build --workspace --example embed
 
+embed=${CARGO_TARGET_DIR:-target}/debug/examples/embed
+components=examples-modules/target/wasm32-unknown-unknown/release
 built=examples-modules/built
 staged=$(mktemp -d)
 trap 'rm -rf "$staged"' EXIT
 sources=(examples-modules/{Cargo.toml,Cargo.lock,rebuild.sh} sdk-rust/{Cargo.toml,src,wit} wit)
+sources+=(examples-modules/bot/{Cargo.toml,src} tests/opponents/{tricks,debate-0.8.0.toml})
 for manifest in examples-modules/*/ccl-module.toml; do
     folder=$(dirname "$manifest")
     name=$(basename "$folder")
     [[ -f $folder/Cargo.toml ]] || continue
-    "${CARGO_TARGET_DIR:-target}/debug/examples/embed" \
-        "examples-modules/target/wasm32-unknown-unknown/release/${name//-/_}.wasm" "$manifest" "$staged/$name.wasm"
+    "$embed" "$components/${name//-/_}.wasm" "$manifest" "$staged/$name.wasm"
     sources+=("$folder"/{Cargo.toml,ccl-module.toml,src})
 done
+
+# The modules that the bot is measured against.
+opponents=tests/opponents
+"$embed" "$components/tricks.wasm" $opponents/tricks/ccl-module.toml $opponents/tricks.wasm
+"$embed" $opponents/autoplay-0.8.0.wasm $opponents/debate-0.8.0.toml $opponents/debate-0.8.0.wasm
 
 mkdir -p "$built"
 rm -f "$built"/*.wasm

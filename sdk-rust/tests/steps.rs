@@ -95,3 +95,36 @@ fn a_kill_waits_for_range_and_completes_on_its_event() {
     scene.event("kill", json!({"killer_seat": 1, "victim_seat": 3}));
     assert_eq!(scene.step(&mut kill(3)), Decision::completed());
 }
+
+#[test]
+fn a_real_and_a_fake_task_both_start_at_the_edge_of_the_range() {
+    for (mut step, start) in
+        [(do_tasks().boxed(), Action::task("sweep")), (fake_task().boxed(), Action::stop())]
+    {
+        let mut scene = Scene::new();
+        let walk = scene.task("sweep", 550.0, 200.0).step(&mut step);
+        assert_eq!(walk.sleep.unwrap().deadline_ms(), Some(100 + 2000), "240 units, at 120 a second");
+        assert_eq!(scene.at(439.0, 200.0).step(&mut step).actions, []);
+        assert_eq!(scene.at(440.0, 200.0).step(&mut step).actions, [start]);
+    }
+}
+
+#[test]
+fn fake_tasks_stand_for_the_six_seconds_of_a_real_one_to_the_tick() {
+    let mut scene = Scene::new();
+    scene.task("sweep", 550.0, 200.0);
+    let mut pretence = fake_tasks();
+    assert_eq!(scene.step(&mut pretence).actions[0].kind(), "move");
+    scene.task("mop", EAST.x, EAST.y);
+    assert_eq!(scene.at(440.0, 200.0).step(&mut pretence).actions, [Action::stop()]);
+    let ticks = (1..100).find(|_| scene.step(&mut pretence).actions == [Action::move_to(EAST)]);
+    assert_eq!(ticks, Some(60));
+}
+
+#[test]
+fn it_walks_on_when_a_server_finds_a_task_out_of_range() {
+    let mut scene = Scene::new();
+    let mut step = do_task("sweep");
+    assert_eq!(scene.task("sweep", 300.0, 200.0).step(&mut step).actions, [Action::task("sweep")]);
+    assert_eq!(scene.refuse("not_at_task_location").step(&mut step).actions[0].kind(), "move");
+}

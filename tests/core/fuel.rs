@@ -7,24 +7,26 @@ use crate::trial::{number, text};
 const MAX_DRIFT: f64 = 0.03;
 
 /// Each starter with its fuel in two games, and their digest. Tuning must leave the digest as it is.
-const PINNED: [(&str, u64, &str); 17] = [
-    ("alarm", 10_148, "0d5d4e526a00"),
-    ("autoplay", 8_363_274, "cb44d2a26180"),
-    ("body-seen", 198_591, "cb44d2a26180"),
-    ("body-witness", 191_540, "ad5a97978648"),
-    ("cornered", 278_777, "cb44d2a26180"),
-    ("do-tasks", 2_304_218, "7260bf6d8fa5"),
-    ("fake-task", 188_363, "cc13ecfdc85a"),
-    ("flee", 2_858_208, "f7a8c4753793"),
-    ("follow --set seat=2", 4_579_979, "e844bdbcabaa"),
-    ("goto --set room=lab", 127_852, "59345041ffde"),
-    ("hunt", 453_110, "773b82c2a341"),
-    ("patrol", 457_524, "3a31209e757e"),
-    ("report-body", 8_738, "0d5d4e526a00"),
-    ("sabotage", 9_372, "0d5d4e526a00"),
-    ("sightings", 1_581_885, "8312a0797c1e"),
-    ("tailing", 282_053, "ce20b597bc5c"),
-    ("wait --set secs=5", 9_236, "10f80399f3e3"),
+const PINNED: [(&str, u64, &str); 19] = [
+    ("alarm", 10_148, "019d013aa499"),
+    ("autoplay", 19_005_647, "94d075ea4641"),
+    ("body-seen", 196_378, "94d075ea4641"),
+    ("body-witness", 119_408, "94d075ea4641"),
+    ("cornered", 152_594, "94d075ea4641"),
+    ("debate", 5_303_596, "2e7c631ebf36"),
+    ("do-tasks", 2_367_906, "6e6deb187f87"),
+    ("fake-task", 191_928, "0eaa718596c4"),
+    ("flee", 3_173_107, "700edb9919b2"),
+    ("follow --set seat=2", 5_174_454, "4cc1412926b9"),
+    ("goto --set room=lab", 127_952, "3f5d9cad3277"),
+    ("hunt", 683_075, "3b83712bd54c"),
+    ("patrol", 494_777, "0faafd0dccb7"),
+    ("report-body", 8_718, "019d013aa499"),
+    ("roam", 12_927_704, "26162bfc75b1"),
+    ("sabotage", 9_372, "019d013aa499"),
+    ("sightings", 1_572_078, "56d40c24bb72"),
+    ("tailing", 335_048, "94d075ea4641"),
+    ("wait --set secs=5", 9_226, "258be9989906"),
 ];
 
 #[test]

@@ -31,14 +31,15 @@ fn over_500_seeds_the_game_is_balanced_and_lobsters_vote_on_evidence() {
     for (winner, percent) in [
         ("lobster", 25.0..=65.0),
         ("crab", 25.0..=65.0),
-        ("neutral_paradise_fish", 0.2..=50.0),
-        ("neutral_octopus", 0.2..=50.0),
+        ("neutral_paradise_fish", 5.0..=50.0),
+        ("neutral_octopus", 5.0..=50.0),
         ("draw", 0.0..=4.8),
     ] {
         assert!(percent.contains(&(wins[winner].as_f64().unwrap_or(0.0) / 5.0)), "{winner}: {wins}");
     }
     assert_eq!(summary["fault_details"], json!([]));
-    assert!(number(&votes["by_lobsters"]) > 500, "{votes}");
+    assert!(number(&votes["by_lobsters"]) > 3000, "{votes}");
+    assert!(number(&votes["at_crabs"]) * 100 >= number(&votes["by_lobsters"]) * 55, "{votes}");
     assert!(
         votes["at_crabs"].as_f64().unwrap() > 1.5 * votes["at_crabs_by_chance"].as_f64().unwrap(),
         "{votes}"

@@ -10,10 +10,14 @@ use ccl_test_support::repository;
 use crate::trial::files_under;
 
 /// The same as in `examples-modules/rebuild.sh`.
-const SHARED_SOURCES: [&str; 7] = [
+const SHARED_SOURCES: [&str; 11] = [
     "examples-modules/Cargo.toml",
     "examples-modules/Cargo.lock",
     "examples-modules/rebuild.sh",
+    "examples-modules/bot/Cargo.toml",
+    "examples-modules/bot/src",
+    "tests/opponents/tricks",
+    "tests/opponents/debate-0.8.0.toml",
     "sdk-rust/Cargo.toml",
     "sdk-rust/src",
     "sdk-rust/wit",

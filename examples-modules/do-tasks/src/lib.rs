@@ -1,6 +1,6 @@
 //! Does tasks, emergencies first. It is the default fallback, so it never kills or sabotages.
 
-use ccl_sdk::steps::{Step, do_task, do_tasks, fake_task, pretend_at, repeat, selector};
+use ccl_sdk::steps::{Step, do_task, do_tasks, fake_tasks, pretend_at, selector};
 use ccl_sdk::{Behavior, Decision, Faction, Frame, read};
 
 #[derive(serde::Deserialize)]
@@ -23,7 +23,7 @@ impl Behavior for DoTasks {
 
     fn decide(&mut self, frame: &Frame) -> Decision {
         let plan = self.plan.get_or_insert_with(|| match self.task.take() {
-            None => selector((do_tasks(), repeat(fake_task))).boxed(),
+            None => selector((do_tasks(), fake_tasks())).boxed(),
             Some(name) if frame.faction() == Faction::Crab => pretend(&name),
             Some(name) => after_any_emergency(name).boxed(),
         });

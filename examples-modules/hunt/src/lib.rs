@@ -1,11 +1,13 @@
 //! Searches for a victim, and kills once few enough others are watching.
 
-use ccl_sdk::steps::{Step, follow, kill, patrol};
+use ccl_sdk::steps::{Step, follow, kill, patrol, witnesses};
 use ccl_sdk::{Behavior, Decision, Frame, Seat, Sleep, read};
 use serde::{Deserialize, Serialize};
 
 /// A marked victim is shadowed from this far until the moment comes.
 const SHADOW_UNITS: f64 = 180.0;
+/// Nothing announces that a witness has been gone for long enough, so it looks this often.
+const GLANCE_SECS: f64 = 0.5;
 
 #[derive(Deserialize)]
 struct Inputs {
@@ -43,17 +45,19 @@ impl Behavior for Hunt {
         let prey =
             frame.nearest(frame.strangers().filter(|player| marked.is_none_or(|seat| seat == player.seat)));
         let approach = match prey {
-            Some(prey) if frame.can_kill() && frame.strangers().count() - 1 <= max_witnesses => {
+            Some(prey) if frame.can_kill() && witnesses(frame, prey.seat).len() <= max_witnesses => {
                 Some(kill(prey.seat).step(frame))
             }
             Some(prey) if marked.is_some() => Some(follow(prey.seat, SHADOW_UNITS).step(frame)),
             _ => None,
         };
         let decision = approach.filter(Decision::is_running).unwrap_or_else(|| self.search.step(frame));
-        let ready = frame.kill_cooldown_secs().filter(|&secs| secs > 0.0);
-        decision.or_wake(
-            ready.map_or(Sleep::forever(), |secs| Sleep::for_secs(frame, secs)).or_event(&["view_changed"]),
-        )
+        let wake = match frame.kill_cooldown_secs() {
+            Some(secs) if secs > 0.0 => Sleep::for_secs(frame, secs),
+            _ if prey.is_some() => Sleep::for_secs(frame, GLANCE_SECS),
+            _ => Sleep::forever(),
+        };
+        decision.or_wake(wake.or_event(&["view_changed"]))
     }
 }
 
@@ -92,6 +96,17 @@ mod tests {
         assert!(strikes(&mut scene, None, 1));
         assert!(!strikes(&mut scene, Some(4), 1));
         assert!(!strikes(scene.kill_cooldown(5.0), None, 1));
+    }
+
+    #[test]
+    fn a_witness_who_flickers_in_and_out_of_view_still_counts() {
+        let mut scene = Scene::new();
+        scene.role(Role::Crab).player(3, 250.0, 200.0);
+        for _ in 0..20 {
+            assert!(!strikes(scene.player(4, 460.0, 200.0), None, 0));
+            assert!(!strikes(scene.hide(4), None, 0));
+        }
+        assert!(strikes(scene.pass_secs(2.0), None, 0));
     }
 
     #[test]

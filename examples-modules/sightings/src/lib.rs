@@ -4,6 +4,8 @@ use ccl_sdk::{Frame, NoInputs, Observation, Perception, Phase, Point, Seat, Slee
 
 /// Nothing announces the start of a walk or a new room. No room is crossed faster than this.
 const GLANCE_SECS: f64 = 1.0;
+/// A player at the edge of the view flickers in and out, so one has left only after this long unseen.
+const LEFT_AFTER_MS: u32 = 1000;
 
 #[derive(serde::Serialize)]
 struct Place {
@@ -19,7 +21,8 @@ fn place(seat: Seat, room: &'static str, at: Point) -> Place {
 
 #[derive(Default)]
 struct Sightings {
-    in_view: Vec<Seat>,
+    /// Those who have appeared, and not yet left.
+    present: Vec<Seat>,
     /// The player's room, and where they last stood still. None at the start of a round, when
     /// everyone is gathered and that is no news.
     own: Option<(&'static str, Point)>,
@@ -50,27 +53,35 @@ impl Perception for Sightings {
             } else if stood != last_stood {
                 news.emit("visual.stopped", here());
             }
+        } else {
+            self.present = frame.players().map(|player| player.seat).collect();
         }
         self.own = Some((frame.room(), stood));
-        self.in_view.clear();
-        self.in_view.extend(frame.players().map(|player| player.seat));
         let wake_on = ["view_changed", "activity_ended", "meeting_start"];
         news.with_sleep(Sleep::for_secs(frame, GLANCE_SECS).or_event(&wake_on))
     }
 }
 
 impl Sightings {
-    fn tell_of_others(&self, frame: &Frame, news: &mut Observation) {
-        for player in frame.players().filter(|player| !self.in_view.contains(&player.seat)) {
-            news.emit("visual.player_appeared", place(player.seat, player.room(), player.at));
-        }
-        for &seat in &self.in_view {
-            if frame.players().chain(frame.bodies()).all(|other| other.seat != seat)
-                && let Some(last) = read::last_seen(seat)
-            {
-                news.emit("visual.player_left", place(seat, last.room, last.at));
+    fn tell_of_others(&mut self, frame: &Frame, news: &mut Observation) {
+        for player in frame.players() {
+            if !self.present.contains(&player.seat) {
+                self.present.push(player.seat);
+                news.emit("visual.player_appeared", place(player.seat, player.room(), player.at));
             }
         }
+        self.present.retain(|&seat| {
+            if frame.player(seat).is_some() {
+                return true;
+            }
+            let is_dead = frame.bodies().any(|body| body.seat == seat);
+            let Some(last) = read::last_seen(seat).filter(|_| !is_dead) else { return false };
+            let has_left = frame.now_ms() >= last.time_ms + LEFT_AFTER_MS;
+            if has_left {
+                news.emit("visual.player_left", place(seat, last.room, last.at));
+            }
+            !has_left
+        });
     }
 }
 
@@ -93,7 +104,7 @@ mod tests {
         let (mut scene, mut sightings) = (Scene::new(), Sightings::default());
         assert!(news(&mut sightings, scene.player(2, 100.0, 100.0)).is_empty());
         assert_eq!(
-            news(&mut sightings, scene.hide(2).player(3, 450.4, 200.0).at(410.0, 200.0)),
+            news(&mut sightings, scene.hide(2).player(3, 450.4, 200.0).at(410.0, 200.0).pass_secs(1.0)),
             [
                 r#"visual.player_appeared {"seat":3,"room":"middle","x":450,"y":200}"#,
                 r#"visual.player_left {"seat":2,"room":"west","x":100,"y":100}"#,
@@ -102,6 +113,21 @@ mod tests {
             ]
         );
         assert!(news(&mut sightings, &mut scene).is_empty());
+    }
+
+    #[test]
+    fn a_flicker_at_the_edge_of_the_view_is_one_visit() {
+        let (mut scene, mut sightings) = (Scene::new(), Sightings::default());
+        let mut told = news(&mut sightings, &mut scene);
+        for _ in 0..20 {
+            told.extend(news(&mut sightings, scene.player(2, 460.0, 200.0)));
+            told.extend(news(&mut sightings, scene.hide(2)));
+        }
+        assert_eq!(told, [r#"visual.player_appeared {"seat":2,"room":"middle","x":460,"y":200}"#]);
+        assert_eq!(
+            news(&mut sightings, scene.pass_secs(1.0)),
+            [r#"visual.player_left {"seat":2,"room":"middle","x":460,"y":200}"#]
+        );
     }
 
     #[test]

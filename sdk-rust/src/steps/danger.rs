@@ -8,6 +8,21 @@ const SAFE_AFTER_MS: u32 = 2000;
 const GLANCE_SECS: f64 = 0.5;
 /// A victim may take a step before the server has the kill.
 const KILL_RANGE_SHARE: f64 = 0.85;
+/// Whoever left the view this recently may be back, or may still see the victim.
+const WITNESS_MEMORY_MS: u32 = 1500;
+
+/// Who might see the player kill `victim` now: the others in view, and those who were a moment ago.
+/// Teammates and the dead are left out.
+pub fn witnesses(frame: &Frame, victim: Seat) -> Vec<Seat> {
+    let teammates = read::teammates();
+    let was_just_here =
+        |seat| read::last_seen(seat).is_some_and(|last| frame.now_ms() < last.time_ms + WITNESS_MEMORY_MS);
+    let living = read::players().into_iter().filter(|player| player.alive).map(|player| player.seat);
+    living
+        .filter(|seat| ![victim, frame.seat()].contains(seat) && !teammates.contains(seat))
+        .filter(|&seat| frame.player(seat).is_some() || was_just_here(seat))
+        .collect()
+}
 
 /// Reports a body in view. The meeting that follows ends a short Behavior or a reflex. Fails with
 /// `no_body_in_view`, or with the reason for a refusal.

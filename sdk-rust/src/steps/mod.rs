@@ -9,8 +9,8 @@ mod tasks;
 mod walk;
 
 pub use combine::{Steps, repeat, selector, sequence};
-pub use danger::{flee, kill, report_body};
-pub use tasks::{do_task, do_tasks, fake_task, pretend_at, sabotage, trigger_alarm};
+pub use danger::{flee, kill, report_body, witnesses};
+pub use tasks::{do_task, do_tasks, fake_task, fake_tasks, pretend_at, sabotage, trigger_alarm};
 pub use walk::{follow, patrol, wait, walk_to, walk_to_room};
 
 use crate::{Action, Decision, Frame, Sleep};

@@ -1,15 +1,15 @@
 use serde::Deserialize;
 
-use super::{Step, attempt, busy, not_now, sequence, wait, walk_to};
-use crate::{Action, Decision, Faction, Frame, Point, Status, Task, TaskKind, read};
+use super::{Step, attempt, busy, not_now, wait, walk_to};
+use crate::{Action, Decision, Faction, Frame, Point, Sleep, Status, Task, TaskKind, read};
 
-/// About as long as a real task takes.
-const PRETEND_SECS: f64 = 5.0;
+/// How long a task takes by the default rules, for a game that does not tell its `task_secs`.
+const DEFAULT_TASK_SECS: f64 = 6.0;
 /// How many of the nearest sites a pretender chooses among.
 const PRETEND_CHOICES: usize = 5;
 const TASK_NEWS: &[&str] = &["tasks_changed", "emergency_started", "emergency_resolved"];
 
-/// Walks to one of the player's tasks, or to the emergency, and does it. Fails with
+/// Walks into range of one of the player's tasks, or of the emergency, and does it. Fails with
 /// `task_not_assigned_to_you`, or with the reason for a refusal.
 pub fn do_task(name: &str) -> impl Step + use<> {
     #[derive(Deserialize)]
@@ -81,7 +81,7 @@ pub fn trigger_alarm() -> impl Step {
             return not_now("no_sabotage_completed", &["task_sabotaged"]);
         }
         sent = true;
-        attempt(frame, Action::trigger_alarm()).or_wake(crate::Sleep::until_event(TASK_NEWS))
+        attempt(frame, Action::trigger_alarm()).or_wake(Sleep::until_event(TASK_NEWS))
     }
 }
 
@@ -97,9 +97,31 @@ pub fn fake_task() -> impl Step {
     }
 }
 
-/// Walks to a task's site and stands there for about as long as a task takes.
+/// Pretends to do one task after another, without end. To an onlooker it is [`do_tasks`]. Fails with
+/// `no_tasks` on a map that has none.
+pub fn fake_tasks() -> impl Step {
+    let mut current = fake_task();
+    move |frame: &Frame| {
+        let decision = current.step(frame);
+        if decision.is_running() {
+            return decision;
+        }
+        current = fake_task();
+        // A lobster sets off in the frame that ends its task, and a tick's delay would show.
+        if decision.status == Status::Completed { current.step(frame) } else { decision }
+    }
+}
+
+/// Stops where a lobster would start the task at this site, and stands for as long as a task takes.
 pub fn pretend_at(site: Point) -> impl Step {
-    sequence((walk_to(site), wait(PRETEND_SECS)))
+    let mut pause = None;
+    move |frame: &Frame| {
+        if !is_in_range(frame, site) {
+            pause = None;
+            return approach(frame, site);
+        }
+        pause.get_or_insert_with(|| wait(read::rule("task_secs").unwrap_or(DEFAULT_TASK_SECS))).step(frame)
+    }
 }
 
 fn site_to_fake(here: Point) -> Option<Point> {
@@ -125,21 +147,39 @@ fn work_on_nearest(frame: &Frame, chosen: &mut Option<Task>) -> Decision {
 
 /// Runs until the caller sees that the task is done.
 fn work(frame: &Frame, name: &str, site: Point) -> Decision {
-    let in_range = frame.at().is_within(read::ranges().task_range, site);
+    let in_range = is_in_range(frame, site);
     let at_it = match frame.underway() {
         Some(action) => action.text() == Some(name),
         None => in_range && frame.is_doing_task(),
     };
+    // A remote server may have the player a step behind the frame, and still out of range.
+    let was_early = || frame.refusal("task").is_some_and(|reason| reason == "not_at_task_location");
     let decision = if at_it {
         busy(frame)
+    } else if !in_range {
+        approach(frame, site)
+    } else if frame.is_doing_task() {
+        Decision::act(Action::stop())
+    } else if was_early() {
+        Decision::act(Action::move_to(site))
     } else {
-        let walk = walk_to(site).step(frame);
-        match walk.status {
-            Status::Completed if frame.is_doing_task() => Decision::act(Action::stop()),
-            Status::Completed if walk.actions.is_empty() => attempt(frame, Action::task(name)),
-            Status::Completed => Decision { actions: walk.actions, ..Decision::running() },
-            _ => walk,
-        }
+        attempt(frame, Action::task(name))
     };
-    decision.or_wake(crate::Sleep::until_event(TASK_NEWS))
+    decision.or_wake(Sleep::until_event(TASK_NEWS))
+}
+
+fn is_in_range(frame: &Frame, site: Point) -> bool {
+    frame.at().is_within(read::ranges().task_range, site)
+}
+
+/// Walks towards a site, and wakes no later than the tick that brings it into range.
+fn approach(frame: &Frame, site: Point) -> Decision {
+    let ranges = read::ranges();
+    let soonest_secs = (frame.at().distance(site) - ranges.task_range) / ranges.speed;
+    let walk = walk_to(site).step(frame);
+    match walk.status {
+        // The range is less than what a walk counts as being there.
+        Status::Completed => attempt(frame, Action::move_to(site)),
+        _ => walk.or_wake(Sleep::for_secs(frame, soonest_secs)),
+    }
 }
