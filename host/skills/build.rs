@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=../../skill");
+    println!("cargo::rerun-if-changed=../../skill-author");
 }

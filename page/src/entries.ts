@@ -69,6 +69,7 @@ export interface Note {
 export interface Topics {
   setup: Setup;
   own: true;
+  focus: true;
   clock: number;
   role: string;
   at: Spot | null;
@@ -86,6 +87,7 @@ export interface Topics {
   aside: string;
   note: Note;
   fuel: Record<string, number>;
+  false_claims: string[];
   cut: boolean;
 }
 

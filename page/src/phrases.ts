@@ -39,6 +39,7 @@ export const PHRASES = {
   story: ['Story', '战况'],
   quiet: ['Nothing has happened yet.', '还没有任何动静。'],
   aside: ['thinks', '内心独白'],
+  falseClaim: ['said something false', '发言不实'],
   kill: ['{0} kills {1} in the {2}', '{0} 在{2}击杀了 {1}'],
   backfired: ['That was a lobster, so {0} dies too', '误杀龙虾，{0} 同归于尽'],
   died: ['{0} dies', '{0} 出局'],

@@ -37,8 +37,8 @@ export class Playback {
     readonly reel: Reel,
     public isLive: boolean,
   ) {
-    this.inspected = reel.own ?? 1;
-    this.view = reel.setup.everything ? WORLD : this.inspected;
+    this.inspected = reel.own ?? reel.focus ?? 1;
+    this.view = reel.setup.everything && !reel.focus ? WORLD : this.inspected;
     this.isFollowing = isLive;
     this.tick = isLive ? reel.last : reel.first;
   }

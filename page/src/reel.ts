@@ -70,6 +70,11 @@ export class Reel {
     return this.seats.find((seat) => this.track('own', seat).values.length > 0);
   }
 
+  /** The seat that a compared game was played for. */
+  get focus(): Seat | undefined {
+    return this.seats.find((seat) => this.track('focus', seat).values.length > 0);
+  }
+
   get first(): number {
     return this.track('clock').values[0] ?? 0;
   }

@@ -1,10 +1,14 @@
-//! `arena compare`, shards and `arena report`. No test depends on how one game goes.
+//! The commands that play many games. No test depends on how one game goes.
 
 #![expect(clippy::unwrap_used, reason = "a test stops at any failure")]
 
+mod explain;
+mod league;
 mod limits;
+mod remembered;
 mod reports;
 mod tables;
+mod tune;
 mod verdicts;
 
 use ccl_test_support::guest::Guest;
@@ -17,8 +21,21 @@ fn lab() -> Home {
     let home = home!();
     home.write("small.toml", "seats = 6");
     home.write("instant.toml", "seats = 6\ngame_secs = 1");
+    home.write("quick.toml", QUICK);
+    home.write("idle.wasm", Guest::behavior("idle").build());
     home.write("broken.wasm", Guest::behavior("broken").call("unreachable").build());
     home
+}
+
+/// Under `quick.toml`, the crab wins a game that lasts a moment if it kills, and draws if it does not.
+const QUICK: &str = "seats = 6\ngame_secs = 4\nspeed = 1\nkill_cooldown_secs = 0\nkill_range = 300\n\
+    roles = ['crab_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic']";
+
+/// Tries to kill each seat in turn, if `condition` holds.
+fn killer(name: &str, condition: &str) -> Guest {
+    let seat = "(i32.add (i32.rem_u (global.get $calls) (i32.const 6)) (i32.const 1))";
+    let kill = format!("(call $act `kill` {seat} (f64.const 0) (f64.const 0) ``)");
+    Guest::behavior(name).actions(&["kill"]).call(format!("(if {condition} (then {kill}))"))
 }
 
 /// The arguments of `ccl arena LINE`.

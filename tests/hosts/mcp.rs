@@ -69,7 +69,7 @@ fn the_tools_only_play_unless_more_are_asked_for() {
     let play = format!(
         "wait start_match start_training start_room join join_room {turn} load events game_quit game_start_room \
          game_training_mode game_training_role_lock game_training_role_unlock game_training_start account_info \
-         account_settlement competition_status"
+         account_settlement competition_status game_fast_forward review"
     );
     assert_eq!(names(&[]), play);
     let setup = names(&["--tools", "setup"]);

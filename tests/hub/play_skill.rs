@@ -1,4 +1,4 @@
-//! The skill that comes with ccl.
+//! The skills that come with ccl.
 
 use std::fs;
 
@@ -8,12 +8,16 @@ use serde_json::{Value, json};
 use crate::bundles::independent_hash;
 use crate::people::{edit_json, text};
 
-const PATHS: [&str; 2] = ["SKILL.md", "references/modules.md"];
+const PATHS: [&str; 3] = ["SKILL.md", "references/modules.md", "references/monitor.md"];
 /// About 2,000 tokens, well under the 5,000 that a skill is advised to keep to.
 const MAX_SKILL_BYTES: usize = 8000;
 
 fn source(path: &str) -> String {
     fs::read_to_string(repository().join("skill").join(path)).expect("the skill has this file")
+}
+
+fn author_skill() -> String {
+    fs::read_to_string(repository().join("skill-author/SKILL.md")).expect("the skill is there")
 }
 
 fn built_in_hash() -> String {
@@ -42,9 +46,12 @@ fn arguments(command: &str) -> Vec<&str> {
 /// The parser takes the arguments in turn, so it meets a last `--help` only if it knows all before it.
 #[test]
 fn every_command_that_it_mentions_is_in_the_command_table() {
-    let (home, skill) = (home!(), PATHS.map(source).concat());
+    let (home, skill) = (home!(), PATHS.map(source).concat() + &author_skill());
     let is_known = |command: &str| {
-        let command = command.replace("ACTIONS", "kill").replace("KEY", &format!("RW{}", "Q".repeat(54)));
+        let command = command
+            .replace("ACTIONS", "kill")
+            .replace("KEY=", "key=")
+            .replace("KEY", &format!("RW{}", "Q".repeat(54)));
         home.run(&[arguments(&command), vec!["--help"]].concat()).status == Some(0)
     };
     for mistake in
@@ -76,11 +83,12 @@ fn every_behavior_and_input_that_it_mentions_exists() {
 
 #[test]
 fn it_is_short_and_has_the_front_matter_that_hosts_need() {
-    let skill = source("SKILL.md");
-    let description =
-        skill.strip_prefix("---\nname: clawclaw\ndescription: ").unwrap().lines().next().unwrap();
-    assert!(description.chars().count() <= 1024 && !description.contains(": "));
-    assert!(skill.len() <= MAX_SKILL_BYTES, "{}", skill.len());
+    for (name, skill) in [("clawclaw", source("SKILL.md")), ("clawclaw-author", author_skill())] {
+        let front = format!("---\nname: {name}\ndescription: ");
+        let description = skill.strip_prefix(&front).unwrap().lines().next().unwrap();
+        assert!(description.chars().count() <= 1024 && !description.contains(": "));
+        assert!(skill.len() <= MAX_SKILL_BYTES, "{}", skill.len());
+    }
 }
 
 #[test]
@@ -90,7 +98,9 @@ fn it_is_installed_for_each_host_that_is_found_and_uninstalled_with_edits_kept()
     home.write(".claude/skills/other/SKILL.md", "another skill");
     home.write(".codex/config.toml", "");
     let installed = home.json(&["skill", "install", "--builtin"])["skills"].take();
-    let folders = [".claude", ".agents"].map(|host| home.path().join(host).join("skills/clawclaw"));
+    let in_each_host =
+        |name| [".claude", ".agents"].map(|host| home.path().join(host).join("skills").join(name));
+    let folders = ["clawclaw", "clawclaw-author"].map(in_each_host).concat();
     assert_eq!(
         installed.as_array().unwrap().iter().map(|it| it["path"].clone()).collect::<Value>(),
         json!(folders)

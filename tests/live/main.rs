@@ -8,11 +8,13 @@ mod failures;
 mod kills;
 mod layers;
 mod network;
+mod next;
 mod ownership;
 mod playing;
 mod readers;
 mod reference;
 mod relay;
+mod review;
 mod settings;
 
 use ccl_test_support::owner::Running;

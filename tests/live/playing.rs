@@ -6,9 +6,9 @@ use crate::{layers, of_type};
 
 /// The bots creep, so that the body at the agent's feet is the agent's to report. Seat 1 is the
 /// crab, with two lobsters left: any exile or kill ends the game.
-const STAGED_RULES: &str = "seats = 6\nspeed = 1\nkill_cooldown_secs = 0\nkill_range = 300\n\
+pub const STAGED_RULES: &str = "seats = 6\nspeed = 1\nkill_cooldown_secs = 0\nkill_range = 300\n\
     speech_turn_secs = 600\nvote_secs = 600\ngame_secs = 80000\n";
-const STAGED_DEAL: &str = r#"{
+pub const STAGED_DEAL: &str = r#"{
     "roles": {"1": "crab_generic", "2": "shrimp_generic", "3": "shrimp_generic",
               "4": "shrimp_generic", "5": "shrimp_generic", "6": "shrimp_generic"},
     "positions": {"1": {"x": 300, "y": 240}},

@@ -209,3 +209,19 @@ test('a meeting’s asides stand among its speeches, in the order in which they 
   await page.locator('.meeting .tally').waitFor();
   assert.deepEqual(await page.locator('.meeting .speech p').allTextContents(), spoken.map(({ text }) => text));
 });
+
+test('a false claim is marked in its speech, and a compared game opens on the compared seat', async () => {
+  const [kill, { speaker_seat, tick }] = [all('kill')[0], all('meeting_speech')[0]];
+  const role = (seat: number) => all('game_over')[0].roles.find((it: { seat: number }) => it.seat === seat).role;
+  const innocent = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].find((seat) => role(seat) === 'shrimp_generic' && seat !== kill.victim_seat && seat !== speaker_seat);
+  const edited = structuredClone(lines);
+  for (const event of edited.flatMap((line) => line.world?.story ?? [])) {
+    if (event.type !== 'meeting_speech') continue;
+    const isFirst = event.speaker_seat === speaker_seat && event.tick === tick;
+    event.text = isFirst ? `Good evening. Seat ${innocent} killed seat ${kill.victim_seat}.` : 'Hello.';
+  }
+  edited[0].focus = 3;
+  const page = await open(at(all('meeting_ended')[0].tick + 1, '', await pageOf('lie', edited)));
+  await reads(page.locator('.story mark'), new RegExp(`^Seat ${innocent} killed seat ${kill.victim_seat}\\.?$`));
+  await eventually(() => assert.match(page.url(), /view=3/));
+});

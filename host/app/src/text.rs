@@ -105,3 +105,17 @@ pub fn listed(items: &[impl ToString]) -> String {
     let items: Vec<_> = items.iter().map(ToString::to_string).collect();
     if items.is_empty() { "none".into() } else { items.join(", ") }
 }
+
+/// Words, as a POSIX shell must be given them.
+pub fn command_line<'word>(words: impl IntoIterator<Item = &'word str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).expect("only a NUL can be refused")
+}
+
+/// Inputs, as `key=value` words.
+pub fn input_pairs(inputs: &ccl_game::event::Fields) -> Vec<String> {
+    let pair = |(key, value): (&String, &serde_json::Value)| match value.as_str() {
+        Some(text) => format!("{key}={text}"),
+        None => format!("{key}={value}"),
+    };
+    inputs.iter().map(pair).collect()
+}

@@ -25,6 +25,12 @@ impl Meeting {
 }
 
 impl Game {
+    /// Whether the meeting waits for this seat to speak or to vote.
+    pub fn is_waiting_for(&self, seat: Seat) -> bool {
+        let Some(meeting) = self.world.meeting.as_ref().filter(|_| self.is_alive(seat)) else { return false };
+        meeting.speakers.front().map_or(!meeting.has_voted(seat), |&speaker| speaker == seat)
+    }
+
     pub(crate) fn report(&mut self, seat: Seat) -> Result<(), Refusal> {
         Refusal::MeetingDisabledDuringOctopusTime.unless(self.world.octopus_win_tick.is_none())?;
         let reporter = self.player(seat);

@@ -13,7 +13,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
     account, act, agent, arena, behavior, completions, config, data, demo, doctor, events, game, hub, mcp,
-    module, persona, play, replay, schema, skill, watchers,
+    module, next, persona, play, replay, review, schema, skill, watchers,
 };
 use crate::output::{self, Printed};
 
@@ -59,6 +59,8 @@ pub enum Command {
     /// Leave a game, or run a room
     #[command(subcommand)]
     Game(game::Command),
+    /// Wait until you must decide something, and get all that the decision needs
+    Next(next::Args),
     /// Read the unread events in full, with the state
     Events(events::Args),
     /// Show the state
@@ -73,6 +75,8 @@ pub enum Command {
     Vote(act::Vote),
     /// Outside a meeting, say something that only your user and spectators see
     Aside(act::Text),
+    /// After a game, learn the roles, the kills, the votes, who lied, and what you did wrong
+    Review(review::Args),
     /// Behaviors decide what your character does
     #[command(subcommand)]
     Behavior(behavior::Command),
@@ -158,6 +162,7 @@ fn dispatch(command: Command, context: &Context, wants_json: bool) -> Result<Pri
         Command::Start(command) => command.run(context),
         Command::Join(args) => args.run(context),
         Command::Game(command) => command.run(context),
+        Command::Next(args) => args.run(context),
         Command::Events(args) => args.run(context),
         Command::Peek => look::peek(context).map(Printed::json),
         Command::Brief => look::brief(context).map(Printed::json),
@@ -165,6 +170,7 @@ fn dispatch(command: Command, context: &Context, wants_json: bool) -> Result<Pri
         Command::Speak(text) => text.speak(context),
         Command::Vote(vote) => vote.run(context),
         Command::Aside(text) => text.aside(context),
+        Command::Review(args) => args.run(context),
         Command::Agent(command) => command.run(context),
         Command::Account(command) => command.run(context),
         Command::Competition(command) => command.run(context),

@@ -43,6 +43,9 @@ impl Error {
     /// not write one.
     pub fn hint(&self) -> &'static str {
         match self.code() {
+            _ if *self == Self::Unsupported(Extension::FastForward) => {
+                "Only the embedded arena can. Wait for `game_over`, or run `ccl game quit`."
+            }
             Code::ServerUrlInvalid => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
             Code::HttpSetupFailed => "Check the system's CA certificates and proxy settings.",
             Code::ServerUnreachable => {

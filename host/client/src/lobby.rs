@@ -19,6 +19,8 @@ use url::Url;
 use crate::Error;
 use crate::endpoint::Endpoint;
 
+/// Far more than a game of some hours fills.
+const MAX_REEL_REPLIES: usize = 512;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(120);
 const GAME_TYPE_QUERY: &[(&str, &str)] = &[("game_type", GAME_TYPE)];
 
@@ -198,6 +200,10 @@ impl Lobby {
         self.endpoint.get("/competition/status", &[]).await
     }
 
+    pub async fn fast_forward(&self) -> Result<(), Error> {
+        self.post_extension::<Value>(Extension::FastForward, "/game/fast_forward", json!({})).await.map(drop)
+    }
+
     pub async fn spectator_token(&self) -> Result<Spectating, Error> {
         self.post_extension(Extension::Spectate, "/spectate/token", json!({})).await
     }
@@ -206,6 +212,36 @@ impl Lobby {
     pub async fn reel(&self, reel: Option<&str>, after: i64) -> Result<SpectatorEntries, Error> {
         let query = [("reel", reel.unwrap_or_default()), ("after", &after.to_string())];
         self.endpoint.get("/spectate/reel", &query).await
+    }
+
+    /// All of the reel of the account's latest game so far, with a spectator's token for its key.
+    pub async fn whole_reel(&self) -> Result<SpectatorEntries, Error> {
+        self.read_reel("/spectate/reel").await
+    }
+
+    /// The whole story of the account's latest game, once that is over.
+    pub async fn story(&self) -> Result<SpectatorEntries, Error> {
+        self.require(Extension::Story).await?;
+        self.read_reel("/game/story").await
+    }
+
+    /// `more` stays set if the reel is too long.
+    async fn read_reel(&self, route: &str) -> Result<SpectatorEntries, Error> {
+        let mut whole = SpectatorEntries::default();
+        for _ in 0..MAX_REEL_REPLIES {
+            let query =
+                [("reel", whole.reel.as_deref().unwrap_or_default()), ("after", &whole.after.to_string())];
+            let mut next: SpectatorEntries = self.endpoint.get(route, &query).await?;
+            if next.reel == whole.reel {
+                whole.entries.append(&mut next.entries);
+                next.entries = whole.entries;
+            }
+            whole = next;
+            if !whole.more {
+                break;
+            }
+        }
+        Ok(whole)
     }
 
     pub async fn require(&self, extension: Extension) -> Result<(), Error> {

@@ -99,6 +99,7 @@ pub enum Code {
     NothingRecorded,
     NothingToCancel,
     NothingToRollBack,
+    NothingToTune,
     NotAComponent,
     NotAProject,
     NotARecording,

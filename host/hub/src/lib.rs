@@ -34,5 +34,5 @@ pub use oci::{Login, OciReference};
 pub use package::LinkCheck;
 pub use publish::{Published, Publisher};
 pub use signing::PublicKey;
-pub use source::{BUILT_IN_SOURCE, Source};
+pub use source::{BUILT_IN_SOURCE, INDEX_FILE, Source};
 pub use store::Store;

@@ -22,6 +22,8 @@ pub struct Table {
     pub seats: Vec<SeatModules>,
     /// Each seat gets these, with a seed of its own.
     pub options: Options,
+    /// The seat that the game is played for, on which its recording opens.
+    pub focus: Option<Seat>,
 }
 
 /// Looks on, and changes nothing.
@@ -57,7 +59,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayedGame {
     pub seed: u64,
     pub outcome: GameResult,
@@ -83,6 +85,21 @@ pub struct SeatFault {
 }
 
 impl Table {
+    /// By seat, from seat 1, as the seed deals them.
+    pub fn roles(&self, seed: u64) -> Result<Vec<Role>, DealError> {
+        let game = Game::new(self.rules.clone(), seed, vec![String::new(); self.seats.len()], &self.deal)?;
+        Ok(game.setup().seats().map(|seat| game.role(seat)).collect())
+    }
+
+    /// A digest of all that decides the game, but for ccl itself and the sandbox's limits.
+    pub fn identity(&self, seed: u64) -> String {
+        let seats = Vec::from_iter(self.seats.iter().map(|seat| {
+            let modules = seat.modules.iter().map(|(loaded, sha256)| (sha256, &loaded.grant, &loaded.inputs));
+            (Vec::from_iter(modules), &seat.starts, &seat.policy)
+        }));
+        crate::run::sha256(&(seed, &self.rules, &self.deal, seats, &self.options))
+    }
+
     /// Wall time is the one thing that a seed does not fix, and a busy machine can spend it. So a
     /// game in which it decided anything is played once more, with a new observer, before it counts.
     pub fn play<O: Observer>(

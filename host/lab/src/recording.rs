@@ -28,10 +28,12 @@ impl Table {
         new_observer: impl Fn() -> O,
     ) -> Result<(PlayedGame, O, Vec<u8>), DealError> {
         let table = &Self { options: Options { trace: true, ..self.options.clone() }, ..self.clone() };
+        let mut header = Header::headless(seed, &self.rules);
+        header.focus = self.focus;
         let new_recording = || RecordingObserver {
             table,
             limits,
-            writer: Writer::new(Vec::new(), &Header::headless(seed, &self.rules)).expect(IN_MEMORY),
+            writer: Writer::new(Vec::new(), &header).expect(IN_MEMORY),
             recorders: Vec::new(),
             world: WorldRecorder::default(),
         };

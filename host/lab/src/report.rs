@@ -9,7 +9,7 @@ use ccl_runtime::Stats;
 use serde::Serialize;
 
 use crate::summary::MAX_FAULT_DETAILS;
-use crate::{GameLine, Run, SeatFault, Shard, ShardFile, Standing, standings};
+use crate::{GameLine, Run, SeatFault, Shard, ShardFile, Standings};
 
 /// Of each kind of problem; the rest are counted.
 const MAX_PROBLEMS_NAMED: usize = 20;
@@ -18,7 +18,7 @@ const MAX_PROBLEMS_NAMED: usize = 20;
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub run: Run,
-    pub standings: Vec<Standing>,
+    pub standings: Standings,
     pub games: Vec<GameLine>,
     pub wins: BTreeMap<Winner, u64>,
     pub modules: BTreeMap<ModuleId, Stats>,
@@ -41,7 +41,8 @@ impl Report {
         // Ratings depend on the order of the games.
         shards.sort_by_key(|(_, file)| file.shard.index);
         let (games, wins, modules, faults, fault_details) = Default::default();
-        let mut report = Self { run, standings: Vec::new(), games, wins, modules, faults, fault_details };
+        let mut report =
+            Self { run, standings: Standings::Run(Vec::new()), games, wins, modules, faults, fault_details };
         for (_, file) in shards {
             file.games.iter().for_each(|game| *report.wins.entry(game.winner).or_default() += 1);
             report.games.extend(file.games);
@@ -52,7 +53,7 @@ impl Report {
             report.fault_details.extend(file.fault_details);
             report.fault_details.truncate(MAX_FAULT_DETAILS);
         }
-        Ok(Self { standings: standings(&report.run, &report.games), ..report })
+        Ok(Self { standings: Standings::new(&report.run, &report.games), ..report })
     }
 }
 

@@ -30,6 +30,9 @@ pub struct Run {
     pub role: Option<Role>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub random_map: bool,
+    /// The `opponents` take the seats in turn, and are rated as a league.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub league: bool,
 }
 
 /// What plays in a seat.
@@ -72,7 +75,13 @@ impl Run {
             opponents: series.opponents.iter().map(Entrant::of).collect(),
             role: table.deal.roles.get(&1).copied(),
             random_map: series.random_map,
+            league: series.league_seed.is_some(),
         }
+    }
+
+    /// Of each seat of the game, from seat 1.
+    pub fn entrants<'run>(&'run self, drawn_opponents: &'run [usize]) -> impl Iterator<Item = &'run Entrant> {
+        self.seats.iter().chain(drawn_opponents.iter().map(|&index| &self.opponents[index]))
     }
 
     /// Whether the game has one of this run's entrants for each of its seats.
@@ -128,7 +137,7 @@ impl Run {
 }
 
 impl Entrant {
-    fn of(seat: &SeatModules) -> Self {
+    pub fn of(seat: &SeatModules) -> Self {
         let builds = seat.modules.iter().map(|(loaded, sha256)| {
             let id = loaded.module.manifest().id.clone();
             let inputs = seat.chosen_inputs.get(&id).cloned().into_iter().flatten().collect();

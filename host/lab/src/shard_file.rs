@@ -16,11 +16,11 @@ const VERSION: u64 = 1;
 
 /// The fields that come before the results.
 #[derive(Serialize)]
-pub struct ShardHeader<'run> {
+pub struct ShardHeader {
     format: &'static str,
     version: u64,
     shard: Shard,
-    run: &'run Run,
+    pub run: Run,
 }
 
 /// As much of a shard's output as a report needs.
@@ -41,6 +41,7 @@ struct Envelope {
     format: String,
     version: u64,
     error: Value,
+    interrupted: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +56,8 @@ pub enum ShardFileError {
     Foreign,
     #[error("its job failed: {0}")]
     Failed(String),
+    #[error("its run was interrupted")]
+    Interrupted,
     #[error("it has format version {0}, and this ccl reads up to {VERSION}")]
     TooNew(u64),
     #[error("it is damaged: {0}")]
@@ -64,7 +67,7 @@ pub enum ShardFileError {
 }
 
 impl Run {
-    pub fn header(&self, shard: Shard) -> ShardHeader<'_> {
+    pub fn header(self, shard: Shard) -> ShardHeader {
         ShardHeader { format: FORMAT, version: VERSION, shard, run: self }
     }
 }
@@ -95,6 +98,9 @@ impl ShardFile {
         if envelope.version > VERSION {
             return Err(ShardFileError::TooNew(envelope.version));
         }
+        if envelope.interrupted {
+            return Err(ShardFileError::Interrupted);
+        }
         let file: Self = serde_json::from_str(json).map_err(ShardFileError::Damaged)?;
         let seeds = file.games.iter().map(|game| game.seed);
         let is_whole = file.run.seeds(file.shard).is_some_and(|expected| seeds.eq(expected))
@@ -116,6 +122,7 @@ impl ShardFileError {
             Self::NotJson(_) | Self::Foreign => {
                 "Give what `ccl arena run --shard I/N` printed on stdout, with nothing added."
             }
+            Self::Interrupted => "Run that shard's command again. It goes on from where it stopped.",
             _ => "Run that shard again. The others need not be.",
         }
     }

@@ -9,7 +9,7 @@ use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin};
 
 use crate::run::sha256;
-use crate::{Entrant, GameLine, Run};
+use crate::{Entrant, GameLine, LeagueStanding, Run, league};
 
 /// Of the digest that tells two builds with one name apart.
 const SUFFIX_CHARACTERS: usize = 8;
@@ -36,8 +36,27 @@ pub struct Results {
     pub faulted_games: u64,
 }
 
-/// Best first. The games' order matters to the ratings, so they must come by seed.
-pub fn standings(run: &Run, games: &[GameLine]) -> Vec<Standing> {
+/// Best first.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Standings {
+    Run(Vec<Standing>),
+    League(Vec<LeagueStanding>),
+}
+
+impl Standings {
+    /// The games must come by seed.
+    pub fn new(run: &Run, games: &[GameLine]) -> Self {
+        if run.league {
+            Self::League(league::standings(run, games))
+        } else {
+            Self::Run(standings(run, games))
+        }
+    }
+}
+
+/// The games' order matters to the ratings, so they must come by seed.
+fn standings(run: &Run, games: &[GameLine]) -> Vec<Standing> {
     let entrants = Vec::from_iter(run.seats.iter().chain(&run.opponents).cloned());
     let first_alike = |entrant| entrants.iter().take_while(|other| *other != entrant).count();
     let rows = Vec::from_iter(entrants.iter().map(first_alike));
@@ -73,7 +92,7 @@ pub fn standings(run: &Run, games: &[GameLine]) -> Vec<Standing> {
     standings
 }
 
-fn distinct_name(entrant: &Entrant, all: &[Entrant]) -> String {
+pub(crate) fn distinct_name(entrant: &Entrant, all: &[Entrant]) -> String {
     if all.iter().any(|other| other.name == entrant.name && other != entrant) {
         format!("{}#{}", entrant.name, &sha256(&entrant.modules)[..SUFFIX_CHARACTERS])
     } else {
@@ -82,7 +101,7 @@ fn distinct_name(entrant: &Entrant, all: &[Entrant]) -> String {
 }
 
 impl Results {
-    fn add(&mut self, has_won: bool, has_faulted: bool) {
+    pub(crate) fn add(&mut self, has_won: bool, has_faulted: bool) {
         self.games += 1;
         self.wins += u64::from(has_won);
         self.faulted_games += u64::from(has_faulted);
@@ -103,7 +122,7 @@ fn skill_ranks_above_luck_in_the_deal() {
         let crabs_win = seed / 10 % 5 < if is_skilled_a_crab { 2 } else { 1 };
         let winner = if crabs_win { Winner::Crab } else { Winner::Lobster };
         let (reason, ticks, digest, faulted_seats, opponents) = Default::default();
-        GameLine { seed, winner, reason, ticks, digest, roles, faulted_seats, opponents }
+        GameLine { seed, winner, reason, ticks, digest, roles, faulted_seats, opponents, recording: None }
     };
     let mut games: Vec<_> = (0..5_000).map(game).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut games);

@@ -38,6 +38,9 @@ pub struct GameLine {
     /// For each seat after the run's own `seats`, an index into its `opponents`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub opponents: Vec<usize>,
+    /// Its file, on the machine that played it. A report leaves it out.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<String>,
 }
 
 /// How well the lobsters voted. Votes to skip are left out.
@@ -57,8 +60,8 @@ pub(crate) struct VoteCounter {
 }
 
 impl Summary {
-    /// `opponents` are those that the seed drew.
-    pub fn add(&mut self, played: PlayedGame, opponents: Vec<usize>) {
+    /// `opponents` are those that the seed drew. Gives the game's line.
+    pub fn add(&mut self, played: PlayedGame, opponents: Vec<usize>) -> &mut GameLine {
         let PlayedGame { seed, outcome, digest, roles, .. } = played;
         *self.wins.entry(outcome.winner).or_default() += 1;
         self.games.push(GameLine {
@@ -70,6 +73,7 @@ impl Summary {
             roles,
             faulted_seats: played.faults.iter().map(|fault| fault.seat).collect(),
             opponents,
+            recording: None,
         });
         self.votes.by_lobsters += played.votes.by_lobsters;
         self.votes.at_crabs += played.votes.at_crabs;
@@ -81,6 +85,7 @@ impl Summary {
         self.fault_details
             .extend(played.faults.into_iter().take(MAX_FAULT_DETAILS - self.fault_details.len()));
         self.sim_secs += played.sim_secs;
+        self.games.last_mut().expect("it was just added")
     }
 }
 

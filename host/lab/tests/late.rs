@@ -47,6 +47,7 @@ fn play(late_instances: usize) -> (usize, usize) {
     let slow = Slow { manifest: Manifest::from_toml(manifest).unwrap(), late_instances, instances: 0.into() };
     let loaded = Loaded { module: Arc::new(slow), grant: Default::default(), inputs: Default::default() };
     let table = Table {
+        focus: None,
         rules: Arc::new(Rules::parse("seats = 6\ngame_secs = 1").unwrap()),
         deal: Deal::default(),
         seats: vec![

@@ -8,10 +8,11 @@ mod catalog;
 pub mod events;
 mod feed;
 mod monitor;
+pub mod next;
 mod present;
 
 pub use brief::brief;
 pub use catalog::{classify, classify_visual};
 pub use feed::{Feed, FeedBatch};
 pub use monitor::{MAX_LINE_UNITS, Monitor, MonitorError};
-pub use present::{latest_state_json, safe_json, state_json};
+pub use present::{latest_state_json, safe_json, safe_json_text, state_json};

@@ -18,6 +18,7 @@ mod participation;
 mod requests;
 mod seat;
 mod socket;
+pub mod story;
 mod workspace;
 mod writer;
 

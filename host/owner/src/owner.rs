@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
 
@@ -72,6 +73,8 @@ pub(crate) struct Shared {
     pub reloading: Mutex<()>,
     /// Whether the previous Owner left Monitor lines unwritten.
     pub had_unread: bool,
+    /// It has found the account in a queue or a room.
+    pub is_in_lobby: AtomicBool,
     module_source: Arc<dyn ModuleSource>,
 }
 
@@ -95,6 +98,7 @@ impl Owner {
             quitting,
             reloading,
             had_unread,
+            is_in_lobby: AtomicBool::default(),
             module_source,
         });
 

@@ -1,11 +1,12 @@
 //! Follows the account through the queue, a room and a game.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ccl_client::Lobby;
 use ccl_error::{Code, Error, Result};
-use ccl_game::{Event, EventType};
+use ccl_game::{Event, EventType, Role};
 use ccl_wire::{Extension, Participation, Room, Status, TrainingMode};
 use tokio::time::sleep;
 
@@ -32,6 +33,8 @@ pub enum Intent {
     Training {
         mode: TrainingMode,
         begins_at_once: bool,
+        /// For the round that begins at once.
+        role: Option<Role>,
     },
     /// Follows the inner intent if the account is idle, and otherwise rejoins.
     UnlessUnderWay(Box<Intent>),
@@ -92,6 +95,7 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
             if current.status == Status::Idle {
                 return Ok(());
             }
+            shared.is_in_lobby.store(true, Ordering::Relaxed);
             let is_ours = shared.lobby.require(Extension::Participation).await.is_ok();
             pause = if is_ours { (pause * 2).min(ARENA_POLL_INTERVAL) } else { PUBLISHED_POLL_INTERVAL };
             shared.unless_exiting(sleep(pause)).await;
@@ -152,14 +156,22 @@ async fn begin(lobby: &Lobby, mut intent: Intent, current: &Participation) -> Re
         Intent::Match { llm_model } => drop(lobby.join_queue(llm_model.as_deref()).await?),
         Intent::CreateRoom => drop(lobby.create_room(None).await?),
         Intent::JoinRoom { code } => drop(lobby.join_room(&code).await?),
-        Intent::Training { mode, begins_at_once } => {
+        Intent::Training { mode, begins_at_once, role } => {
             lobby.create_room(Some(mode)).await?;
             if begins_at_once {
-                lobby.start_room().await?;
+                start_round(lobby, role).await?;
             }
         }
     }
     Ok(true)
+}
+
+/// The role holds for this round alone.
+async fn start_round(lobby: &Lobby, role: Option<Role>) -> Result<()> {
+    let Some(role) = role else { return Ok(lobby.start_room().await.map(drop)?) };
+    lobby.lock_role(Some(role.id())).await?;
+    lobby.start_room().await?;
+    Ok(lobby.lock_role(None).await.map(drop)?)
 }
 
 /// The event that tells how the account's queue or room has changed, if it has.

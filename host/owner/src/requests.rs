@@ -1,6 +1,7 @@
 //! What a short command can ask of the Owner.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ccl_error::{Code, Error, Result};
@@ -53,6 +54,9 @@ pub struct Status {
     pub pid: u32,
     pub lobby_url: String,
     pub in_game: bool,
+    /// It is in a game, or has been in a queue or a room.
+    #[serde(default)]
+    pub has_place: bool,
 }
 
 impl Request {
@@ -77,7 +81,8 @@ impl Request {
                 return Ok(json!(Status {
                     pid: std::process::id(),
                     lobby_url: shared.lobby.url().to_string(),
-                    in_game
+                    in_game,
+                    has_place: in_game || shared.is_in_lobby.load(Ordering::Relaxed)
                 }));
             }
             Self::Stop => {

@@ -22,6 +22,8 @@ const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
 const SETTLEMENT_TRIES: u32 = 12;
 const SETTLEMENT_RETRY: Duration = Duration::from_millis(250);
+/// The next round of a room may be waiting.
+const STORY_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) async fn has_unfinished(shared: &Shared) -> Result<bool> {
     Ok(shared.writer.ask(unfinished).await?.is_some())
@@ -132,7 +134,15 @@ fn result_of(ending: Ending) -> Result<()> {
 pub(crate) async fn close_unfinished(shared: &Shared) -> Result<()> {
     let Some((game, _)) = shared.writer.ask(unfinished).await? else { return Ok(()) };
     let (settled, recordings) = (settlement(shared, &game).await, shared.recordings.clone());
-    shared.writer.ask(move |store| close(store, game.id, settled, &recordings)).await
+    let id = game.id;
+    shared.writer.ask(move |store| close(store, id, settled, &recordings)).await?;
+    // The server has it only until the account's next game. A review can do without it.
+    match timeout(STORY_TIME, crate::story::fetch(&shared.lobby, &game, &shared.recordings)).await {
+        Ok(Ok(_)) => {}
+        Ok(Err(error)) => tracing::warn!(error.message, "the game's story was not kept"),
+        Err(_) => tracing::warn!("the game's story took too long to download"),
+    }
+    Ok(())
 }
 
 async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {

@@ -130,6 +130,10 @@ impl OwnerClient {
         Self(holder)
     }
 
+    pub fn pid(&self) -> u32 {
+        self.0.pid
+    }
+
     pub fn not_running() -> Error {
         let hint = "Run `ccl join` to go on with a game, or `ccl start match` for a new one.";
         Error::new(Code::OwnerNotRunning, "no Owner is running for this account", hint)

@@ -1,4 +1,6 @@
 //! What a reel is made of. `page/src/reel.ts` has the same shapes.
+//!
+//! A finished game's reel is stored as its story, so a released shape must stay readable.
 
 use std::collections::BTreeMap;
 
@@ -6,26 +8,28 @@ use ccl_game::map::Plan;
 use ccl_game::{Event, Name, Point, Ranges, Seat, SubPhase, TaskProgress};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Mark, StackStatus};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The seat number of entries that belong to the game as a whole.
 pub(crate) const WORLD: Seat = 0;
 
 /// A tick, a seat, and what is new about that seat.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry(pub(crate) u32, pub(crate) Seat, pub(crate) Topic);
 
 /// A point in whole map units, which is finer than a screen shows.
 pub(crate) type RoundedPoint = [i32; 2];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Topic {
     // Each of these topics holds until the same seat's next entry on it.
     Setup(Box<ReelSetup>),
     /// The seat is that of the player whom the spectator came to watch.
     Own(bool),
+    /// The page opens on this seat's view.
+    Focus(bool),
     /// The latest tick of the game.
     Clock(u32),
     Role(Name),
@@ -52,13 +56,15 @@ pub(crate) enum Topic {
     Event(Event),
     Aside(String),
     Note(Box<Note>),
+    /// The words of the seat's speech at this tick that were false. Only a finished game has them.
+    FalseClaims(Vec<String>),
     /// What each module used in the second that begins at this tick.
     Fuel(BTreeMap<ModuleId, u64>),
     /// Whether the reel ends before the game did.
     Cut(bool),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReelSetup {
     pub map: Plan,
     pub ranges: Ranges,
@@ -67,14 +73,14 @@ pub(crate) struct ReelSetup {
     pub everything: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EmergencyView {
     pub at: RoundedPoint,
     pub room: Name,
     pub secs: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MeetingView {
     pub sub_phase: SubPhase,
     pub speaker: Option<Seat>,
@@ -82,7 +88,7 @@ pub(crate) struct MeetingView {
 }
 
 /// A line of the inspector.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Note {
     pub kind: NoteKind,
     pub module: Option<String>,
@@ -90,7 +96,7 @@ pub(crate) struct Note {
     pub detail: Value,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum NoteKind {
     Control,

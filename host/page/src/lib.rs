@@ -9,6 +9,7 @@ mod entry;
 mod inspector;
 mod recorded;
 mod reel;
+mod story;
 
 use std::io::{self, BufWriter};
 
@@ -21,6 +22,7 @@ use serde::Serialize;
 pub use entry::Entry;
 pub use recorded::{inspection_of, reel_of};
 pub use reel::Reel;
+pub use story::{false_claims, story_of};
 
 /// The page without a reel. It fetches one from the server that it came from.
 pub const LIVE_PAGE: &str = include_str!("../../../page/built/page.html");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use ccl_arena::Overview;
-use ccl_game::Seat;
+use ccl_game::{Action, Seat};
 use ccl_recording::{Ending, Entry as Recorded, Reader, RecordedEpoch};
 use ccl_runtime::Input;
 use serde::Deserialize;
@@ -20,6 +20,7 @@ const MAX_ENTRIES: usize = 2_000_000;
 /// no seat began.
 pub fn reel_of(reader: Reader<impl Read>) -> Vec<Entry> {
     let (mut entries, inspection) = read(reader);
+    entries.extend(crate::false_claims(&entries));
     entries.extend(inspection);
     entries
 }
@@ -55,14 +56,23 @@ fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
         }
     }
     let cut = Entry(0, WORLD, Topic::Cut(reader.ending() != Some(&Ending::Complete)));
-    let game = reel.map_or_else(Vec::new, |reel| reel.into_entries().into_iter().chain([cut]).collect());
+    let focus = reader.header.focus.map(|seat| Entry(0, seat, Topic::Focus(true)));
+    let game = reel
+        .map_or_else(Vec::new, |reel| reel.into_entries().into_iter().chain(focus).chain([cut]).collect());
     (game, inspectors.into_values().flat_map(Inspector::finish).collect())
 }
 
-fn show(reel: &mut Reel, seat: Seat, epoch: &RecordedEpoch, story_has_asides: bool) {
+fn show(reel: &mut Reel, seat: Seat, epoch: &RecordedEpoch, has_story: bool) {
     if let Input::Frame(frame) = &epoch.input {
         reel.seat(&frame.state, &frame.events);
     }
-    let actions = epoch.decided.actions.iter().filter(|_| !story_has_asides);
-    actions.filter_map(|action| action.request.thinking.as_deref()).for_each(|text| reel.aside(seat, text));
+    let actions = epoch.decided.actions.iter().filter(|_| !has_story);
+    for request in actions.map(|action| &action.request) {
+        if let Some(text) = &request.thinking {
+            reel.aside(seat, text);
+        }
+        if let Action::Vote { seat: target } = request.action {
+            reel.own_vote(seat, target);
+        }
+    }
 }

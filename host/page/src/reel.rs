@@ -120,6 +120,13 @@ impl Reel {
         self.entries.push(Entry(self.tick, seat, Topic::Aside(text.to_owned())));
     }
 
+    /// Adds a seat's own ballot. The server tells a player only that a vote was cast.
+    pub(crate) fn own_vote(&mut self, seat: Seat, target: Option<Seat>) {
+        let vote =
+            Event::new(EventType::Vote, self.tick).with("voter_seat", seat).with("target_seat", target);
+        self.event(seat, &vote, false);
+    }
+
     /// Records the part of the state that every player knows.
     fn shared_state(&mut self, emergency: Option<&Emergency>, meeting: Option<&Meeting>) {
         let whole_secs = |secs: f64| secs.ceil() as u32;

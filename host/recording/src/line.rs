@@ -30,6 +30,9 @@ pub struct Header {
     pub seed: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<Value>,
+    /// The seat that a headless game was played for, such as the compared one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub focus: Option<Seat>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -132,7 +135,7 @@ impl Header {
 
     fn new() -> Self {
         let (format, ccl) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
-        Self { format, version: VERSION, ccl, game_id: None, seed: None, rules: None }
+        Self { format, version: VERSION, ccl, game_id: None, seed: None, rules: None, focus: None }
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Options {
     /// For one player's own arena: a game waits while its player is not connected, and an account
     /// that is short of beans is given the stake.
     pub embedded: bool,
+    /// The clock stops while a meeting waits for a player, and a game whose players are dead runs ahead.
+    pub patient: bool,
     /// The lobby works, but no match is made and no game ticks.
     pub paused: bool,
     /// Whether ccl's extensions are served beside the published protocol.
@@ -62,6 +64,7 @@ impl Options {
             rules: Arc::default(),
             random_map: false,
             embedded: false,
+            patient: false,
             paused: false,
             extensions: true,
             request_timeout: Duration::from_secs(10),

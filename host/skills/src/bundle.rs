@@ -6,13 +6,15 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub const BUILT_IN_NAME: &str = "clawclaw";
+pub const PLAY_SKILL_NAME: &str = "clawclaw";
+pub const AUTHOR_SKILL_NAME: &str = "clawclaw-author";
 /// The file that an agent reads first.
 pub const ENTRY_FILE: &str = "SKILL.md";
 pub(super) const MAX_FILES: usize = 256;
 pub(super) const MAX_BUNDLE_BYTES: u64 = 16 << 20;
 
 static PLAY_SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skill");
+static AUTHOR_SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skill-author");
 
 /// A bundle's files, sorted by their paths' bytes, which is the order that the hash uses.
 pub(super) type Files = BTreeMap<InnerPath, Cow<'static, [u8]>>;
@@ -27,22 +29,24 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// The play skill.
-    pub fn built_in() -> Self {
-        let everything = PLAY_SKILL.files().chain(PLAY_SKILL.dirs().flat_map(Dir::files));
+    pub fn play_skill() -> Self {
+        Self::built_in(PLAY_SKILL_NAME, &PLAY_SKILL)
+    }
+
+    pub fn author_skill() -> Self {
+        Self::built_in(AUTHOR_SKILL_NAME, &AUTHOR_SKILL)
+    }
+
+    fn built_in(name: &str, folder: &'static Dir) -> Self {
+        let everything = folder.files().chain(folder.dirs().flat_map(Dir::files));
         let files: Files = everything
             .filter(|file| file.path().extension().is_some_and(|extension| extension == "md"))
             .map(|file| {
                 let path = file.path().to_string_lossy().replace('\\', "/");
-                (InnerPath::new(&path).expect("the play skill is tested"), file.contents().into())
+                (InnerPath::new(&path).expect("the built-in skills are tested"), file.contents().into())
             })
             .collect();
-        Self {
-            name: BUILT_IN_NAME.into(),
-            version: env!("CARGO_PKG_VERSION").into(),
-            hash: hash(&files),
-            files,
-        }
+        Self { name: name.into(), version: env!("CARGO_PKG_VERSION").into(), hash: hash(&files), files }
     }
 
     pub fn file(&self, path: &str) -> Option<&[u8]> {

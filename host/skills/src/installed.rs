@@ -73,10 +73,15 @@ impl<'a> InstalledSkills<'a> {
         Ok(disk::read_json::<Records>(&self.folder.join("skills.json"))?.skills)
     }
 
-    /// Installs or repairs a bundle in each of the hosts' skills folders.
+    /// Installs or repairs the origin's bundles in each of the hosts' skills folders.
     pub fn install(&self, origin: &Origin, hosts: &[PathBuf], download: &Download) -> Result<Vec<Report>> {
-        let mut lazy = LazyBundle::of(origin, download)?;
-        hosts.iter().map(|host| self.place(&host.join(&lazy.record.bundle_name), &mut lazy)).collect()
+        let mut reports = Vec::new();
+        for mut lazy in LazyBundle::all_of(origin, download)? {
+            for host in hosts {
+                reports.push(self.place(&host.join(&lazy.record.bundle_name), &mut lazy)?);
+            }
+        }
+        Ok(reports)
     }
 
     /// Installs a skill again if its bundle has changed. Until then an edited copy stays, and one that
@@ -85,10 +90,10 @@ impl<'a> InstalledSkills<'a> {
         if !record.path.is_dir() {
             return Ok(None);
         }
-        let mut lazy = LazyBundle::of(&record.origin, download)?;
-        if lazy.record.bundle_name != record.bundle_name {
+        let mut bundles = LazyBundle::all_of(&record.origin, download)?.into_iter();
+        let Some(mut lazy) = bundles.find(|lazy| lazy.record.bundle_name == record.bundle_name) else {
             return Err(BUNDLE_INVALID.because("its URL now has a bundle of another name"));
-        }
+        };
         let is_stale = lazy.record.installed_bundle_hash != record.installed_bundle_hash;
         is_stale.then(|| self.place(&record.path, &mut lazy)).transpose()
     }
@@ -168,7 +173,7 @@ impl<'a> InstalledSkills<'a> {
 }
 
 impl<'a> LazyBundle<'a> {
-    fn of(origin: &Origin, download: &'a Download) -> Result<Self> {
+    fn all_of(origin: &Origin, download: &'a Download) -> Result<Vec<Self>> {
         let record = |name: &str, version: &str, hash: &str| Record {
             bundle_name: name.to_owned(),
             path: PathBuf::new(),
@@ -178,16 +183,18 @@ impl<'a> LazyBundle<'a> {
         };
         Ok(match origin {
             Origin::BuiltIn => {
-                let bundle = Bundle::built_in();
-                let record = record(&bundle.name, &bundle.version, &bundle.hash);
-                Self { record, get: Box::new(move || Ok(bundle.clone())) }
+                let lazy = |bundle: Bundle| Self {
+                    record: record(&bundle.name, &bundle.version, &bundle.hash),
+                    get: Box::new(move || Ok(bundle.clone())),
+                };
+                vec![lazy(Bundle::play_skill()), lazy(Bundle::author_skill())]
             }
             Origin::Url(url) => {
                 let remote = RemoteBundle::fetch(url, download)?;
                 let mut downloaded = None;
                 let record = record(&remote.name, &remote.version, &remote.hash);
                 let get = move || downloaded.get_or_insert_with(|| remote.download(download)).clone();
-                Self { record, get: Box::new(get) }
+                vec![Self { record, get: Box::new(get) }]
             }
         })
     }

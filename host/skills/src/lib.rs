@@ -10,7 +10,7 @@ mod remote;
 #[cfg(test)]
 mod tests;
 
-pub use bundle::{BUILT_IN_NAME, Bundle, ENTRY_FILE};
+pub use bundle::{AUTHOR_SKILL_NAME, Bundle, ENTRY_FILE, PLAY_SKILL_NAME};
 pub use hosts::host_folders;
 pub use installed::{InstallStatus, InstalledSkills, Origin, Record, Report};
 pub use remote::{Download, RemoteBundle};

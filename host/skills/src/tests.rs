@@ -32,11 +32,11 @@ impl Host {
     #[track_caller]
     fn assert_whole(&self) {
         let installed = fs::read(self.path("skills/clawclaw/SKILL.md")).unwrap();
-        assert_eq!(Some(&installed[..]), Bundle::built_in().file(ENTRY_FILE));
+        assert_eq!(Some(&installed[..]), Bundle::play_skill().file(ENTRY_FILE));
         let mut names: Vec<_> =
             fs::read_dir(self.path("skills")).unwrap().map(|it| it.unwrap().file_name()).collect();
         names.sort();
-        assert_eq!(names, [".ccl-lock", "clawclaw"]);
+        assert_eq!(names, [".ccl-lock", "clawclaw", "clawclaw-author"]);
     }
 }
 

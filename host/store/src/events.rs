@@ -92,6 +92,14 @@ impl Store {
         self.row(&sql, [kind.as_str()], read_event)
     }
 
+    /// A game's last event of a type.
+    pub fn last_of(&self, game: GameId, kind: &EventType) -> Result<Option<StoredEvent>> {
+        let sql = format!(
+            "{SELECT_EVENTS} INDEXED BY events_by_game WHERE game = ? AND type = ? ORDER BY seq DESC LIMIT 1"
+        );
+        self.row(&sql, params![game, kind.as_str()], read_event)
+    }
+
     /// All of one game's events in order, internal ones included.
     pub fn events_of(&self, game: GameId) -> Result<Vec<StoredEvent>> {
         self.rows(&format!("{SELECT_EVENTS} WHERE game = ? ORDER BY seq"), [game], read_event)

@@ -13,6 +13,7 @@ mod history;
 mod inbox;
 mod json;
 mod open;
+mod results;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -24,6 +25,7 @@ pub use events::{Class, NewEvent, Source, StoredEvent};
 pub use games::{Game, Pruned};
 pub use inbox::Inbox;
 pub use open::Store;
+pub use results::ResultStore;
 
 /// An event's number, from 1. It rises across all games, and is never used twice.
 pub type Seq = i64;

@@ -19,6 +19,9 @@ pub enum Extension {
     Competition,
     Forfeit,
     Spectate,
+    Story,
+    /// Only one player's own arena has it.
+    FastForward,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -208,6 +211,8 @@ impl Extension {
             Self::Competition => "competition",
             Self::Forfeit => "forfeit",
             Self::Spectate => "spectate",
+            Self::Story => "story",
+            Self::FastForward => "fast_forward",
         }
     }
 }

@@ -14,13 +14,29 @@ export function isTold({ type }: Happening, view: Seat): boolean {
   return !UNTOLD.includes(type) && (type !== 'task_completed' && type !== 'you_died' || view !== WORLD);
 }
 
-export function speech(it: Happening, { actors }: Scene): HTMLElement | undefined {
+export function speech(it: Happening, { actors, reel }: Scene): HTMLElement | undefined {
   if (!SPOKEN.includes(it.type)) return undefined;
   const seat = it.speaker_seat ?? it.seat ?? 0;
   const speaker = actors[seat - 1] ?? { seat, name: '' };
   const byline = make('small', {}, make('bdi', {}, speaker.name), it.type === 'aside' && ` · ${say('aside')}`);
-  const bubble = make('div', 'bubble', byline, make('p', { dir: 'auto' }, it.text));
+  const falseClaims = it.type === 'meeting_speech' ? reel.track('false_claims', seat).between(it.tick - 1, it.tick).flat() : [];
+  if (falseClaims.length) byline.append(' · ', make('b', 'false-claim', say('falseClaim')));
+  const bubble = make('div', 'bubble', byline, make('p', { dir: 'auto' }, ...marked(it.text ?? '', falseClaims)));
   return make('div', `speech ${it.type}`, portrait(speaker), bubble);
+}
+
+/** The text, with a mark around each of the parts. Parts may overlap. */
+function marked(text: string, parts: string[]): Child[] {
+  const spans = parts.map((part) => ({ start: text.indexOf(part), length: part.length })).filter((it) => it.start >= 0);
+  const children: Child[] = [];
+  let done = 0;
+  for (const { start, length } of spans.sort((a, b) => a.start - b.start)) {
+    const [from, to] = [Math.max(start, done), start + length];
+    if (to <= from) continue;
+    children.push(text.slice(done, from), make('mark', 'false-claim', text.slice(from, to)));
+    done = to;
+  }
+  return [...children, text.slice(done)];
 }
 
 export function sentence(it: Happening): Child[] {

@@ -35,7 +35,7 @@ pub fn run() {
     growth("events of a game", [10, 100].map(|it| (lengthened(it), export.into())));
     growth(
         "headless games (10, 100)",
-        ["10", "100"].map(|it| (home!(), vec!["arena", "run", "--games", it])),
+        ["10", "100"].map(|it| (home!(), vec!["arena", "run", "--fresh", "--games", it])),
     );
 }
 

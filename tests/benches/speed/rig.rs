@@ -59,7 +59,7 @@ pub fn table(rules: &str, modules: Vec<Arc<dyn Module>>) -> Table {
         ..SeatModules::default()
     };
     let rules = Arc::new(Rules::parse(rules).unwrap());
-    Table { seats: vec![seat; rules.seats()], rules, deal: Deal::default(), options: options() }
+    Table { focus: None, seats: vec![seat; rules.seats()], rules, deal: Deal::default(), options: options() }
 }
 
 pub fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {

@@ -87,7 +87,7 @@ pub fn bundle(_: &Rig, input: &[u8]) -> bool {
 }
 
 pub fn bundles(_: &Rig) -> Vec<Vec<u8>> {
-    vec![Bundle::built_in().manifest("files/").to_string().into()]
+    vec![Bundle::play_skill().manifest("files/").to_string().into()]
 }
 
 /// The input is the recording's lines, since hardly any change to packed bytes unpacks.

@@ -91,12 +91,18 @@ pub fn embedded_database(folder: &Path) -> PathBuf {
 }
 
 /// For an Owner: the account's own arena, on the port that it had last time where that is free.
-pub async fn start_embedded(context: &Context, account: &Account, bots: Arc<dyn Bots>) -> Result<Server> {
+pub async fn start_embedded(
+    context: &Context,
+    account: &Account,
+    bots: Arc<dyn Bots>,
+    patient: bool,
+) -> Result<Server> {
     let port_file = account.folder().join("arena.port");
     let port = files::read_text_if_there(&port_file)?.and_then(|port| port.parse().ok()).unwrap_or(0);
     let options = Options {
         listen: Listen::Prefer((Ipv4Addr::LOCALHOST, port).into()),
         lock_wait: ARENA_WAIT,
+        patient,
         speed: context.config()?.arena.speed,
         rules: rules::of_embedded_arena(context)?,
         ..embedded(account.folder())

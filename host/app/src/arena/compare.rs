@@ -1,25 +1,23 @@
-//! Finding out whether B wins more often than A, on paired games.
+//! Finding out whether B wins more often than A, and by how much, on paired games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use ccl_error::Result;
 use ccl_game::Role;
-use ccl_lab::{
-    Comparison, Pairing, PlayedGame, Record, Score, SeatFault, SeatModules, Tally, Verdict, play_many,
-};
-use ccl_sandbox::THREAD_STACK_BYTES;
+use ccl_game::event::Fields;
+use ccl_lab::{Comparison, Pairing, Record, Score, SeatFault, SeatModules, Tally, Verdict};
 use serde::Serialize;
 
+use super::games::Games;
 use super::record_folder::RecordFolder;
-use super::{Progress, TableOptions, seeds, threads};
+use super::{Completion, PlayOptions, Progress, TableOptions, seeds};
 use crate::modules::Inputs;
 use crate::modules::lineup::Lineup;
 use crate::text::counted;
 use crate::workspace::Context;
 
-/// More would keep the threads busier, and waste more games after the verdict.
-const PAIRS_PER_THREAD_IN_A_ROUND: usize = 8;
 const SIDES: [&str; 2] = ["a", "b"];
 
 pub struct Compare {
@@ -27,14 +25,24 @@ pub struct Compare {
     pub sides: [Side; 2],
     /// Two for each seed.
     pub max_games: u64,
-    pub first_seed: u64,
     pub confidence: f64,
-    /// In place of the one that each seed deals.
-    pub role: Option<Role>,
-    pub jobs: Option<u64>,
-    pub table: TableOptions,
+    /// Goes on past a verdict, until the interval is no wider than this, from 0 to 2.
+    pub precision: Option<f64>,
+    pub pairs: PairOptions,
     /// The folder for each game's recording.
     pub record: Option<PathBuf>,
+}
+
+/// How the two games of a seed are set up. Comparing, explaining and tuning share them.
+#[derive(Default)]
+pub struct PairOptions {
+    pub first_seed: u64,
+    /// In place of the one that each seed deals.
+    pub role: Option<Role>,
+    /// The side has every seat of its faction.
+    pub team: bool,
+    pub table: TableOptions,
+    pub play: PlayOptions,
 }
 
 pub struct Side {
@@ -56,7 +64,11 @@ pub struct CompareResult {
     /// As they were typed.
     pub opponents: Vec<String>,
     pub random_map: bool,
-    pub warnings: Vec<String>,
+    pub team: bool,
+    /// None unless a precision was asked for.
+    pub precision_reached: Option<bool>,
+    #[serde(flatten)]
+    pub completion: Completion,
 }
 
 /// By how much B leads A.
@@ -77,55 +89,69 @@ pub struct NamedRecord {
     pub record: Record,
     /// As it was typed.
     pub name: String,
+    /// Those of its inputs that the other side has with another value.
+    pub differing_inputs: Fields,
     pub fault_details: Vec<SeatFault>,
 }
 
 pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) -> Result<CompareResult> {
-    let seeds = seeds(request.first_seed, request.max_games / 2)?;
+    let seeds = seeds(request.pairs.first_seed, request.max_games / 2)?;
     let lineup = Lineup::of_workspace(context)?;
     let [a, b] = &request.sides;
-    let sides = [assemble(&lineup, "a", a)?, assemble(&lineup, "b", b)?];
-    let pairing = Pairing { series: request.table.series(&lineup, Vec::new())?, sides, role: request.role };
+    let pairing = request.pairs.pairing(&lineup, [assemble(&lineup, "a", a)?, assemble(&lineup, "b", b)?])?;
     let folder = request.record.as_deref().map(RecordFolder::new);
+    let games = Games::begin(context, &lineup, request.pairs.play, progress, request.max_games)?;
 
-    let play_pair = |seed| -> Result<([PlayedGame; 2], [Vec<u8>; 2])> {
-        let [a, b] = pairing.tables(seed).map(|table| match request.record {
-            Some(_) => lineup.record(&table, seed, || ()),
-            None => Ok((table.play(seed, || ())?.0, (), Vec::new())),
+    let name = |seed, side: usize| format!("seed-{seed}-{}", SIDES[side]);
+    let play_pair = |seed| {
+        let tables = pairing.tables(seed)?;
+        let [a, b] = [0, 1].map(|side| {
+            let file = folder.as_ref().map(|folder| folder.file(&name(seed, side)));
+            games.play(&tables[side], seed, file.as_deref())
         });
-        let ((a, (), recording_a), (b, (), recording_b)) = (a?, b?);
-        progress.advance(2);
-        Ok(([a, b], [recording_a, recording_b]))
+        Ok([a?, b?])
     };
-    let mut warnings = lineup.warnings();
-    warnings.iter().for_each(|warning| progress.warn(warning));
-    progress.begin(request.max_games);
     let mut comparison = Comparison::default();
-    let jobs = threads(request.jobs, request.max_games / 2);
-    let round = jobs * PAIRS_PER_THREAD_IN_A_ROUND;
-    'rounds: for first in seeds.clone().step_by(round) {
-        let (mut pairs, end) = (Vec::new(), first.saturating_add(round as u64).min(seeds.end));
-        play_many(first..end, jobs, THREAD_STACK_BYTES, play_pair, |pair| pairs.push(pair))?;
-        // Judged pair by pair, so that neither the stop nor the recordings depend on the number of jobs.
-        for (pair, recordings) in pairs {
-            if let Some(folder) = &folder {
-                for (side, recording) in SIDES.into_iter().zip(recordings) {
-                    folder.write(&format!("seed-{}-{side}", pair[0].seed), &recording)?;
-                }
-            }
-            comparison.add(&pair);
-            if comparison.overall.score.verdict(request.confidence) != Verdict::Undecided {
-                break 'rounds;
+    // Judged pair by pair, so that neither the stop nor the recordings depend on the number of jobs.
+    games.each(seeds, play_pair, |pair| {
+        for (side, (game, recording)) in pair.iter().enumerate() {
+            if let Some((folder, recording)) = folder.as_ref().zip(recording.as_ref()) {
+                folder.write(&name(game.played.seed, side), recording)?;
             }
         }
+        comparison.add(&pairing, pair.each_ref().map(|(game, _)| &game.played));
+        Ok(if request.is_settled(comparison.overall.score) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
+    let warnings = [fault_warning(&comparison), folder.and_then(RecordFolder::into_warning)];
+    warnings.into_iter().flatten().for_each(|warning| games.warn(warning));
+    Ok(CompareResult::new(request, &pairing, comparison, games.end()))
+}
+
+impl Compare {
+    fn is_settled(&self, score: Score) -> bool {
+        match self.precision {
+            Some(precision) => {
+                let [low, high] = score.interval(self.confidence);
+                high - low <= precision
+            }
+            None => score.verdict(self.confidence) != Verdict::Undecided,
+        }
     }
-    for warning in
-        [fault_warning(&comparison), folder.and_then(RecordFolder::into_warning)].into_iter().flatten()
-    {
-        progress.warn(&warning);
-        warnings.push(warning);
+}
+
+impl PairOptions {
+    pub(super) fn pairing(&self, lineup: &Lineup, sides: [SeatModules; 2]) -> Result<Pairing> {
+        Ok(Pairing {
+            series: self.table.series(lineup, Vec::new())?,
+            sides,
+            role: self.role,
+            team: self.team,
+        })
     }
-    Ok(CompareResult::new(request, comparison, warnings))
 }
 
 fn assemble(lineup: &Lineup, letter: &str, side: &Side) -> Result<SeatModules> {
@@ -140,29 +166,56 @@ fn fault_warning(comparison: &Comparison) -> Option<String> {
     (comparison.opponent_faults > 0).then_some(warning)
 }
 
+/// For each side, the inputs that either side chose and that differ, with the default where it chose none.
+fn differing_inputs(sides: &[SeatModules; 2]) -> [Fields; 2] {
+    let chosen = sides.iter().flat_map(|side| &side.chosen_inputs);
+    let keys = BTreeSet::from_iter(chosen.flat_map(|(id, inputs)| inputs.keys().map(move |key| (id, key))));
+    let mut differing = [Fields::new(), Fields::new()];
+    for (id, key) in keys {
+        let values = sides.each_ref().map(|side| {
+            let manifest =
+                side.modules.iter().map(|(loaded, _)| loaded.module.manifest()).find(|it| it.id == *id)?;
+            let default = manifest
+                .inputs
+                .properties()
+                .find(|(name, _)| *name == key)
+                .and_then(|it| it.1.get("default"));
+            side.chosen_inputs.get(id).and_then(|inputs| inputs.get(key)).or(default).cloned()
+        });
+        if values[0] != values[1] {
+            for (inputs, value) in differing.iter_mut().zip(values) {
+                inputs.extend(value.map(|value| (key.clone(), value)));
+            }
+        }
+    }
+    differing
+}
+
 impl CompareResult {
-    fn new(request: &Compare, comparison: Comparison, warnings: Vec<String>) -> Self {
+    fn new(request: &Compare, pairing: &Pairing, comparison: Comparison, completion: Completion) -> Self {
         let Comparison { overall, roles, identical_pairs, fault_details: [faults_a, faults_b], .. } =
             comparison;
         let (Tally { score, sides: [a, b] }, confidence) = (overall, request.confidence);
-        let named = |record, side: &Side, fault_details| NamedRecord {
-            record,
-            name: side.modules.clone(),
-            fault_details,
-        };
-        let sides = [named(a, &request.sides[0], faults_a), named(b, &request.sides[1], faults_b)];
+        let [inputs_a, inputs_b] = differing_inputs(&pairing.sides);
+        let [name_a, name_b] = request.sides.each_ref().map(|side| side.modules.clone());
+        let sides = [
+            NamedRecord { record: a, name: name_a, differing_inputs: inputs_a, fault_details: faults_a },
+            NamedRecord { record: b, name: name_b, differing_inputs: inputs_b, fault_details: faults_b },
+        ];
         let roles =
             roles.into_iter().map(|(role, tally)| (role, Lead::new(tally.score, tally.sides, confidence)));
         Self {
             overall: Lead::new(score, sides, confidence),
             verdict: score.verdict(confidence),
             confidence,
-            seed: request.first_seed,
+            seed: request.pairs.first_seed,
             identical_pairs,
             roles: roles.collect(),
-            opponents: request.table.opponents.clone(),
-            random_map: request.table.random_map,
-            warnings,
+            opponents: request.pairs.table.opponents.clone(),
+            random_map: request.pairs.table.random_map,
+            team: request.pairs.team,
+            precision_reached: request.precision.map(|_| request.is_settled(score)),
+            completion,
         }
     }
 }

@@ -2,18 +2,22 @@
 
 pub mod compare;
 pub mod demo;
+pub mod explain;
+mod games;
+pub mod league;
 mod record_folder;
 pub mod report;
 pub mod run;
 pub mod serve;
 mod story;
 mod table;
+pub mod tune;
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use ccl_error::{Error, Result};
 
+pub use self::games::{Completion, PlayOptions};
 pub use self::table::TableOptions;
 
 /// Hears how a long run of games is going, on any thread.
@@ -23,16 +27,12 @@ pub trait Progress: Sync {
     fn advance(&self, games: u64);
     /// Comes as early as it can, so that a run with a mistake can be stopped. The result has it too.
     fn warn(&self, warning: &str);
+    /// Once it is true, no further game begins, and the result so far is given.
+    fn is_interrupted(&self) -> bool;
 }
 
 pub(crate) fn seeds(first: u64, games: u64) -> Result<Range<u64>> {
     let end =
         first.checked_add(games).ok_or_else(|| Error::usage("`--seed` is too large to count up from"))?;
     Ok(first..end)
-}
-
-/// As many as were asked for, else one for each core, and no more than there is work for.
-fn threads(jobs: Option<u64>, max_useful: u64) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    jobs.unwrap_or(cores as u64).min(max_useful) as usize
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ccl_error::{Code, Error, Result};
-use ccl_lab::{Report, ShardFile};
+use ccl_lab::{Report, ShardFile, Standings};
 
 use crate::text::plain;
 use crate::workspace::files;
@@ -12,7 +12,8 @@ use crate::workspace::files;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Takes files of one shard or many, and folders of such files. It also gives the number of shards.
-pub fn merge(paths: &[PathBuf]) -> Result<(Report, usize)> {
+/// With `page`, it draws a league's standings there.
+pub fn merge(paths: &[PathBuf], page: Option<&Path>) -> Result<(Report, usize)> {
     let mut shards = Vec::new();
     for given in paths {
         for path in if given.is_dir() { json_files(given)? } else { vec![given.clone()] } {
@@ -24,6 +25,15 @@ pub fn merge(paths: &[PathBuf]) -> Result<(Report, usize)> {
     }
     let count = shards.len();
     let report = Report::merge(shards).map_err(|error| on_one_line(error.into()))?;
+    match (page, &report.standings) {
+        (Some(page), Standings::League(standings)) => {
+            super::league::write_page(page, standings, report.games.len(), &[])?
+        }
+        (Some(_), Standings::Run(_)) => {
+            return Err(Error::usage("`--html` draws a league, and these shards are of a run"));
+        }
+        (None, _) => {}
+    }
     Ok((report, count))
 }
 

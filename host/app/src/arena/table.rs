@@ -33,6 +33,7 @@ impl TableOptions {
             fixed_seats: fixed_seats.len(),
             base: lineup.table(rules, fixed_seats)?,
             random_map: self.random_map,
+            league_seed: None,
         })
     }
 }

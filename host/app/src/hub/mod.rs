@@ -5,6 +5,7 @@ pub mod install;
 pub mod loadout;
 pub mod publish;
 pub mod shown;
+pub(crate) mod visit;
 
 use std::time::Duration;
 

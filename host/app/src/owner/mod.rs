@@ -2,13 +2,14 @@
 
 pub mod adapter;
 pub mod agent;
+pub mod detach;
 mod loader;
 
 use std::sync::Arc;
 
 use ccl_agent_hosts::outputs;
 use ccl_client::Lobby;
-use ccl_error::Result;
+use ccl_error::{Error, Result};
 pub use ccl_owner::Intent;
 use ccl_owner::{Listener, Lock, Output, Owner, OwnerDeps};
 use ccl_sandbox::THREAD_STACK_BYTES;
@@ -27,6 +28,8 @@ const CHANNELS_VARIABLE: &str = "CLAWCLAW_ENABLE_CLAUDE_CHANNELS";
 pub struct OwnerOptions {
     /// Take over from an Owner that is still running.
     pub force: bool,
+    /// The embedded arena's clock stops on the player's turns, and runs ahead once the player is dead.
+    pub patient: bool,
     /// The agent's host, such as `claude` or `hermes`.
     pub agent_type: Option<String>,
     /// The name or alias of an agent for ccl to drive.
@@ -38,6 +41,10 @@ pub struct OwnerOptions {
 /// Returns when the Owner ends. Its lock is held until the process ends too, so the caller must then exit.
 pub fn run(context: &Context, mut intent: Intent, options: OwnerOptions) -> Result<()> {
     let account = account::in_use(context)?;
+    if options.patient && account.server != EMBEDDED {
+        let error = Error::usage("`--patient` needs the embedded arena, since other players do not wait");
+        return Err(error.hint("Leave it out, or add `--server embedded`."));
+    }
     let folder = account.folder();
     files::create_private_folder(folder)?;
     // Before the lock, so that a wrong name neither ends another Owner nor pays for a match.
@@ -53,7 +60,7 @@ pub fn run(context: &Context, mut intent: Intent, options: OwnerOptions) -> Resu
     let mut outputs = Vec::from_iter(options.monitor);
     outputs.extend(driver.map(|driver| Box::new(driver) as Box<dyn Output>));
     let runtime = lobby::runtime()?;
-    let result = runtime.block_on(play(context, &account, &lock, intent, outputs));
+    let result = runtime.block_on(play(context, &account, &lock, intent, options.patient, outputs));
     // A module may still be compiling.
     runtime.shutdown_background();
     tracing::info!(failure = result.as_ref().err().map(|error| &error.message), "the Owner ends");
@@ -67,12 +74,15 @@ async fn play(
     account: &Account,
     lock: &Lock,
     intent: Intent,
+    patient: bool,
     own_outputs: Vec<Box<dyn Output>>,
 ) -> Result<()> {
     let listener = Listener::bind(lock)?;
     let mut arena = None;
     if account.server == EMBEDDED {
-        arena = Some(lobby::start_embedded(context, account, Arc::new(StarterBots::load(context)?)).await?);
+        arena = Some(
+            lobby::start_embedded(context, account, Arc::new(StarterBots::load(context)?), patient).await?,
+        );
     }
     let url = arena.as_ref().map_or_else(|| account.server.clone(), Server::url);
     let mut outputs =

@@ -75,9 +75,11 @@ pub fn prune(context: &Context, keep: usize) -> Result<PruneResult> {
     let before = store.games()?;
     let pruned = store.prune(keep)?;
     for game in &before[..pruned.games.min(before.len())] {
-        let recording = ccl_owner::recording_file(&account.recordings(), game.id);
-        if recording.exists() {
-            fs::remove_file(&recording).at(&recording)?;
+        let folder = account.recordings();
+        for file in [ccl_owner::recording_file(&folder, game.id), ccl_owner::story::file(&folder, game.id)] {
+            if file.exists() {
+                fs::remove_file(&file).at(&file)?;
+            }
         }
         let transcripts = ccl_agent_driver::transcripts_of(account.folder(), game.id);
         if transcripts.exists() {

@@ -1,6 +1,6 @@
 //! Leaving a game, and running a room.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
 
 use ccl_client::Lobby;
@@ -26,6 +26,12 @@ pub struct Left {
 #[derive(Debug, Serialize)]
 pub struct ChangedRoom {
     pub room: Room,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "status", rename = "fast_forwarding")]
+pub struct FastForwarding {
+    hint: &'static str,
 }
 
 /// Leaves the queue, room or game, and ends the Owner.
@@ -54,24 +60,33 @@ pub fn quit(context: &Context) -> Result<Left> {
 /// Leaving a game takes an Owner, which closes it in the store, and under which the embedded arena
 /// settles it. An Owner holds its lock until its process ends, so it gets a process of its own.
 fn leave_game(context: &Context, account: &Account) -> Result<()> {
+    let program = context.pinned(Some(account))?.program()?;
+    let mut command = Command::new(&program.path);
+    let output = command.arg("_leave").envs(program.env).stdin(Stdio::null()).output().at(&program.path)?;
+    owner_result(&output)
+}
+
+/// How an Owner that ran as a child has ended.
+pub(crate) fn owner_result(output: &Output) -> Result<()> {
     #[derive(Deserialize)]
     struct Failed {
         error: Error,
     }
-    let program = context.pinned(Some(account))?.program()?;
-    let mut command = Command::new(&program.path);
-    let output = command.arg("_leave").envs(program.env).stdin(Stdio::null()).output().at(&program.path)?;
     if output.status.success() {
         return Ok(());
     }
     let lost = || {
-        Error::new(
-            Code::OwnerLost,
-            format!("the Owner ended: {}", output.status),
-            "Run `ccl game quit` again.",
-        )
+        Error::new(Code::OwnerLost, format!("the Owner ended: {}", output.status), "Run the command again.")
     };
     Err(serde_json::from_slice(&output.stdout).map_or_else(|_| lost(), |Failed { error }| error))
+}
+
+/// Has the embedded arena play the rest of the game at once, for a player who is dead.
+pub fn fast_forward(context: &Context) -> Result<FastForwarding> {
+    // The embedded arena plays only under an Owner.
+    context.owner()?;
+    lobby::visit(&account::in_use(context)?, async |lobby| Ok(lobby.fast_forward().await?))?;
+    Ok(FastForwarding { hint: "Run `ccl next`, or wait for `game_over`." })
 }
 
 /// Begins the next round of the account's room.

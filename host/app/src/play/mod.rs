@@ -7,8 +7,12 @@ pub mod events;
 pub mod game;
 pub mod load;
 pub mod look;
+pub mod next;
+pub mod review;
+mod stored;
 pub mod values;
 mod voice;
+pub mod waiting;
 pub mod watch;
 
 use ccl_error::{Code, Error, Result};

@@ -8,6 +8,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 const MAX_SECS: f64 = 86_400.0;
+/// A ballot is only ever a seat or a skip. With any other word, such as "not", it is refused.
+const WORDS_FOR_SKIP: [&str; 4] = ["skip", "弃票", "弃权", "跳过"];
+const WORDS_BEFORE_A_SEAT: [&str; 5] = ["seat", "player", "座位", "玩家", "#"];
+const WORDS_AFTER_A_SEAT: [&str; 4] = ["玩家", "位", "号", "號"];
+const CHINESE_NUMBERS: [&str; 12] =
+    ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
@@ -55,10 +61,23 @@ impl FromStr for Ballot {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.trim() {
-            word if word.eq_ignore_ascii_case("skip") => Ok(Self(None)),
-            seat => seat.parse().map(|seat| Self(Some(seat))).map_err(|_| "give a seat's number, or `skip`"),
+        let text = String::from_iter(text.chars().map(half_width)).to_lowercase();
+        let mut text = text.trim();
+        if WORDS_FOR_SKIP.contains(&text) {
+            return Ok(Self(None));
         }
+        for word in WORDS_BEFORE_A_SEAT {
+            text = text.strip_prefix(word).unwrap_or(text).trim_start();
+        }
+        for word in WORDS_AFTER_A_SEAT {
+            text = text.strip_suffix(word).unwrap_or(text).trim_end();
+        }
+        let in_chinese = || (1..).zip(CHINESE_NUMBERS).find(|(_, word)| *word == text).map(|(seat, _)| seat);
+        text.parse()
+            .ok()
+            .or_else(in_chinese)
+            .map(|seat| Self(Some(seat)))
+            .ok_or("give a seat's number, or `skip`")
     }
 }
 
@@ -76,5 +95,26 @@ impl TryFrom<String> for RoleName {
     fn try_from(name: String) -> Result<Self, Self::Error> {
         let role = Role::ALL.into_iter().find(|role| name == role.id() || name == role.display_name());
         role.map(Self).ok_or_else(|| format!("the roles are {}", Role::ALL.map(Role::id).join(", ")))
+    }
+}
+
+/// A Chinese input method types ASCII's characters in a wide form.
+fn half_width(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ => character,
+    }
+}
+
+#[test]
+fn a_ballot_is_read_as_people_write_it_and_a_doubtful_one_is_refused() {
+    for text in ["3", " ３\u{3000}", "3号", "#3", "＃３", "Seat 3", "seat #3", "三号", "3 号玩家"] {
+        assert_eq!(text.parse(), Ok(Ballot(Some(3))), "{text}");
+    }
+    for text in ["skip", "SKIP", "ｓｋｉｐ", "弃票"] {
+        assert_eq!(text.parse(), Ok(Ballot(None)), "{text}");
+    }
+    for text in ["", "not 3", "3 or 5", "3.5", "-3", "不投3号", "3号5号", "don't skip"] {
+        assert!(text.parse::<Ballot>().is_err(), "{text}");
     }
 }

@@ -3,6 +3,7 @@
 mod limits;
 pub mod outline;
 pub mod rerun;
+pub mod review;
 pub mod timeline;
 
 use std::fs::File;
@@ -20,7 +21,7 @@ use crate::workspace::{Context, files};
 
 pub struct Replay {
     pub file: PathBuf,
-    /// Only this seat. A timeline with none is the first seat's.
+    /// Only this seat. A timeline with none is the compared seat's, or the first seat's.
     pub seat: Option<Seat>,
     pub task: ReplayTask,
     /// Where to write a page that shows the game.
@@ -61,9 +62,7 @@ pub fn replay(context: &Context, Replay { file, seat, task, page }: Replay) -> R
     let (mut rerun, mut timeline) = (None, None);
     match task {
         ReplayTask::Nothing => {}
-        ReplayTask::Timeline => {
-            timeline = Some(timeline::of(open(&file)?, outline.seats.keys().next().copied()))
-        }
+        ReplayTask::Timeline => timeline = Some(timeline::of(open(&file)?, outline.main_seat())),
         ReplayTask::Verify => rerun = Some(rerun::run(context, open(&file)?, &outline, None)?),
         ReplayTask::Substitute { module, in_place_of } => {
             let stand_in = StandIn::new(context, &module, in_place_of, &outline)?;

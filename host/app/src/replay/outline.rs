@@ -20,6 +20,9 @@ pub struct Outline {
     pub ccl_version: String,
     pub game_id: Option<String>,
     pub seed: Option<u64>,
+    /// The seat that a compared game was played for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus: Option<Seat>,
     #[serde(skip)]
     pub ending: Ending,
     /// It is cut short or damaged.
@@ -64,6 +67,7 @@ impl Outline {
             ccl_version: header.ccl,
             game_id: header.game_id,
             seed: header.seed,
+            focus: header.focus,
             ending: Ending::Complete,
             truncated: false,
             tick_ms,
@@ -145,6 +149,11 @@ impl Outline {
             [self.winner, self.reason] = ["winner", "reason"].map(|key| over.text(key).map(str::to_owned));
             self.ticks = self.ticks.max(over.tick);
         }
+    }
+
+    /// The seat that a timeline is of.
+    pub fn main_seat(&self) -> Option<Seat> {
+        self.focus.filter(|seat| self.seats.contains_key(seat)).or(self.seats.keys().next().copied())
     }
 
     /// A tick as people are told it.

@@ -6,7 +6,9 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 use ccl_error::{AtPath, Code, Error, Result};
-use ccl_skills::{InstallStatus, InstalledSkills, Origin, Record, Report, host_folders};
+use ccl_skills::{
+    AUTHOR_SKILL_NAME, InstallStatus, InstalledSkills, Origin, PLAY_SKILL_NAME, Record, Report, host_folders,
+};
 use ccl_wire::Status;
 use serde::Serialize;
 
@@ -48,9 +50,14 @@ pub fn install(context: &Context, origin: &Origin, folder: Option<&Path>) -> Res
 }
 
 /// Removes a skill from `folder`, or else from wherever ccl installed it.
-pub fn uninstall(context: &Context, name: &str, folder: Option<&Path>) -> Result<SkillChanges> {
-    let path = folder.map(|folder| absolute(&folder.join(name))).transpose()?;
-    let is_meant = |it: &Record| it.bundle_name == name && path.as_ref().is_none_or(|path| it.path == *path);
+/// With no name, it removes the two that come with ccl.
+pub fn uninstall(context: &Context, name: Option<&str>, folder: Option<&Path>) -> Result<SkillChanges> {
+    let names = name.map_or(vec![PLAY_SKILL_NAME, AUTHOR_SKILL_NAME], |name| vec![name]);
+    let folder = folder.map(absolute).transpose()?;
+    let is_meant = |it: &Record| {
+        let is_there = folder.as_ref().is_none_or(|folder| it.path == folder.join(&it.bundle_name));
+        is_there && names.contains(&it.bundle_name.as_str())
+    };
     let may_swap = || refuse_during_a_game(context);
     let skills = InstalledSkills::new(&context.workspace.state(), &may_swap);
     let removed =

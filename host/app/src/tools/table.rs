@@ -7,6 +7,7 @@
 use ccl_error::Result;
 use ccl_game::event::Fields;
 use ccl_manifest::Kind;
+use ccl_store::GameId;
 use ccl_wire::TrainingMode;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,7 +19,7 @@ use crate::modules::{Inputs, listing, switches};
 use crate::play::behavior::{self, CancelLayer, Fallback};
 use crate::play::events::{self, ReadEvents};
 use crate::play::values::{Ballot, RoleName};
-use crate::play::{act, game, load, look, watch};
+use crate::play::{act, game, load, look, review, watch};
 use crate::workspace::{Context, configure};
 
 #[derive(Deserialize, JsonSchema)]
@@ -106,6 +107,18 @@ struct Configure {
     /// Forget the inputs that were set before
     #[serde(default)]
     reset: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Review {
+    /// Which game, counting from 1 [default: the latest that is finished]
+    game: Option<GameId>,
+    /// Give every claim, and not only those that matter most
+    #[serde(default)]
+    full: bool,
+    /// Give your record by role, over all games
+    #[serde(default)]
+    all: bool,
 }
 
 pub fn turn() -> Vec<Offer> {
@@ -197,6 +210,16 @@ pub fn play() -> Vec<Offer> {
         Offer::new("competition status", "Show your rank, and the leaders", |context, NoArguments {}| {
             account::competition(context)
         }),
+        Offer::new(
+            "game fast-forward",
+            "Once you are dead, have the embedded arena play the rest of the game at once",
+            |context, NoArguments {}| game::fast_forward(context),
+        ),
+        Offer::new(
+            "review",
+            "After a game, learn the roles, the kills, the votes, who lied, and what you did wrong",
+            review,
+        ),
     ]
 }
 
@@ -206,7 +229,7 @@ pub fn setup() -> Vec<Offer> {
         Offer::new(
             "game watch",
             "Give the address of a page that shows your game",
-            |context, NoArguments {}| watch::watch(context, None),
+            |context, NoArguments {}| watch::watch(context, None, None),
         ),
         Offer::new("account register", "Make an account on the server, and use it", register),
         Offer::new("account rename", "Change the account's name", |context, Named { name }| {
@@ -325,6 +348,14 @@ fn read_events(context: &Context, request: ReadEvents) -> Result<Value> {
     let read = events::read(context, &request)?;
     let reply = read.reply().to_json();
     read.acknowledge().map(|()| reply)
+}
+
+fn review(context: &Context, Review { game, full, all }: Review) -> Result<Value> {
+    match (all, game, full) {
+        (false, ..) => Ok(json!(review::of_game(context, game, full)?)),
+        (true, None, false) => Ok(json!(review::record(context)?)),
+        _ => Err(misuse("`all` cannot be used with `game` or `full`")),
+    }
 }
 
 fn register(context: &Context, Register { check, name, invite_code }: Register) -> Result<Value> {

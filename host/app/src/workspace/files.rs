@@ -1,7 +1,7 @@
 //! Reading what people save, and writing so that a kill leaves the old file or the new.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ccl_error::{AtPath, Code, Error, Result};
@@ -12,17 +12,29 @@ use serde_json::Value;
 /// Far more than any config, rules, inputs or persona need.
 const MAX_TEXT_BYTES: u64 = 1 << 20;
 
+/// In place of a file's name.
+pub const STDIN: &str = "-";
+
 pub fn read_text(path: &Path) -> Result<String> {
     read_text_up_to(path, MAX_TEXT_BYTES)
 }
 
 pub fn read_text_up_to(path: &Path, max_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    // A pipe's size is known only once it has been read.
-    let size = File::open(path).and_then(|file| match file.metadata()?.len() {
-        size if size > max_bytes => Ok(size),
-        _ => file.take(max_bytes + 1).read_to_end(&mut bytes).map(|size| size as u64),
-    });
+    let mut read =
+        |source: &mut dyn Read| source.take(max_bytes + 1).read_to_end(&mut bytes).map(|size| size as u64);
+    let size = if path != Path::new(STDIN) {
+        // A pipe's size is known only once it has been read.
+        File::open(path).and_then(|mut file| match file.metadata()?.len() {
+            size if size > max_bytes => Ok(size),
+            _ => read(&mut file),
+        })
+    } else if io::stdin().is_terminal() {
+        // An agent would wait here until its turn had passed.
+        return Err(Error::usage("nothing is piped into stdin").hint("Pipe the text in, or name a file."));
+    } else {
+        read(&mut io::stdin())
+    };
     if size.at(path)? > max_bytes {
         let message = format!("{} is larger than {} MiB", path.display(), max_bytes >> 20);
         return Err(Error::new(

@@ -6,19 +6,26 @@ use ccl_app::Context;
 use ccl_app::play::act;
 use ccl_app::play::values::Ballot;
 use ccl_app::workspace::files;
-use ccl_error::Result;
+use ccl_error::{Error, Result};
 use clap::Args;
 
 use crate::output::Printed;
 
 #[derive(Args)]
+#[group(required = true, multiple = false)]
 pub struct Text {
-    /// What to say; it may begin with `-`
-    #[arg(allow_hyphen_values = true, required_unless_present = "text_file")]
+    /// What to say; `-` reads it from stdin
+    #[arg(allow_hyphen_values = true)]
     text: Option<String>,
-    /// A file that holds the text, for shells that mangle quotes or Chinese
-    #[arg(long, value_name = "FILE", conflicts_with = "text")]
+    /// After `--`, words are said as they are, even if they look like an option.
+    #[arg(last = true, hide = true, value_name = "TEXT")]
+    literal: Option<String>,
+    /// A file that holds the text, for shells that mangle quotes or Chinese; `-` is stdin
+    #[arg(long, value_name = "FILE")]
     text_file: Option<PathBuf>,
+    /// Read the text from stdin
+    #[arg(long)]
+    stdin: bool,
 }
 
 #[derive(Args)]
@@ -38,8 +45,24 @@ impl Text {
     }
 
     fn read(self) -> Result<String> {
-        self.text_file.as_deref().map_or(Ok(self.text.unwrap_or_default()), files::read_text)
+        match (self.text, self.text_file) {
+            (_, Some(file)) => files::read_text(&file),
+            (Some(text), _) if looks_like_option(&text) => {
+                let hint = "Give the text itself, or `--text-file FILE`. To say those very words, put `--` before them.";
+                Err(Error::usage(format!("there is no option {text:?}, so nothing was said")).hint(hint))
+            }
+            (Some(text), _) if text != files::STDIN => Ok(text),
+            _ => self.literal.map_or_else(|| files::read_text(files::STDIN.as_ref()), Ok),
+        }
     }
+}
+
+/// Such as `-f`, `--file` or `--text=hello`. A sentence that begins with a dash does not.
+fn looks_like_option(text: &str) -> bool {
+    let name = text.split('=').next().unwrap_or_default();
+    let word = name.strip_prefix("--").or(name.strip_prefix('-')).unwrap_or_default();
+    word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
 impl Vote {

@@ -2,7 +2,7 @@
 
 use ccl_app::Context;
 use ccl_app::owner::{Intent, adapter};
-use ccl_error::Result;
+use ccl_error::{Error, Result};
 use clap::{Args, Subcommand};
 
 use super::play::{Mode, OwnerArgs};
@@ -47,10 +47,17 @@ impl Command {
 
 impl CreateTraining {
     pub fn run(self, context: &Context) -> Result<Printed> {
-        resume(context, Intent::Training { mode: self.mode.into(), begins_at_once: false }, self.owner)
+        resume(
+            context,
+            Intent::Training { mode: self.mode.into(), begins_at_once: false, role: None },
+            self.owner,
+        )
     }
 }
 
 fn resume(context: &Context, intent: Intent, owner: OwnerArgs) -> Result<Printed> {
+    if owner.detach {
+        return Err(Error::usage("`--detach` is for `ccl start` and `ccl join`"));
+    }
     Ok(adapter::resume(context, intent, owner.options(false))?.map_or_else(Printed::nothing, Printed::json))
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use ccl_app::Context;
 use ccl_app::play::{game, watch};
 use ccl_error::Result;
+use ccl_store::GameId;
 use clap::Subcommand;
 
 use super::adapter;
@@ -17,9 +18,14 @@ pub enum Command {
         /// Save your latest game so far as one file, with the inspector for your modules
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,
+        /// Save this stored game as one file, counting from 1
+        #[arg(long, value_name = "N")]
+        game: Option<GameId>,
     },
     /// Leave the queue, room or game, and end the Owner
     Quit,
+    /// Once you are dead, have the embedded arena play the rest of the game at once
+    FastForward,
     /// Begin the next round of your room; bots take the empty seats
     StartRoom,
     /// Set up your training room
@@ -50,8 +56,9 @@ pub enum Training {
 impl Command {
     pub fn run(self, context: &Context) -> Result<Printed> {
         match self {
-            Self::Watch { html } => watch::watch(context, html).map(Printed::json),
+            Self::Watch { html, game } => watch::watch(context, game, html).map(Printed::json),
             Self::Quit => game::quit(context).map(Printed::json),
+            Self::FastForward => game::fast_forward(context).map(Printed::json),
             Self::StartRoom => game::start_round(context).map(Printed::json),
             Self::Training(training) => training.run(context),
             Self::Adapter(command) => command.run(context),

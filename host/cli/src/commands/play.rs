@@ -1,12 +1,14 @@
 //! `start` and `join`, which run the Owner.
 
 use ccl_app::Context;
+use ccl_app::owner::detach::detach;
 use ccl_app::owner::{self, Intent, OwnerOptions};
 use ccl_error::Result;
-use ccl_owner::Monitor;
+use ccl_owner::{Monitor, Output};
 use ccl_wire::TrainingMode;
 use clap::{Args, Subcommand, ValueEnum};
 
+use crate::args::RoleArg;
 use crate::output::Printed;
 
 #[derive(Subcommand)]
@@ -19,6 +21,9 @@ pub enum Start {
     Training {
         #[arg(value_enum, default_value_t = Mode::Simulation)]
         mode: Mode,
+        /// Your role in the first round [default: it is dealt]
+        #[arg(long, value_enum)]
+        role: Option<RoleArg>,
         #[command(flatten)]
         owner: OwnerArgs,
     },
@@ -55,6 +60,15 @@ pub struct OwnerArgs {
     /// Have ccl drive this agent, by a name or alias from `ccl agent list`, or `default`
     #[arg(long, global = true, value_name = "NAME")]
     pub agent: Option<String>,
+    /// Leave the Owner running in the background and return; then read the game with `ccl next`
+    #[arg(long, global = true)]
+    pub detach: bool,
+    /// On the embedded arena, stop the clock on your turns, and play the rest at once if you die
+    #[arg(long, global = true)]
+    patient: bool,
+    /// This is the Owner that `--detach` leaves running.
+    #[arg(long, global = true, hide = true)]
+    detached: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -79,25 +93,36 @@ impl Start {
         let (intent, args) = match self {
             Self::Match(args) => (Intent::Match { llm_model: args.llm_model.clone() }, args),
             Self::Room(args) => (Intent::CreateRoom, args),
-            Self::Training { mode, owner } => {
-                (Intent::Training { mode: mode.into(), begins_at_once: true }, owner)
-            }
+            Self::Training { mode, role, owner } => (
+                Intent::Training { mode: mode.into(), begins_at_once: true, role: role.map(|role| role.0) },
+                owner,
+            ),
         };
-        owner::run(context, intent, args.options(false)).map(|()| Printed::nothing())
+        args.run(context, intent, false)
     }
 }
 
 impl Join {
     pub fn run(self, context: &Context) -> Result<Printed> {
         let intent = self.room.map_or(Intent::Rejoin, |JoinRoom::Room { code }| Intent::JoinRoom { code });
-        owner::run(context, intent, self.owner.options(self.force)).map(|()| Printed::nothing())
+        self.owner.run(context, intent, self.force)
     }
 }
 
 impl OwnerArgs {
+    fn run(self, context: &Context, intent: Intent, force: bool) -> Result<Printed> {
+        if !self.detach {
+            return owner::run(context, intent, self.options(force)).map(|()| Printed::nothing());
+        }
+        let mut arguments = Vec::from_iter(std::env::args_os().skip(1));
+        let flag = arguments.iter_mut().find(|argument| *argument == "--detach");
+        *flag.expect("the parser has read this flag") = "--detached".into();
+        detach(context, &arguments, matches!(intent, Intent::Rejoin)).map(Printed::json)
+    }
+
     pub fn options(self, force: bool) -> OwnerOptions {
-        let monitor = Box::new(Monitor::to(std::io::stdout()));
-        OwnerOptions { force, agent_type: self.agent_type, agent: self.agent, monitor: Some(monitor) }
+        let monitor = (!self.detached).then(|| Box::new(Monitor::to(std::io::stdout())) as Box<dyn Output>);
+        OwnerOptions { force, agent_type: self.agent_type, agent: self.agent, patient: self.patient, monitor }
     }
 }
 

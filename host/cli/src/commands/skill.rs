@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use ccl_app::{Context, skills};
 use ccl_error::Result;
-use ccl_skills::{BUILT_IN_NAME, Origin};
+use ccl_skills::Origin;
 
 use crate::output::Printed;
 
@@ -13,7 +13,7 @@ pub enum Command {
         /// A bundle's manifest, such as an arena's /api/docs/skill.json
         #[arg(value_name = "URL", value_parser = |text: &str| ccl_hub::web_url(text).map(Origin::Url))]
         bundle: Option<Origin>,
-        /// The play skill that comes with ccl [default, without a URL]
+        /// The skills for players and for module authors that come with ccl [default, without a URL]
         #[arg(long, conflicts_with = "bundle")]
         builtin: bool,
         /// The skills folder to put it in [default: that of each agent host found]
@@ -22,9 +22,8 @@ pub enum Command {
     },
     /// Remove a skill that ccl installed
     Uninstall {
-        /// The bundle's name
-        #[arg(default_value = BUILT_IN_NAME)]
-        name: String,
+        /// The bundle's name [default: clawclaw and clawclaw-author]
+        name: Option<String>,
         /// Only from this skills folder [default: everywhere]
         #[arg(long, value_name = "DIR")]
         dir: Option<PathBuf>,
@@ -39,7 +38,7 @@ impl Command {
                     .map(Printed::json)
             }
             Self::Uninstall { name, dir } => {
-                skills::uninstall(context, &name, dir.as_deref()).map(Printed::json)
+                skills::uninstall(context, name.as_deref(), dir.as_deref()).map(Printed::json)
             }
         }
     }

@@ -8,18 +8,41 @@ use crate::catalog::{hint, is_marked_expired};
 
 /// The message, and whether it says all that the event does.
 pub(crate) fn message(event: &Event) -> (String, bool) {
-    let fields = Fields(event);
-    let whole = fields.wandering().or_else(|| fields.meeting()).or_else(|| fields.control());
-    let (text, is_whole) = match whole.or_else(|| fields.connection()) {
+    let fields = Fields(event, Style::Json);
+    let (text, is_whole) = match fields.whole() {
         Some(text) => (text, true),
         None => (fields.summary(), false),
     };
     (hint(event).map_or_else(|| text.clone(), |hint| format!("{text} {hint}")), is_whole)
 }
 
-struct Fields<'a>(&'a Event);
+/// The same with no hint, and with no JSON in it, for a reader that gets each sentence as a string of its own.
+pub(crate) fn sentence(event: &Event) -> String {
+    let fields = Fields(event, Style::Words);
+    fields.whole().unwrap_or_else(|| fields.summary())
+}
+
+struct Fields<'a>(&'a Event, Style);
+
+/// How someone else's text or data is written into a sentence.
+#[derive(Clone, Copy)]
+enum Style {
+    Json,
+    Words,
+}
 
 impl Fields<'_> {
+    fn whole(&self) -> Option<String> {
+        self.wandering().or_else(|| self.meeting()).or_else(|| self.control()).or_else(|| self.connection())
+    }
+
+    fn value(&self, value: &Value) -> String {
+        match self.1 {
+            Style::Json => plain(value),
+            Style::Words => in_words(value),
+        }
+    }
+
     fn wandering(&self) -> Option<String> {
         let word = |key| self.word(key);
         Some(match &self.0.kind {
@@ -49,8 +72,11 @@ impl Fields<'_> {
             }
             _ if self.0.is_visual() => {
                 let payload = self.0.fields.iter().filter(|(key, _)| *key != "module");
-                let payload = safe_json(&payload.map(|(key, value)| (key, value.clone())).collect());
-                format!("Module {} reports: {payload}", word("module"))
+                let payload = self.value(&payload.map(|(key, value)| (key, value.clone())).collect());
+                match self.1 {
+                    Style::Json => format!("Module {} reports: {payload}", word("module")),
+                    Style::Words => format!("{}: {payload}.", in_words(&self.0.kind.as_str().into())),
+                }
             }
             _ => return None,
         })
@@ -177,16 +203,19 @@ impl Fields<'_> {
     }
 
     fn word(&self, key: &str) -> String {
-        self.0.fields.get(key).map_or_else(|| "unknown".into(), plain)
+        self.0.fields.get(key).map_or_else(|| "unknown".into(), |value| self.value(value))
     }
 
     fn text(&self, key: &str) -> Option<String> {
-        self.0.text(key).map(quoted)
+        self.0.text(key).map(match self.1 {
+            Style::Json => quoted,
+            Style::Words => in_quotes,
+        })
     }
 
     fn extra(&self, label: &str, key: &str) -> String {
         let value = self.0.fields.get(key).filter(|value| !value.is_null());
-        value.map(|value| format!("{label}{}", plain(value))).unwrap_or_default()
+        value.map(|value| format!("{label}{}", self.value(value))).unwrap_or_default()
     }
 
     fn time_left(&self) -> String {
@@ -208,6 +237,26 @@ impl Fields<'_> {
 /// An identifier as it is, and anything else as escaped JSON.
 fn plain(value: &Value) -> String {
     value.as_str().filter(|text| is_word(text)).map_or_else(|| safe_json(value), str::to_owned)
+}
+
+fn in_words(value: &Value) -> String {
+    match value {
+        Value::String(text) if is_word(text) => text.clone(),
+        Value::String(text) => in_quotes(text),
+        Value::Array(items) => format!("({})", listed(items.iter().map(in_words))),
+        Value::Object(fields) => listed(
+            fields
+                .iter()
+                .map(|(key, value)| format!("{} {}", in_words(&key.as_str().into()), in_words(value))),
+        ),
+        Value::Null => "none".into(),
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+/// The text cannot close these quotes, and they need no escape in JSON.
+fn in_quotes(text: &str) -> String {
+    format!("“{}”", text.replace(['“', '”', '"'], "'"))
 }
 
 fn listed(items: impl Iterator<Item = String>) -> String {

@@ -8,10 +8,10 @@ use ccl_game::{Event, EventType, State};
 use ccl_store::{Game, Result, Store, StoredEvent};
 use serde_json::{Value, json};
 
-pub(crate) use self::message::message;
+pub(crate) use self::message::{message, sentence};
 pub use self::state::{latest_state_json, state_json};
-pub use self::text::safe_json;
 pub(crate) use self::text::{is_word, quoted};
+pub use self::text::{safe_json, safe_json_text};
 use crate::catalog::{hint, is_marked_expired, is_turn};
 
 /// The presenter's own keys. A payload's key of the same name gets the prefix `payload_`.

@@ -7,9 +7,14 @@ const MAX_WORD_BYTES: usize = 64;
 /// JSON on one line, in which no character can end a line, a tag or a terminal sequence, or turn
 /// the text around or hide in it. Write all that an agent reads with this.
 pub fn safe_json(value: &Value) -> String {
-    let mut safe = String::new();
+    safe_json_text(&value.to_string())
+}
+
+/// The same, for JSON that is already written, on one line.
+pub fn safe_json_text(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
     // JSON has these characters only inside strings, where an escape means the same.
-    for character in value.to_string().chars() {
+    for character in json.chars() {
         match character {
             '<'
             | '>'

@@ -136,6 +136,19 @@ impl Engine {
         Ok(self.commit()?)
     }
 
+    pub fn fast_forward(&mut self, account: AccountId) -> Result<(), ApiError> {
+        let (key, seat) = self.seat_of(account)?;
+        let hosted = self.games.get_mut(&key).ok_or(ApiError::NO_ACTIVE_GAME)?;
+        if hosted.game.is_alive(seat) {
+            return Err(ApiError::conflict(
+                Code::PlayerAlive,
+                "only a dead player may have the rest played at once",
+            ));
+        }
+        hosted.is_fast_forwarded = true;
+        Ok(())
+    }
+
     fn seat_of(&self, account: AccountId) -> Result<(GameKey, Seat), ApiError> {
         self.seated.get(&account).copied().ok_or(ApiError::NO_ACTIVE_GAME)
     }

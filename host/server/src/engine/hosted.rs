@@ -14,8 +14,8 @@ use tokio::sync::{oneshot, watch};
 use self::reels::Reels;
 use super::feed::{Feed, Presence, Snapshot};
 use super::seated_bot::SeatedBot;
-use crate::Bots;
 use crate::store::{Db, GameRow, SeatRow};
+use crate::{Bots, Options};
 
 /// An action's result, or the reason for its refusal.
 pub(crate) type ActionResult = Result<Done, &'static str>;
@@ -27,6 +27,10 @@ pub(super) struct HostedGame {
     pub setup: Arc<Setup>,
     /// Whether anything waits for a commit.
     pub has_changed: bool,
+    /// Its dead player has asked for the rest at once.
+    pub is_fast_forwarded: bool,
+    /// Since the last step.
+    has_player_acted: bool,
     seats: Vec<SeatState>,
     reels: Reels,
     meetings: u32,
@@ -73,15 +77,19 @@ impl HostedGame {
         })
     }
 
-    pub fn step(&mut self, bots: &dyn Bots, waits_for_players: bool, fast_forward_until: Instant) {
-        let (mut players, mut absent) = (0, 0);
+    pub fn step(&mut self, bots: &dyn Bots, options: &Options, fast_forward_until: Instant) {
+        let (mut must_wait, mut may_run_ahead) = (false, true);
+        // A refused Action lets a tick pass, or the limit on Actions in a second would never lift.
+        let has_acted = std::mem::take(&mut self.has_player_acted);
         for seat_state in &self.seats {
             if let Occupant::Player { presence, .. } = &seat_state.occupant {
-                players += 1;
-                absent += usize::from(waits_for_players && !presence.is_present());
+                must_wait |= options.embedded && !presence.is_present();
+                must_wait |= options.patient && !has_acted && self.game.is_waiting_for(seat_state.seat);
+                may_run_ahead &=
+                    !self.game.is_alive(seat_state.seat) && (options.patient || self.is_fast_forwarded);
             }
         }
-        while absent == 0 && !self.is_over() {
+        while !must_wait && !self.is_over() {
             for seat_state in &mut self.seats {
                 if let Occupant::Bot(bot) = &mut seat_state.occupant {
                     bot.play(bots, &mut self.game, &self.setup, seat_state.seat);
@@ -89,7 +97,7 @@ impl HostedGame {
             }
             self.game.advance();
             self.collect();
-            if players > 0 || Instant::now() >= fast_forward_until {
+            if !may_run_ahead || Instant::now() >= fast_forward_until {
                 break;
             }
         }
@@ -111,6 +119,7 @@ impl HostedGame {
             None => None,
         };
         let result = earlier.map_or_else(|| self.apply(seat, action), Ok);
+        self.has_player_acted = true;
         let (answer, receiver) = oneshot::channel();
         self.answers.push((answer, result));
         self.collect();

@@ -85,9 +85,9 @@ impl Engine {
                 tracing::debug!(%failure.message, "a match has to wait");
             }
             let fast_forward_until = Instant::now() + self.options.tick_period().mul_f64(FAST_FORWARD_SHARE);
-            let (bots, waits) = (&*self.bots, self.options.embedded);
+            let (bots, options) = (&*self.bots, &*self.options);
             let step =
-                |(_, hosted): (&GameKey, &mut HostedGame)| hosted.step(bots, waits, fast_forward_until);
+                |(_, hosted): (&GameKey, &mut HostedGame)| hosted.step(bots, options, fast_forward_until);
             match self.games.len() {
                 0 | 1 => self.games.iter_mut().for_each(step),
                 _ => self.workers.install(|| self.games.par_iter_mut().for_each(step)),

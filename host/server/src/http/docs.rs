@@ -18,7 +18,7 @@ use crate::api_error::ApiError;
 pub(super) const EXTENSION: &str = "skill";
 const FILES_PATH: &str = "/api/docs/skill/";
 
-static SKILL: LazyLock<Bundle> = LazyLock::new(Bundle::built_in);
+static SKILL: LazyLock<Bundle> = LazyLock::new(Bundle::play_skill);
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()

@@ -62,6 +62,10 @@ pub(super) async fn leave(State(app): Shared, Caller(account): Caller) -> Reply<
     app.engine.call(move |engine| engine.leave_game(account, false)).await.map(|()| Data(json!({})))
 }
 
+pub(super) async fn fast_forward(State(app): Shared, Caller(account): Caller) -> Reply<Value> {
+    app.engine.call(move |engine| engine.fast_forward(account)).await.map(|()| Data(json!({})))
+}
+
 pub(super) async fn forfeit(State(app): Shared, Caller(account): Caller) -> Reply<Value> {
     app.engine.call(move |engine| engine.leave_game(account, true)).await.map(|()| Data(json!({})))
 }

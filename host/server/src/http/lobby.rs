@@ -15,7 +15,7 @@ use crate::api_error::ApiError;
 use crate::engine::Engine;
 use crate::store::AccountId;
 
-const OFFERED: [Extension; 8] = [
+const OFFERED: [Extension; 9] = [
     Extension::Resume,
     Extension::Participation,
     Extension::Rooms,
@@ -24,6 +24,7 @@ const OFFERED: [Extension; 8] = [
     Extension::Competition,
     Extension::Forfeit,
     Extension::Spectate,
+    Extension::Story,
 ];
 const OLD_GAME_TYPE: &str = "shrimp_crab";
 const MAX_MODEL_CHARS: usize = 100;
@@ -61,6 +62,7 @@ pub(super) async fn discovery(State(app): Shared) -> Data<Discovery> {
             .iter()
             .map(|it| it.id())
             .chain([super::docs::EXTENSION])
+            .chain(app.options.embedded.then_some(Extension::FastForward.id()))
             .map(Into::into)
             .collect(),
         registration_invite_required: app.options.invite_code.is_some(),

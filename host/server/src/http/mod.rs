@@ -105,6 +105,9 @@ fn router(app: Arc<App>) -> Router {
         small = small.merge(extensions());
         pages = pages.route(spectate::PAGE_PATH, get(spectate::page)).merge(docs::routes());
     }
+    if app.options.embedded {
+        small = small.route("/game/fast_forward", post(game::fast_forward));
+    }
     let registration = Router::new().route("/agents/register", post(register::register));
     let upload = Router::new().route("/agents/upload_audio", post(audio::upload));
     let api = bounded(small, MAX_JSON_BYTES, timeout)
@@ -149,6 +152,7 @@ fn extensions() -> Router<Arc<App>> {
         .route("/rooms/training/mode", post(lobby::set_training_mode))
         .route("/rooms/training/role", post(lobby::lock_role))
         .route("/game/forfeit", post(game::forfeit))
+        .route("/game/story", get(spectate::story))
         .route("/spectate/token", post(spectate::token))
         .route("/spectate/reel", get(spectate::reel))
 }

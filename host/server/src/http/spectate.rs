@@ -1,4 +1,4 @@
-//! The spectator page, and the one route that its token opens.
+//! The spectator page, the one route that its token opens, and the story of a finished game.
 
 use std::time::Duration;
 
@@ -63,6 +63,20 @@ pub(super) async fn reel(
         app.next_page_poll.send_replace(Instant::now() + MAX_PAGE_POLL_GAP);
     }
     Ok(Data(reply))
+}
+
+/// The whole of the caller's latest game, which nobody gets before its end.
+pub(super) async fn story(
+    State(app): Shared,
+    Caller(account): Caller,
+    Query(ReelQuery { reel, after }): Query<ReelQuery>,
+) -> Reply<SpectatorEntries> {
+    let entries = app.reader.read(move |db| db.read_reel(account, reel.as_deref(), after)).await?;
+    match (&entries.game_id, entries.is_over) {
+        (None, _) => Err(ApiError::NO_ACTIVE_GAME),
+        (Some(_), false) => Err(ApiError::conflict(Code::GameInProgress, "the game has not ended")),
+        (Some(_), true) => Ok(Data(entries)),
+    }
 }
 
 impl App {

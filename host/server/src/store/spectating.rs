@@ -83,7 +83,18 @@ impl Db {
             reply.entries.extend(json::<Vec<Value>>(row, 1)?);
             bytes += row.get::<_, u32>(2)? as usize;
         }
+        if is_over && bytes > 0 && !reply.more {
+            reply.entries.extend(self.false_claims(game)?.iter().map(|entry| serde_json::json!(entry)));
+        }
         Ok(reply)
+    }
+
+    fn false_claims(&self, game: GameKey) -> Result<Vec<Entry>> {
+        let mut query =
+            self.0.prepare_cached("SELECT entries FROM reels WHERE game = ? AND audience = ? ORDER BY id")?;
+        let rows = query.query_map(params![game, EVERYTHING], |row| json::<Vec<Entry>>(row, 0))?;
+        let rows = rows.collect::<Result<Vec<_>>>()?;
+        Ok(ccl_page::false_claims(&Vec::from_iter(rows.into_iter().flatten())))
     }
 }
 

@@ -41,7 +41,7 @@ async fn a_token_opens_no_route_but_its_own() {
     let spectator = Raw { key: token.clone(), ..owner.clone() };
     let stream = format!("/game/stream?api_key={token}");
     let reads = "/agents/me /economy/balance /leaderboard /queue/status /game/map /game/current \
-                 /game/settlement /participation /competition/status";
+                 /game/settlement /game/story /participation /competition/status";
     let writes = "/agents/upload_audio /agents/rename /queue/join /game/action /game/leave /game/forfeit \
                   /rooms/create /rooms/join /rooms/leave /rooms/start /rooms/training/mode \
                   /rooms/training/role /spectate/token";
@@ -111,12 +111,15 @@ async fn a_game_shows_only_what_its_player_knows_until_it_ends() {
         assert_eq!(spectator.reel(Some(&guess), 0).await.unwrap().reel, seen.reel);
     }
 
+    assert_eq!(code(alone.story().await), "GAME_IN_PROGRESS");
     alone.forfeit().await.unwrap();
     assert_eq!(watch(&spectator).await.reel, seen.reel);
+    assert_eq!(code(alone.story().await), "GAME_IN_PROGRESS");
     other.forfeit().await.unwrap();
     until(async || spectator.reel(None, 0).await.unwrap().is_over).await;
     let whole = watch(&spectator).await;
     assert_eq!(on(&whole, "role").len(), 6);
+    assert_eq!(alone.story().await.unwrap().entries, whole.entries);
     assert_eq!(Vec::from_iter(on(&whole, "aside").iter().map(|it| it.2)), ["mine", "theirs"]);
     assert!(on(&whole, "event").iter().any(|(.., event)| event["killer_seat"] == 2));
 }

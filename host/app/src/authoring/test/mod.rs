@@ -86,7 +86,7 @@ pub fn test(context: &Context, request: &TestModule) -> Result<TestReport> {
     if !seeds.is_empty() {
         let table = TableOptions { random_map: request.random_map, ..TableOptions::default() };
         let series = table.series(&lineup, vec![lineup.seat(tested.listed(None)?)?])?;
-        seeds.into_iter().try_for_each(|seed| runner.play_game(&series.table(seed), seed))?;
+        seeds.into_iter().try_for_each(|seed| runner.play_game(&series.table(seed)?, seed))?;
     }
     scenarios.iter().try_for_each(|scenario| runner.play_scenario(scenario))?;
     Ok(TestReport { warnings: lineup.warnings(), ..runner.report })

@@ -155,7 +155,7 @@ impl<'context> Lineup<'context> {
         distinct
     }
 
-    fn warn(&self, warning: String) {
+    pub fn warn(&self, warning: String) {
         let warnings = &mut self.cache().warnings;
         if !warnings.contains(&warning) {
             warnings.push(warning);
@@ -183,9 +183,14 @@ impl<'context> Lineup<'context> {
         seed: u64,
         new_observer: impl Fn() -> O,
     ) -> Result<(PlayedGame, O, Vec<u8>)> {
-        let to_keep = std::mem::take(&mut self.cache().to_keep);
-        to_keep.values().try_for_each(|module| kept::keep(self.context, module))?;
+        self.keep_modules()?;
         Ok(table.record(seed, self.context.sandbox()?.limits(), new_observer)?)
+    }
+
+    /// Has the workspace keep the modules loaded so far, which a recording needs in order to run again.
+    pub fn keep_modules(&self) -> Result<()> {
+        let to_keep = std::mem::take(&mut self.cache().to_keep);
+        to_keep.values().try_for_each(|module| kept::keep(self.context, module))
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -203,7 +208,7 @@ impl<'context> Lineup<'context> {
         }
         seats.resize(rules.seats(), self.seat(Vec::new())?);
         let options = runtime_options(self.context.sandbox()?.limits(), 0);
-        Ok(Table { rules, deal: Deal::default(), seats, options })
+        Ok(Table { rules, deal: Deal::default(), seats, options, focus: None })
     }
 }
 

@@ -4,12 +4,15 @@ use ccl_app::Context;
 use ccl_app::arena::compare::{Compare, Side, compare};
 use ccl_app::modules::Inputs;
 use ccl_error::Result;
-use ccl_game::Role;
 use clap::value_parser;
 
-use super::table::{TableArgs, role_parser};
+use super::progress::{GamesBar, conclude};
+use super::table::PairArgs;
 use super::verdict;
-use crate::output::{GamesBar, Printed};
+use crate::output::Printed;
+
+const USUAL_GAMES: u64 = 4000;
+const MAX_GAMES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,23 +20,17 @@ pub struct Args {
     a: String,
     /// The other side's
     b: String,
-    /// The budget: the most games to play, two for each seed
-    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u64).range(2..=1_000_000))]
-    games: u64,
-    /// The first pair's seed; the others count up from it
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The budget: the most games to play, two for each seed [default: 4000; with `--precision`, 1000000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
+    games: Option<u64>,
+    /// Go on past a verdict, until the interval is at most this many points wide
+    #[arg(long, value_name = "POINTS", value_parser = parse_precision)]
+    precision: Option<f64>,
     /// How sure a verdict must be
     #[arg(long, value_name = "LEVEL", default_value_t = 0.95, value_parser = parse_confidence)]
     confidence: f64,
-    /// Play only this role, in place of the one that each seed deals
-    #[arg(long, value_parser = role_parser())]
-    role: Option<Role>,
-    /// How many games to play at once; the result is the same [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1024))]
-    jobs: Option<u64>,
     #[command(flatten)]
-    table: TableArgs,
+    pairs: PairArgs,
     /// Write each game's recording into this folder, named by its seed and side
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
@@ -63,20 +60,23 @@ impl Args {
         let b = Inputs { json: self.input_b, file: self.input_file_b, pairs: self.set_b };
         let request = Compare {
             sides: [Side { modules: self.a, inputs: a }, Side { modules: self.b, inputs: b }],
-            max_games: self.games,
-            first_seed: self.seed,
+            max_games: self.games.unwrap_or(if self.precision.is_some() { MAX_GAMES } else { USUAL_GAMES }),
+            precision: self.precision.map(|points| points / 100.0),
             confidence: self.confidence,
-            role: self.role,
-            jobs: self.jobs,
-            table: self.table.into(),
+            pairs: self.pairs.into(),
             record: self.record,
         };
         let result = compare(context, &request, &GamesBar::new(wants_json))?;
-        Ok(Printed::json(&result).or_text(verdict::describe(&result)))
+        Ok(conclude(Printed::json(&result), Some(verdict::describe(&result)), &result.completion))
     }
 }
 
 fn parse_confidence(text: &str) -> Result<f64, &'static str> {
     let level = text.parse().ok().filter(|level| (0.5..1.0).contains(level));
     level.ok_or("give a number from 0.5 to just under 1, such as 0.99")
+}
+
+fn parse_precision(text: &str) -> Result<f64, &'static str> {
+    let points = text.parse().ok().filter(|points| (0.1..=200.0).contains(points));
+    points.ok_or("give points of win rate, from 0.1 to 200, such as 10")
 }

@@ -1,8 +1,12 @@
 mod compare;
+mod explain;
+mod league;
+mod progress;
 mod report;
 mod run;
 mod serve;
 pub mod table;
+mod tune;
 mod verdict;
 
 use ccl_app::Context;
@@ -16,7 +20,13 @@ pub enum Command {
     Run(run::Args),
     /// Find out whether B wins more often than A, on paired games
     Compare(compare::Args),
-    /// Merge the shards of a run into one table of ratings and win rates
+    /// Find out where a module loses its games, beside the bot on the same seeds
+    Explain(explain::Args),
+    /// Search a module's inputs for those that win most
+    Tune(tune::Args),
+    /// Rate modules against each other at mixed tables
+    League(league::Args),
+    /// Merge the shards of a run or a league into one table of ratings and win rates
     Report(report::Args),
     /// Serve an arena for several players
     Serve(serve::Args),
@@ -27,6 +37,9 @@ impl Command {
         match self {
             Self::Run(args) => args.run(context, wants_json),
             Self::Compare(args) => args.run(context, wants_json),
+            Self::Explain(args) => args.run(context, wants_json),
+            Self::Tune(args) => args.run(context, wants_json),
+            Self::League(args) => args.run(context, wants_json),
             Self::Report(args) => args.run(),
             Self::Serve(args) => args.run(context, wants_json),
         }

@@ -6,13 +6,13 @@ use ccl_app::text::{clock, counted, grouped, quoted, table};
 use ccl_arena::Winner;
 use ccl_error::Result;
 use ccl_game::Role;
-use ccl_lab::Shard;
 use clap::value_parser;
 
+use super::progress::{GamesBar, conclude};
 use super::report::standings_table;
-use super::table::{TableArgs, role_parser};
+use super::table::{BatchArgs, TableArgs, role_parser};
 use crate::costs;
-use crate::output::{GamesBar, Printed};
+use crate::output::Printed;
 use ccl_app::modules::Inputs;
 
 /// More games than this are summed up, and not listed.
@@ -20,9 +20,6 @@ const MAX_GAMES_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The first game's seed; the others count up from it
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: u64,
@@ -41,50 +38,40 @@ pub struct Args {
     /// A file that holds that JSON
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     input_file: Option<PathBuf>,
-    /// How many games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1024))]
-    jobs: Option<u64>,
     #[command(flatten)]
     table: TableArgs,
-    /// Write each game's recording into this folder, named by its seed
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-    /// Play only the I-th of N parts of the games, counting from 1, and print JSON for `arena report`
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    batch: BatchArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
+        let wants_json = wants_json || self.batch.is_shard();
         let request = RunGames {
-            first_seed: self.seed,
-            games: self.games,
             seats: self.seat,
-            jobs: self.jobs,
             inputs: Inputs { json: self.input, file: self.input_file, pairs: self.set },
             role: self.role,
             table: self.table.into(),
-            record: self.record,
-            shard: self.shard.unwrap_or(Shard::WHOLE),
+            batch: self.batch.batch(self.games),
         };
-        let result = run(context, &request, &GamesBar::new(wants_json || self.shard.is_some()))?;
-        // A forgotten `--json` would cost a shard all of its games.
-        if self.shard.is_some() {
-            return Ok(Printed::json(result));
-        }
-        Ok(Printed::json(&result).or_text(describe(&result)))
+        let result = run(context, &request, &GamesBar::new(wants_json))?;
+        Ok(conclude(
+            Printed::large_json(&result),
+            (!wants_json).then(|| describe(&result)),
+            &result.completion,
+        ))
     }
 }
 
-fn describe(RunResult { summary, standings, wall_secs, recordings, .. }: &RunResult) -> String {
+fn describe(RunResult { summary, standings, wall_secs, completion, .. }: &RunResult) -> String {
     let games = summary.games.len();
     let percent = |part: f64, whole: f64| format!("{:.1}%", 100.0 * part / whole);
-    let mut text = format!(
-        "{} of {} on average, in {wall_secs:.2} s: {} times real time.\n\n",
-        counted(games, "game"),
-        clock(summary.sim_secs / games as f64),
-        grouped((summary.sim_secs / wall_secs) as u64),
-    );
+    let mean_length = clock(summary.sim_secs / games.max(1) as f64);
+    let mut text = format!("{} of {mean_length} on average, in {wall_secs:.2} s", counted(games, "game"));
+    if completion.remembered_games == 0 {
+        text += &format!(": {} times real time", grouped((summary.sim_secs / wall_secs) as u64));
+    }
+    text += ".\n\n";
     if games <= MAX_GAMES_LISTED {
         let rows = summary.games.iter().map(|game| {
             let (seed, ticks) = (game.seed.to_string(), game.ticks.to_string());
@@ -112,8 +99,8 @@ fn describe(RunResult { summary, standings, wall_secs, recordings, .. }: &RunRes
     }
     text +=
         &format!("\n{}", costs::table_and_faults(&summary.modules, summary.faults, &summary.fault_details));
-    if let Some(first) = recordings.first() {
-        text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(first));
+    if let Some(first) = summary.games.first().and_then(|game| game.recording.as_ref()) {
+        text += &format!("Each game is recorded. For the first: ccl replay {}", quoted(first.as_ref()));
     }
     text
 }

@@ -36,7 +36,7 @@ pub struct Args {
     /// Write a page that shows the game: one file, which needs no network
     #[arg(long, value_name = "OUT", conflicts_with = "seat")]
     html: Option<PathBuf>,
-    /// Only this seat [default: all, and the first for `--timeline`]
+    /// Only this seat [default: all, and for `--timeline` the compared seat or the first]
     #[arg(long, value_name = "N")]
     seat: Option<Seat>,
 }

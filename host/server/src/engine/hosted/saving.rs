@@ -71,6 +71,8 @@ impl HostedGame {
             game,
             setup,
             has_changed: false,
+            is_fast_forwarded: false,
+            has_player_acted: false,
             meetings: 0,
             in_meeting: false,
             new_actions: Vec::new(),

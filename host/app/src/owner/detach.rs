@@ -1,0 +1,80 @@
+//! Leaving an Owner running in the background.
+
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ccl_error::{AtPath, Result};
+use ccl_mailbox::next::Decisions;
+use ccl_owner::{Request, Status};
+use serde::Serialize;
+
+use crate::account;
+use crate::play::game::owner_result;
+use crate::workspace::Context;
+use crate::workspace::accounts::Account;
+
+/// Under the 30 s that hosts give a command. An Owner that is still compiling by then goes on.
+const STARTING_TIME: Duration = Duration::from_secs(25);
+const LOOK_INTERVAL: Duration = Duration::from_millis(20);
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "status", rename = "started")]
+pub struct Detached {
+    pub owner_pid: u32,
+    hint: &'static str,
+}
+
+/// Runs this executable with `arguments`, which must run an Owner that prints nothing but its failure.
+/// It returns once that Owner has its place in a queue, a room or a game, or has failed to get one.
+pub fn detach(context: &Context, arguments: &[OsString], is_rejoining: bool) -> Result<Detached> {
+    let account = account::in_use(context)?;
+    let store = account.store()?;
+    let is_idle =
+        account.owner()?.is_none() && store.latest_game()?.is_none_or(|game| game.ended_ms.is_some());
+    let mut decisions = Decisions::open(&store)?;
+    if is_idle && !is_rejoining {
+        decisions.skip_all(&store)?;
+    }
+    drop(decisions);
+
+    let program = context.pinned(Some(&account))?.program()?;
+    let mut command = Command::new(&program.path);
+    command
+        .args(arguments)
+        .envs(program.env)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    leave_process_group(&mut command);
+    let (mut child, began) = (command.spawn().at(&program.path)?, Instant::now());
+    let owner_pid = child.id();
+    while began.elapsed() < STARTING_TIME && !has_its_place(&account, owner_pid)? {
+        if child.try_wait().at(&program.path)?.is_some() {
+            owner_result(&child.wait_with_output().at(&program.path)?)?;
+            break;
+        }
+        thread::sleep(LOOK_INTERVAL);
+    }
+    Ok(Detached { owner_pid, hint: "Run `ccl next`, and again after each answer, until `game_over`." })
+}
+
+fn has_its_place(account: &Account, pid: u32) -> Result<bool> {
+    // With `--force`, the Owner that is found may be the one that is being replaced, and may hang.
+    let owner = account.owner()?.filter(|owner| owner.pid() == pid);
+    Ok(owner
+        .and_then(|owner| owner.ask::<Status>(&Request::Status).ok())
+        .is_some_and(|status| status.has_place))
+}
+
+/// So that neither a Ctrl-C nor the end of the caller's command ends it.
+fn leave_process_group(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    {
+        let (new_process_group, no_window) = (0x0000_0200, 0x0800_0000);
+        std::os::windows::process::CommandExt::creation_flags(command, new_process_group | no_window);
+    }
+}
