@@ -71,14 +71,14 @@ fn next_says_nothing_in_one_line_and_a_failed_start_is_told_by_the_command_that_
     home.json(&["start", "training", "dummy", "--detach", "--role", "neutral_octopus"]);
     assert_eq!(next_until(home, "plan")["you"]["role"], "neutral_octopus");
     assert_eq!(home.run(&["next", "--timeout", "0.1"]).stdout, "{\"due\":\"nothing\"}\n");
-    assert_eq!(home.error(&["start", "match", "--detach"])["code"], "OWNER_RUNNING");
+    assert_eq!(home.error(&["start", "match", "--detach"])["code"], "OWNER_ALREADY_RUNNING");
     assert_eq!(home.error(&["game", "fast-forward"])["code"], "PLAYER_ALIVE");
 }
 
 #[test]
 fn a_patient_turn_stays_due_through_slips_and_what_was_meant_is_done() {
     let Detached(home) = &Detached(home!().with_arena(50, STANDING));
-    home.json(&["start", "training", "simulation", "--detach", "--patient", "--role", "crab_generic"]);
+    home.json(&["start", "training", "easy", "--detach", "--patient", "--role", "crab_generic"]);
     let own_seat = next_until(home, "plan")["you"]["seat"].as_u64().unwrap();
     home.run(&["behavior", "start", "hunt", "--layer", "short", "--set", "max_witnesses=9"]);
     let speech = next_until(home, "speech");

@@ -21,6 +21,8 @@ pub enum Training {
     Simulation,
     /// They only walk and do tasks.
     Dummy,
+    /// They play to win, and weakly.
+    Easy,
 }
 
 /// How a game ended for the account.
@@ -71,6 +73,7 @@ impl GameClient {
         let mode = training.map(|training| match training {
             Training::Simulation => TrainingMode::Simulation,
             Training::Dummy => TrainingMode::Dummy,
+            Training::Easy => TrainingMode::Easy,
         });
         Ok(self.lobby.create_room(mode).await.map_err(Error::new)?.code)
     }

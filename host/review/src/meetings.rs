@@ -117,7 +117,8 @@ fn read_claims(reader: &Reader, text: &str, speaker: Seat) -> Vec<Claim> {
     let (mut claims, mut start) = (reader.read(text, speaker), 0);
     for sentence in text.split_inclusive(['.', '!', '?', '。', '！', '？']) {
         let end = start + sentence.len();
-        for mut place in reader.read(sentence, speaker).into_iter().filter(|it| it.kind == ClaimKind::InRoom) {
+        for mut place in reader.read(sentence, speaker).into_iter().filter(|it| it.kind == ClaimKind::InRoom)
+        {
             let has_the_place = |claim: &Claim| {
                 claim.room == place.room && (claim.about == place.about || claim.other == Some(place.about))
             };

@@ -4,6 +4,8 @@ use ccl_game::{Event, Request, Seat, Setup, State};
 pub enum BotKind {
     /// Plays to win.
     Player,
+    /// Plays to win, and weakly.
+    Easy,
     /// Only walks and does tasks. The server passes its turns and skips its votes.
     Dummy,
 }

@@ -116,15 +116,17 @@ pub struct Participation {
 pub enum TrainingMode {
     Simulation,
     Dummy,
+    Easy,
 }
 
 impl TrainingMode {
-    pub const ALL: [Self; 2] = [Self::Simulation, Self::Dummy];
+    pub const ALL: [Self; 3] = [Self::Simulation, Self::Dummy, Self::Easy];
 
     pub const fn id(self) -> &'static str {
         match self {
             Self::Simulation => "simulation",
             Self::Dummy => "dummy",
+            Self::Easy => "easy",
         }
     }
 }

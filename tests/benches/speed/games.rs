@@ -21,8 +21,8 @@ pub fn run() {
     let home = home!();
     // So that neither run pays for compiling the modules.
     home.json(&["arena", "run", "--fresh", "--json", "--games", "2"]);
-    let [one, two] =
-        ["1", "2"].map(|jobs| home.json(&["arena", "run", "--fresh", "--json", "--games", GAMES, "--jobs", jobs]));
+    let [one, two] = ["1", "2"]
+        .map(|jobs| home.json(&["arena", "run", "--fresh", "--json", "--games", GAMES, "--jobs", jobs]));
     assert_eq!(one["games"], two["games"]);
     let [sim_secs, one, two] =
         [&one["sim_secs"], &one["wall_secs"], &two["wall_secs"]].map(|it| it.as_f64().unwrap());

@@ -20,7 +20,10 @@ fn a_schema_has_the_types_of_the_use_cases_input_in_a_form_that_any_provider_tak
         ["id", "layer", "input", "timeout", "wait"].map(|name| start["properties"][name]["type"].clone());
     assert_eq!(types, ["string", "string", "object", "number", "boolean"]);
     assert_eq!(start["required"], json!(["id", "layer"]));
-    assert_eq!(schema("game training mode")["properties"]["mode"]["enum"], json!(["simulation", "dummy"]));
+    assert_eq!(
+        schema("game training mode")["properties"]["mode"]["enum"],
+        json!(["simulation", "dummy", "easy"])
+    );
     for property in
         offers.iter().flat_map(|offer| offer.tool.schema["properties"].as_object().unwrap().values())
     {

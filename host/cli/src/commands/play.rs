@@ -77,6 +77,8 @@ pub enum Mode {
     Simulation,
     /// The bots only walk and do tasks
     Dummy,
+    /// The bots play to win, and weakly
+    Easy,
 }
 
 impl From<Mode> for TrainingMode {
@@ -84,6 +86,7 @@ impl From<Mode> for TrainingMode {
         match mode {
             Mode::Simulation => Self::Simulation,
             Mode::Dummy => Self::Dummy,
+            Mode::Easy => Self::Easy,
         }
     }
 }

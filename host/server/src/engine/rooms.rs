@@ -78,6 +78,7 @@ impl Engine {
             None => GameKind::Room,
             Some(TrainingMode::Simulation) => GameKind::Simulation,
             Some(TrainingMode::Dummy) => GameKind::Dummy,
+            Some(TrainingMode::Easy) => GameKind::Easy,
         };
         room.rounds += 1;
         self.begin_game(kind, &room.members, room.locked_role, |db| db.save_room(&room))?;

@@ -17,6 +17,7 @@ pub(crate) enum GameKind {
     Room,
     Simulation,
     Dummy,
+    Easy,
 }
 
 /// What never changes in a game.

@@ -100,6 +100,6 @@ impl Db {
 
 impl GameKind {
     pub fn is_training(self) -> bool {
-        matches!(self, Self::Simulation | Self::Dummy)
+        matches!(self, Self::Simulation | Self::Dummy | Self::Easy)
     }
 }

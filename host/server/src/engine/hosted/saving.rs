@@ -50,7 +50,11 @@ impl HostedGame {
 
     fn seat_everyone(row: GameRow, accounts: Vec<SeatRow>, game: Game, cursors: &[(u64, u64, u64)]) -> Self {
         let setup = Arc::new(game.setup());
-        let bot_kind = if row.kind == GameKind::Dummy { BotKind::Dummy } else { BotKind::Player };
+        let bot_kind = match row.kind {
+            GameKind::Dummy => BotKind::Dummy,
+            GameKind::Easy => BotKind::Easy,
+            GameKind::Match | GameKind::Room | GameKind::Simulation => BotKind::Player,
+        };
         let seats = setup.seats().map(|seat| {
             let (last_seq, polled, streamed) = cursors.get(seat as usize - 1).copied().unwrap_or_default();
             let occupant = match accounts.iter().find(|account| account.seat == seat) {
