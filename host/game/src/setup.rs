@@ -25,6 +25,9 @@ pub struct Ranges {
     pub kill_range: f64,
     pub task_range: f64,
     pub kill_cooldown_secs: f64,
+    /// How long a task takes. Not every server tells it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task_secs: Option<f64>,
 }
 
 impl Setup {
@@ -51,6 +54,7 @@ impl Ranges {
             "kill_range" => self.kill_range,
             "task_range" => self.task_range,
             "kill_cooldown_secs" => self.kill_cooldown_secs,
+            "task_secs" => self.task_secs?,
             _ => return None,
         })
     }

@@ -16,6 +16,7 @@ const ASSUMED_RANGES: Ranges = Ranges {
     kill_range: 100.0,
     task_range: 100.0,
     kill_cooldown_secs: 30.0,
+    task_secs: None,
 };
 
 /// The reply of `/game/map`.
@@ -114,6 +115,7 @@ impl GameMap {
             kill_range: given("kill_range", ASSUMED_RANGES.kill_range),
             task_range: given("task_range", ASSUMED_RANGES.task_range),
             kill_cooldown_secs: given("kill_cooldown_secs", ASSUMED_RANGES.kill_cooldown_secs),
+            task_secs: self.ranges["task_secs"].as_f64(),
         }
     }
 }

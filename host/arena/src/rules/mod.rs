@@ -120,7 +120,17 @@ impl Rules {
             kill_cooldown_secs,
             ..
         } = self.settings;
-        Ranges { tick_ms, speed, vision_radius, audio_radius, kill_range, task_range, kill_cooldown_secs }
+        let task_secs = Some(self.settings.task_secs);
+        Ranges {
+            tick_ms,
+            speed,
+            vision_radius,
+            audio_radius,
+            kill_range,
+            task_range,
+            kill_cooldown_secs,
+            task_secs,
+        }
     }
 
     pub(crate) fn ticks(&self, secs: f64) -> u32 {

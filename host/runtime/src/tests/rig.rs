@@ -32,6 +32,7 @@ impl Rig {
         let polygon = vec![[0.0, 0.0], [1000.0, 0.0], [1000.0, 100.0], [0.0, 100.0]];
         let map = Map::new(Plan { rooms: vec![RoomPlan { id: "lab".into(), polygon, tasks: Vec::new() }] });
         let ranges = Ranges {
+            task_secs: None,
             tick_ms: TICK_MS,
             speed: 120.0,
             vision_radius: 300.0,

@@ -20,6 +20,7 @@ fn begin(store: &Store) -> GameId {
     let room =
         RoomPlan { id: "hold".into(), polygon: vec![[0.0, 0.0], [9.0, 0.0], [9.0, 9.0]], tasks: vec![] };
     let ranges = Ranges {
+        task_secs: None,
         tick_ms: 100,
         speed: 1.0,
         vision_radius: 2.0,

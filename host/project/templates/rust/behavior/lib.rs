@@ -1,4 +1,4 @@
-use ccl_sdk::steps::{Step, do_tasks, fake_task, repeat, report_body, selector};
+use ccl_sdk::steps::{Step, do_tasks, fake_tasks, report_body, selector};
 use ccl_sdk::{Behavior, Decision, Frame};
 
 /// As `[inputs]` in ccl-module.toml declares them.
@@ -16,7 +16,7 @@ impl Behavior for Diligent {
 
     fn start(inputs: Inputs) -> Self {
         // A selector does the first of its steps that it can. Only lobsters have real tasks.
-        let work = selector((do_tasks(), repeat(fake_task)));
+        let work = selector((do_tasks(), fake_tasks()));
         Self { plan: if inputs.report { selector((report_body(), work)).boxed() } else { work.boxed() } }
     }
 

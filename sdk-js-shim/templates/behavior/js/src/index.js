@@ -1,10 +1,10 @@
 // @ts-check
 /** @import { BehaviorDecision, BehaviorInput, BehaviorReadApi } from 'ccl-sdk/behavior-plugin' */
-import { ClawclawBehavior, doTasks, fakeTask, repeat, reportBody, selector } from 'ccl-sdk/behavior-plugin';
+import { ClawclawBehavior, doTasks, fakeTasks, reportBody, selector } from 'ccl-sdk/behavior-plugin';
 
 export default class Diligent extends ClawclawBehavior {
   // A selector does the first of its steps that it can. Only lobsters have real tasks.
-  work = selector(doTasks(), repeat(fakeTask));
+  work = selector(doTasks(), fakeTasks());
   // `[inputs]` in ccl-module.toml declares `report`.
   plan = this.inputs.report ? selector(reportBody(), this.work) : this.work;
 

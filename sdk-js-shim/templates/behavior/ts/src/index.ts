@@ -1,4 +1,4 @@
-import { ClawclawBehavior, doTasks, fakeTask, repeat, reportBody, selector } from 'ccl-sdk/behavior-plugin';
+import { ClawclawBehavior, doTasks, fakeTasks, reportBody, selector } from 'ccl-sdk/behavior-plugin';
 import type { BehaviorDecision, BehaviorInput, BehaviorReadApi } from 'ccl-sdk/behavior-plugin';
 
 /** As `[inputs]` in ccl-module.toml declares them. */
@@ -8,7 +8,7 @@ interface Inputs {
 
 export default class Diligent extends ClawclawBehavior<Inputs> {
   // A selector does the first of its steps that it can. Only lobsters have real tasks.
-  work = selector(doTasks(), repeat(fakeTask));
+  work = selector(doTasks(), fakeTasks());
   plan = this.inputs.report ? selector(reportBody(), this.work) : this.work;
 
   decide(input: BehaviorInput<Inputs>, api: BehaviorReadApi): BehaviorDecision {
