@@ -1,11 +1,11 @@
 //! The format of `index.json`. A later ccl may add fields, kinds and Actions, so only what a search
 //! shows is read at first, and a release that makes no sense hides no other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ccl_error::Result;
 use ccl_files::disk;
-use ccl_manifest::{Grant, Kind, Manifest, ModuleFile, ModuleId};
+use ccl_manifest::{Grant, Kind, Manifest, ModuleFile, ModuleId, OPTIONAL_PACKAGES, api_without_offset};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -49,6 +49,8 @@ pub struct Heading {
     /// The Actions, unparsed, since some may belong to a later ccl.
     #[serde(default)]
     actions: Value,
+    #[serde(default)]
+    requires: BTreeSet<String>,
 }
 
 #[derive(Debug)]
@@ -84,17 +86,27 @@ impl Release {
     }
 
     pub(crate) fn starter(file: ModuleFile) -> Self {
-        let Manifest { id, version, kind, api, description, .. } = (*file.manifest).clone();
+        let Manifest { id, version, kind, api, description, requires, .. } = (*file.manifest).clone();
         Self {
-            heading: Heading { id, version, kind: kind.id().into(), api, description, actions: Value::Null },
+            heading: Heading {
+                id,
+                version,
+                kind: kind.id().into(),
+                api,
+                description,
+                actions: Value::Null,
+                requires,
+            },
             body: Body::Starter(file),
         }
     }
 
-    /// Whether this ccl has the API and the Actions that it needs.
+    /// Whether this ccl has the API, the packages and the Actions that it needs.
     pub fn is_compatible(&self) -> bool {
-        let Heading { kind, api, actions, .. } = &self.heading;
-        [Kind::Behavior, Kind::Perception, Kind::Trigger].iter().any(|it| it.id() == kind && it.api() == *api)
+        let Heading { kind, api, actions, requires, .. } = &self.heading;
+        let api = api_without_offset(*api, requires);
+        [Kind::Behavior, Kind::Perception, Kind::Trigger].iter().any(|it| it.id() == kind && it.api() == api)
+            && requires.iter().all(|package| OPTIONAL_PACKAGES.contains(&package.as_str()))
             && Option::<Grant>::deserialize(actions).is_ok()
     }
 

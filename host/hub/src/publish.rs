@@ -68,7 +68,8 @@ impl Publisher<'_> {
                 location
             }
         };
-        let record = Record { manifest, sha256, signature: signed.signature, location };
+        let record =
+            Record { manifest: manifest.as_written(), sha256, signature: signed.signature, location };
         // Edited as plain JSON, which keeps whatever a later ccl has added.
         let mut index: Map<String, Value> = disk::parse(&json, &INDEX_INVALID)?;
         index.shift_remove("version");

@@ -17,7 +17,7 @@ pub use catalog::{Catalog, Entry, LookupError, Origin, Unusable};
 pub use error::ManifestError;
 pub use file::{Contents, ModuleFile, sha256_hex};
 pub use id::ModuleId;
-pub use manifest::{Binding, Delivery, EventDeclaration, Grant, Kind, Manifest, Urgency};
+pub use manifest::{Binding, Delivery, EventDeclaration, Grant, Kind, Manifest, Urgency, api_without_offset};
 pub use packages::OPTIONAL_PACKAGES;
 pub use schema::{Schema, check_depth};
 pub use section::{SECTION_NAME, embed};

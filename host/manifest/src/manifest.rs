@@ -148,9 +148,13 @@ impl Manifest {
 
     /// As it is embedded in a module.
     pub fn to_json(&self) -> Result<Vec<u8>, ManifestError> {
+        serde_json::to_vec(&self.as_written()).map_err(ManifestError::malformed)
+    }
+
+    /// With the `api` that makes an older ccl refuse it, if it requires a package.
+    pub fn as_written(&self) -> Self {
         let offset = if self.requires.is_empty() { 0 } else { REQUIRES_API_OFFSET };
-        let embedded = Self { api: self.api + offset, ..self.clone() };
-        serde_json::to_vec(&embedded).map_err(ManifestError::malformed)
+        Self { api: self.api + offset, ..self.clone() }
     }
 
     fn checked(mut self) -> Result<Self, ManifestError> {
@@ -201,7 +205,7 @@ impl Manifest {
     }
 }
 
-fn api_without_offset(api: u32, requires: &BTreeSet<String>) -> u32 {
+pub fn api_without_offset(api: u32, requires: &BTreeSet<String>) -> u32 {
     let has_offset = !requires.is_empty() && api > REQUIRES_API_OFFSET;
     if has_offset { api - REQUIRES_API_OFFSET } else { api }
 }
