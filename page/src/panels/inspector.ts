@@ -71,7 +71,8 @@ function layers({ in_control, why_none, layers }: Topics['stack'], begun: Job[])
     );
   };
   const shown = new Set(['reflex', 'short', 'long', ...layers.map((job) => job.layer)]);
-  return [...[...shown].map(row), make('p', 'why', term(`why_${in_control ?? why_none}`))];
+  const why = in_control === 'meeting' ? 'meeting_layer' : (in_control ?? why_none);
+  return [...[...shown].map(row), make('p', 'why', term(`why_${why}`))];
 }
 
 function notes(playback: Playback): Panel {
