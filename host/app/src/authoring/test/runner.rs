@@ -39,7 +39,8 @@ struct ModuleObserver<'run> {
     id: &'run ModuleId,
     /// Of its events, which a game's own digest leaves out.
     digest: String,
-    log: VecDeque<String>,
+    /// Each line, and whether it is a warning.
+    log: VecDeque<(bool, String)>,
     has_faulted: bool,
     undeclared: Vec<String>,
 }
@@ -85,7 +86,7 @@ impl Runner<'_> {
         }
         problems.extend(observer.undeclared.into_iter().chain(complaint));
         if self.report.recording.is_none() && !(problems.is_empty() && observer.log.is_empty()) {
-            self.report.log = observer.log;
+            self.report.log = observer.log.into_iter().map(|(_, line)| line).collect();
         }
         // Recording costs time, and the same seed gives the same game, so only this one is recorded.
         if self.report.recording.is_none() && !problems.is_empty() {
@@ -108,8 +109,15 @@ impl Observer for ModuleObserver<'_> {
     fn epoch(&mut self, seat: Seat, epoch: &Epoch, runtime: &Runtime) {
         let Some(state) = runtime.state().filter(|_| seat == TESTED_SEAT) else { return };
         for (_, line) in epoch.logs.iter().filter(|(id, _)| id == self.id && !self.has_faulted) {
-            self.log.push_back(format!("tick {}  {}: {}", state.tick, line.level, line.message));
-            self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
+            let is_warning = line.level.to_string() == "warn";
+            self.log
+                .push_back((is_warning, format!("tick {}  {}: {}", state.tick, line.level, line.message)));
+            if self.log.len() > MAX_LOG_LINES {
+                // A chatty module must not push out a warning, such as that of a value that JSON loses.
+                let oldest_other =
+                    self.log.iter().take(MAX_LOG_LINES).position(|(is_warning, _)| !is_warning);
+                self.log.remove(oldest_other.unwrap_or(0));
+            }
         }
         for event in epoch.events.iter().filter(|event| event.text("module") == Some(self.id)) {
             self.has_faulted |= event.kind == EventType::ModuleFault;
