@@ -5,7 +5,7 @@ use std::fs;
 use ccl_test_support::guest::Guest;
 use serde_json::json;
 
-use crate::people::{Author, Player, SCOUT, release, scout, text};
+use crate::people::{Author, Player, SCOUT, edit_json, read_json, release, scout, text};
 use crate::servers::{registry, web_server};
 
 fn search_install_enable_and_play(player: &Player, published: &serde_json::Value) {
@@ -155,21 +155,14 @@ fn a_release_that_requires_a_package_is_listed_so_that_an_older_ccl_passes_over_
     let (author, home) = (Author::new(), ccl_test_support::home!());
     let requiring =
         |manifest: &mut ccl_manifest::Manifest| manifest.requires = ["clawclaw:speech@1.0.0".into()].into();
-    author.publish(crate::people::release(
-        &ccl_test_support::guest::Guest::behavior("scout"),
-        SCOUT,
-        "1.0.0",
-        requiring,
-    ));
+    author.publish(release(&Guest::behavior("scout"), SCOUT, "1.0.0", requiring));
     let (file, index) = (author.index().join("index.json"), author.index().to_str().unwrap().to_owned());
-    assert_eq!(crate::people::read_json(&file)["releases"][0]["manifest"]["api"], 103);
+    assert_eq!(read_json(&file)["releases"][0]["manifest"]["api"], 103);
 
     // A league reads an index as an install does.
     home.write("short.toml", "seats = 6\ngame_secs = 1");
     let league = ["arena", "league", &index, "autoplay", "--games", "2", "--rules", "short.toml", "--json"];
     assert!(home.json(&league)["standings"].as_array().unwrap().iter().any(|it| it["name"] == SCOUT));
-    crate::people::edit_json(&file, |index| {
-        index["releases"][0]["manifest"]["requires"] = json!(["later:thing@1.0.0"])
-    });
+    edit_json(&file, |index| index["releases"][0]["manifest"]["requires"] = json!(["later:thing@1.0.0"]));
     assert!(home.error(&league)["message"].as_str().unwrap().contains("holds no Behavior"));
 }

@@ -109,7 +109,7 @@ impl Observer for ModuleObserver<'_> {
     fn epoch(&mut self, seat: Seat, epoch: &Epoch, runtime: &Runtime) {
         let Some(state) = runtime.state().filter(|_| seat == TESTED_SEAT) else { return };
         for (_, line) in epoch.logs.iter().filter(|(id, _)| id == self.id && !self.has_faulted) {
-            let is_warning = line.level.to_string() == "warn";
+            let is_warning = line.level == "warn";
             self.log
                 .push_back((is_warning, format!("tick {}  {}: {}", state.tick, line.level, line.message)));
             if self.log.len() > MAX_LOG_LINES {
