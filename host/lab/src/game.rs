@@ -87,7 +87,8 @@ pub struct SeatFault {
 impl Table {
     /// By seat, from seat 1, as the seed deals them.
     pub fn roles(&self, seed: u64) -> Result<Vec<Role>, DealError> {
-        let game = Game::new(self.rules.clone(), seed, vec![String::new(); self.seats.len()], &self.deal)?;
+        let names = (1..=self.seats.len()).map(|seat| seat.to_string()).collect();
+        let game = Game::new(self.rules.clone(), seed, names, &self.deal)?;
         Ok(game.setup().seats().map(|seat| game.role(seat)).collect())
     }
 
