@@ -3,7 +3,7 @@ use std::fs;
 use ccl_test_support::guest::{Guest, act, on_event};
 use serde_json::{Value, json};
 
-use crate::{arena, lab, printed};
+use crate::{ONE_CRAB, arena, lab, printed};
 
 /// The cause that it has most often beyond the bot.
 #[track_caller]
@@ -13,23 +13,22 @@ fn assert_gap(result: &Value, cause: &str) -> Value {
 }
 
 #[test]
-fn a_crab_that_confesses_is_exiled_and_the_command_opens_that_game() {
+fn a_crab_that_confesses_is_shot_and_the_command_opens_that_game() {
     let home = lab();
     let confession = on_event("speech_your_turn", act("speech", 0, "I killed them. I am the crab."));
-    home.write("my talk.wasm", Guest::behavior("confess").actions(&["speech"]).call(confession).build());
-    let modules =
-        ["arena", "explain", "roam,my talk.wasm", "--role", "crab_generic", "--rules", "small.toml"];
-    let gap = assert_gap(&home.json(&[&modules[..], &["--games", "40", "--json"]].concat()), "exiled");
+    let talker = Guest::behavior("confess").actions(&["speech", "vote"]).call(confession);
+    home.write("my talk.wasm", talker.call(on_event("vote_phase_start", act("vote", 0, ""))).build());
+    let modules = ["arena", "explain", "roam,my talk.wasm", "--role", "crab_generic"];
+    let gap = assert_gap(&home.json(&[&modules[..], &["--games", "80", "--json"]].concat()), "killed");
+    // The bots dare not exile one who may be the fish, and killing it costs them nothing.
+    assert!(gap["by"] == "shrimp_pistol" || gap["by"] == "shrimp_warrior", "{gap}");
 
     let command = gap["examples"][0]["command"].as_str().unwrap();
     let seed = gap["seeds"][0].to_string();
-    assert_eq!(
-        command,
-        format!("ccl arena explain 'roam,my talk.wasm' --role crab_generic --rules small.toml --open {seed}")
-    );
+    assert_eq!(command, format!("ccl arena explain 'roam,my talk.wasm' --role crab_generic --open {seed}"));
     let game = home.json(&[&modules[..], &["--open", &seed, "--json"]].concat());
     assert_eq!((&game["cause"], &game["tick"]), (&gap["cause"], &gap["examples"][0]["tick"]));
-    assert!(game["lessons"].to_string().contains("you were voted out"), "{game}");
+    assert!(game["lessons"].to_string().contains("you were killed by"), "{game}");
     let recording = game["recording"].as_str().unwrap();
     assert_eq!(home.json(&["review", recording])["seat"], game["seat"]);
     assert_eq!(home.json(&["replay", recording, "--json"])["focus"], game["seat"]);
@@ -38,7 +37,7 @@ fn a_crab_that_confesses_is_exiled_and_the_command_opens_that_game() {
 #[test]
 fn a_team_that_ignores_emergencies_loses_to_them() {
     let home = lab();
-    home.write("alarms.toml", "seats = 6\nkill_cooldown_secs = 3600\ngame_secs = 400");
+    home.write("alarms.toml", format!("seats = 6\nkill_cooldown_secs = 3600\ngame_secs = 400\n{ONE_CRAB}"));
     let line = "explain patrol,debate --role shrimp_generic --team --rules alarms.toml --games 20";
     assert_gap(&home.json(&arena(&format!("{line} --json"))), "emergency");
     assert!(printed(&home, line).contains("an emergency ran out"));

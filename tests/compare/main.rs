@@ -21,15 +21,15 @@ fn lab() -> Home {
     let home = home!();
     home.write("small.toml", "seats = 6");
     home.write("instant.toml", "seats = 6\ngame_secs = 1");
-    home.write("quick.toml", QUICK);
+    home.write("quick.toml", format!("{QUICK}\n{ONE_CRAB}"));
     home.write("idle.wasm", Guest::behavior("idle").build());
     home.write("broken.wasm", Guest::behavior("broken").call("unreachable").build());
     home
 }
 
 /// Under `quick.toml`, the crab wins a game that lasts a moment if it kills, and draws if it does not.
-const QUICK: &str = "seats = 6\ngame_secs = 4\nspeed = 1\nkill_cooldown_secs = 0\nkill_range = 300\n\
-    roles = ['crab_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic']";
+const QUICK: &str = "seats = 6\ngame_secs = 4\nspeed = 1\nkill_cooldown_secs = 0\nkill_range = 300";
+const ONE_CRAB: &str = "roles = ['crab_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic', 'shrimp_generic']";
 
 /// Tries to kill each seat in turn, if `condition` holds.
 fn killer(name: &str, condition: &str) -> Guest {

@@ -24,8 +24,11 @@ fn without_times(mut result: Value) -> Value {
 
 /// Sends Ctrl-C's signal once a game has been played, and gives what was printed.
 fn interrupt(home: &Home, line: &str) -> Value {
-    let child = home.command(&arena(line)).stdout(Stdio::piped()).spawn().unwrap();
-    eventually("a remembered game", || (remembered(home) > 1).then_some(()));
+    let mut child = home.command(&arena(line)).stdout(Stdio::piped()).spawn().unwrap();
+    eventually("a remembered game", || {
+        assert_eq!(child.try_wait().unwrap(), None, "{line}");
+        (remembered(home) > 1).then_some(())
+    });
     assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130), "{line}");
@@ -35,11 +38,11 @@ fn interrupt(home: &Home, line: &str) -> Value {
 #[test]
 fn each_long_command_gives_its_result_so_far_and_then_ends_as_an_unbroken_one_does() {
     for command in [
-        "run --games 100 --seat idle.wasm",
-        "compare idle.wasm autoplay --games 100 --precision 1",
-        "explain idle.wasm --games 50",
-        "tune wait --param secs=1..300 --games 100",
-        "league idle.wasm autoplay --games 100",
+        "run --games 40 --seat idle.wasm",
+        "compare idle.wasm autoplay --games 40 --precision 1",
+        "explain idle.wasm --games 20",
+        "tune wait --set secs=5 --param secs=1..300 --games 100",
+        "league idle.wasm autoplay --games 40",
     ] {
         let (home, line) = (lab(), format!("{command} --rules small.toml --json"));
         let so_far = interrupt(&home, &format!("{line} --jobs 1"));

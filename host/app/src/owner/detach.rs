@@ -6,8 +6,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ccl_error::{AtPath, Result};
+use ccl_game::EventType;
 use ccl_mailbox::next::Decisions;
 use ccl_owner::{Request, Status};
+use ccl_store::Store;
 use serde::Serialize;
 
 use crate::account;
@@ -15,8 +17,10 @@ use crate::play::game::owner_result;
 use crate::workspace::Context;
 use crate::workspace::accounts::Account;
 
-/// Under the 30 s that hosts give a command. An Owner that is still compiling by then goes on.
-const STARTING_TIME: Duration = Duration::from_secs(25);
+/// With the next, under the 30 s that hosts give a command. An Owner that is still compiling by then goes on.
+const STARTING_TIME: Duration = Duration::from_secs(22);
+/// A room's Owner stays, and is refused after this long.
+const SETTLING_TIME: Duration = Duration::from_secs(6);
 const LOOK_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Serialize)]
@@ -31,6 +35,7 @@ pub struct Detached {
 pub fn detach(context: &Context, arguments: &[OsString], is_rejoining: bool) -> Result<Detached> {
     let account = account::in_use(context)?;
     let store = account.store()?;
+    wait_for_settlement(&account, &store)?;
     let is_idle =
         account.owner()?.is_none() && store.latest_game()?.is_none_or(|game| game.ended_ms.is_some());
     let mut decisions = Decisions::open(&store)?;
@@ -58,6 +63,16 @@ pub fn detach(context: &Context, arguments: &[OsString], is_rejoining: bool) -> 
         thread::sleep(LOOK_INTERVAL);
     }
     Ok(Detached { owner_pid, hint: "Run `ccl next`, and again after each answer, until `game_over`." })
+}
+
+/// An agent hears of `game_over` a moment before that game's Owner has settled it and gone.
+fn wait_for_settlement(account: &Account, store: &Store) -> Result<()> {
+    let Some(game) = store.latest_game()? else { return Ok(()) };
+    let (is_over, began) = (store.last_of(game.id, &EventType::GameOver)?.is_some(), Instant::now());
+    while is_over && began.elapsed() < SETTLING_TIME && account.owner()?.is_some() {
+        thread::sleep(LOOK_INTERVAL);
+    }
+    Ok(())
 }
 
 fn has_its_place(account: &Account, pid: u32) -> Result<bool> {
