@@ -16,7 +16,7 @@ fn the_schema_lists_short_commands_that_exist_and_no_others() {
     let leaves = leaves(&schema);
     let mut groups = Vec::from_iter(leaves.iter().filter_map(|leaf| text(&leaf["path"]).split(' ').next()));
     groups.dedup();
-    let expected = "load game events peek brief map speak vote aside behavior perception trigger account \
+    let expected = "load game events peek brief map speak vote aside review behavior perception trigger account \
         competition persona memory config";
     assert_eq!(groups.join(" "), expected);
     for leaf in &leaves {

@@ -7,12 +7,14 @@ use serde_json::Value;
 
 use crate::released::{assert_kept, homes};
 
-const WITHOUT_OWNER: [&str; 37] = [
+const WITHOUT_OWNER: [&str; 42] = [
     "_schema",
     "account info",
     "account list",
     "account settlement",
     "arena compare ccl/wait ccl/autoplay --games 2",
+    "arena explain ccl/do-tasks --games 1 --role crab_generic",
+    "arena league ccl/do-tasks ccl/autoplay --games 2",
     "arena run",
     "behavior info goto",
     "behavior list",
@@ -43,6 +45,9 @@ const WITHOUT_OWNER: [&str; 37] = [
     "persona path",
     "replay headless.cclrec",
     "replay headless.cclrec --timeline",
+    "review --all",
+    "review --game 1",
+    "review headless.cclrec --seat 1",
     "trigger info body-seen",
     "trigger list",
 ];
@@ -59,7 +64,10 @@ const WITH_OWNER: [&str; 9] = [
 ];
 
 /// Whether these are printed depends on the moment, or on the machine. Other tests read them.
-const NOT_ALWAYS_PRINTED: [&str; 5] = [
+const NOT_ALWAYS_PRINTED: [&str; 8] = [
+    "arena explain ccl/do-tasks --games 1 --role crab_generic: .largest_gap",
+    "arena explain ccl/do-tasks --games 1 --role crab_generic: .roles.*.losses[]",
+    "arena explain ccl/do-tasks --games 1 --role crab_generic: .roles.*.bot.vote_accuracy",
     "doctor: .findings[].code",
     "doctor: .findings[].fix",
     "peek: .visible_players[]",

@@ -17,7 +17,7 @@ const HIDDEN: [&str; 5] =
     ["_schema", "game start", "game create-room", "game join-room", "game training create"];
 
 /// They look like codes in the source, and are only words in text, or ccl's own business.
-const NOT_CODES: [&str; 9] = [
+const NOT_CODES: [&str; 10] = [
     "ACTIONS",
     "FAILED",
     "LEVEL",
@@ -25,6 +25,7 @@ const NOT_CODES: [&str; 9] = [
     "MODULE",
     "MODULES",
     "PLATFORM",
+    "POINTS",
     "PROBLEM",
     "_CCL_ACCOUNT",
 ];

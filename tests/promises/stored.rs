@@ -31,8 +31,13 @@ fn assert_holds(now: &Value, then: &Value) {
 
 #[track_caller]
 fn assert_plays(home: &Home, module: &str, evidence: &str) {
-    let tested = home.json(&["module", "test", module, "--games", "2", "--json"]);
-    assert!(tested["ok"] == true && tested.pointer(evidence).and_then(Value::as_u64) > Some(0), "{tested:#}");
+    let has_played = |games: &str| {
+        let tested = home.json(&["module", "test", module, "--games", games, "--json"]);
+        assert_eq!(tested["ok"], true, "{tested:#}");
+        tested.pointer(evidence).and_then(Value::as_u64) > Some(0)
+    };
+    // A Trigger has no cause to fire in some games.
+    assert!(has_played("2") || has_played("10"), "{module} has no {evidence}");
 }
 
 #[test]
@@ -64,7 +69,12 @@ fn a_workspace_and_its_loadout_open_whole() {
             &home.json(&["events", "--since", "0"])["events"],
             &as_released(&home, "events")["events"],
         );
-        assert_holds(&home.json(&["hub", "installed"]), &as_released(&home, "installed"));
+        let mut installed = as_released(&home, "installed");
+        // A starter comes with ccl, and each release has its own build of it.
+        let starters =
+            installed["modules"].as_array_mut().unwrap().iter_mut().filter(|it| it["source"] == "built_in");
+        starters.for_each(|starter| drop(starter.as_object_mut().unwrap().remove("sha256")));
+        assert_holds(&home.json(&["hub", "installed"]), &installed);
         assert_holds(&home.json(&["account", "settlement"]), &as_released(&home, "settlement"));
         home.json(&["data", "export", "--game", "1", "--out", "game.jsonl"]);
         let [now, then] = ["game.jsonl", "printed/game.jsonl"].map(|name| {
