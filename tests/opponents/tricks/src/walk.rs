@@ -7,7 +7,7 @@ use ccl_sdk::steps::{
 use ccl_sdk::{Action, Decision, Faction, Frame, Point, Seat, Sleep, read};
 use serde::Deserialize;
 
-/// How long a real task takes by the default rules, and the longest that passes for two at one place.
+/// How long a real task takes by the default rules.
 const TASK_MS: u32 = 6000;
 /// A stop that is shorter than this is no attempt at a task.
 const MIN_TIMED_MS: u32 = 4000;
