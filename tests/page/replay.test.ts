@@ -190,10 +190,11 @@ test('a seat’s view stars its tasks', async () => {
   const page = await open(at(1));
   await showsRoles(page, 10);
   const star = [0xff, 0xe0, 0x8a];
-  assert.equal(await pixels(page, star), 0);
+  // A player at work has a ring of the same colour.
+  const withoutStars = await pixels(page, star);
   await page.keyboard.press('1');
   await showsRoles(page, 1);
-  assert.ok((await pixels(page, star)) > 50);
+  assert.ok((await pixels(page, star)) > withoutStars + 50);
 });
 
 test('a damaged page says so', async () => {
