@@ -109,3 +109,19 @@ fn a_faulting_or_unloadable_module_is_reported_and_the_game_goes_on() {
     assert_eq!(home.json(&["perception", "disable", "sightings"])["enabled"], false);
     assert_eq!(home.json(&["aside", "Still here"])["status"], "accepted");
 }
+
+#[test]
+fn a_tilde_in_the_workspace_s_path_is_the_home_folder_and_an_earlier_workspace_is_kept() {
+    let home = home!().with("CLAWCLAW_WORKSPACE_DIR", "~/claw");
+    home.json(&["load"]);
+    assert!(home.path().join("claw/ccl").is_dir() && !home.path().join("~").exists());
+    home.json(&["--workspace-dir", "./~/claw", "account", "register", "--name", "earlier"]);
+    assert_eq!(home.json(&["load"])["account"]["name"], "earlier");
+}
+
+#[test]
+fn a_wide_space_after_an_input_is_no_part_of_it() {
+    let (home, _owner) = training();
+    home.json(&["behavior", "start", "goto", "--layer", "long", "--set", "room=airlock\u{3000}"]);
+    assert_eq!(home.json(&["behavior", "status"])["layers"][0]["inputs"]["room"], "airlock");
+}

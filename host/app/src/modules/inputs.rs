@@ -42,6 +42,9 @@ impl Inputs {
         for pair in &self.pairs {
             let (key, text) = (pair.split_once('='))
                 .ok_or_else(|| Error::usage(format!("`--set` takes KEY=VALUE, not {pair:?}")))?;
+            // A Chinese input method leaves a wide space, which nobody can see or means.
+            let [key, text] =
+                [key, text].map(|it| it.trim_matches(|c: char| c.is_whitespace() && !c.is_ascii()));
             let schema =
                 manifest.inputs.properties().find(|(name, _)| *name == key).map(|(_, schema)| schema);
             inputs.insert(key.to_owned(), parse(text, schema.unwrap_or(&Value::Null)));

@@ -129,12 +129,8 @@ impl Default for ArenaConfig {
 impl Config {
     fn check(&self) -> Result<(), String> {
         check_speed(self.arena.speed).map_err(|cause| format!("`arena.speed` {cause}"))?;
-        if self.server != EMBEDDED
-            && !["http://", "https://"].iter().any(|scheme| self.server.starts_with(scheme))
-        {
-            return Err(format!(
-                "`server` must be \"{EMBEDDED}\", or a URL that begins with http:// or https://"
-            ));
+        if self.server != EMBEDDED {
+            check_server(&self.server)?;
         }
         self.hub.sources(Path::new("")).map_err(|cause| format!("`hub.sources`: {cause}"))?;
         if !self.release_feed.is_empty() {
@@ -268,4 +264,16 @@ fn merge(into: &mut Table, from: &Table) {
 pub fn invalid(origin: &str, cause: impl ToString) -> Error {
     let hint = "Correct it there. `ccl config set KEY VALUE` checks a value before it saves it.";
     Error::new(Code::ConfigInvalid, cause.to_string().trim_end(), hint).about(origin)
+}
+
+fn check_server(server: &str) -> Result<(), String> {
+    if !["http://", "https://"].iter().any(|scheme| server.starts_with(scheme)) {
+        return Err(format!(
+            "`server` must be \"{EMBEDDED}\", or a URL that begins with http:// or https://"
+        ));
+    }
+    let Err(cause) = url::Url::parse(server) else { return Ok(()) };
+    let wide = server.chars().find(|character| !character.is_ascii() && !character.is_alphabetic());
+    let advice = wide.map(|character| format!("; type {character:?} in its ASCII form")).unwrap_or_default();
+    Err(format!("`server` is no usable address: {cause}{advice}"))
 }

@@ -21,3 +21,14 @@ fn a_setting_is_checked_before_it_is_saved_and_a_secret_is_never_shown() {
         ("--server", "default")
     );
 }
+
+#[test]
+fn an_unusable_address_is_not_saved_and_its_wide_character_is_named() {
+    let workspace = Workspace::new();
+    let options =
+        ContextOptions { workspace_dir: Some(workspace.0.path().into()), ..ContextOptions::default() };
+    let error =
+        configure::set(&Context::new(options).unwrap(), "server", "http://127.0.0.1：7654").unwrap_err();
+    assert!(error.code == Code::ConfigInvalid && error.message.contains("'：'"), "{error}");
+    assert!(!workspace.0.path().join("config.toml").exists());
+}
