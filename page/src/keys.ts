@@ -5,7 +5,7 @@ const JUMP_SECS = 5;
 
 export function onKey(event: KeyboardEvent, playback: Playback): void {
   const target = event.target;
-  const isTheirs = target instanceof HTMLSelectElement && !/^[\w,.[\]+=-]$/.test(event.key);
+  const isTheirs = target instanceof HTMLSelectElement && !/^[\w ,.[\]+=-]$/.test(event.key);
   // Space presses a button that was reached by keyboard.
   const isPress = event.key === ' ' && target instanceof HTMLButtonElement;
   const act = commands(playback).get(event.key);

@@ -13,7 +13,7 @@ const packed = document.querySelector<HTMLTemplateElement>('#reel')!.content.tex
 
 async function showReplay(base64: string): Promise<void> {
   const playback = new Playback(await unpack(base64), false);
-  keepInLink(playback);
+  keepInLink(playback, () => screen.mount(playback));
   screen.mount(playback);
 }
 

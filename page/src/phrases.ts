@@ -61,6 +61,7 @@ export const PHRASES = {
   speaking: ['{0} is speaking', '{0} 正在发言'],
   voting: ['Voting', '投票中'],
   voted: ['voted', '已投票'],
+  close: ['Close', '关闭'],
   skip: ['Skip', '弃票'],
 
   modules: ['Modules', '模块'],

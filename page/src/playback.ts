@@ -27,6 +27,8 @@ export class Playback {
   isFollowing: boolean;
   speed = 1;
   isZoomed = false;
+  /** The reader has put the result away, to see what lies behind it. */
+  isResultClosed = false;
   tab: 'story' | 'modules' = 'story';
   /** This tick's events that are still to be dwelt on, and how long the first has had. */
   private lingering: Happening[] = [];
@@ -66,7 +68,9 @@ export class Playback {
 
   toggle(): void {
     this.isPlaying = !this.isPlaying;
-    this.seek(this.isPlaying && !this.isLive && this.tick >= this.reel.last ? 0 : this.tick);
+    this.isFollowing = false;
+    // A seek would skip the rest of this tick's speeches.
+    if (this.isPlaying && !this.isLive && this.tick >= this.reel.last && !this.withheld) this.seek(0);
   }
 
   follow(): void {

@@ -226,3 +226,28 @@ test('a false claim is marked in its speech, and a compared game opens on the co
   await reads(page.locator('.story mark'), new RegExp(`^Seat ${innocent} killed seat ${kill.victim_seat}\\.?$`));
   await eventually(() => assert.match(page.url(), /view=3/));
 });
+
+test('a pasted address opens its moment, and the result has an address and can be closed', async () => {
+  const page = await open(at(10));
+  await isAt(page, 10);
+  await page.evaluate(() => (location.hash = '#tick=50&view=0&tab=modules&seat=4'));
+  await isAt(page, 50);
+  assert.equal(await page.locator('.inspector select').inputValue(), '4');
+  await page.keyboard.press('End');
+  await page.locator('.ending').waitFor();
+  const end = await tickOf(page);
+  await eventually(() => assert.match(page.url(), new RegExp(`#tick=${end}&view=0&tab=modules&seat=4`)));
+  await page.getByRole('button', { name: 'Close' }).click();
+  await page.locator('.ending').waitFor({ state: 'hidden' });
+});
+
+test('pausing on a speech keeps that speech, with the speed menu in focus too', async () => {
+  const page = await open(at(all('meeting_start')[0].tick - 1));
+  await page.getByLabel('Speed').focus();
+  await page.keyboard.press(' ');
+  const speeches = page.locator('.meeting .speech');
+  await speeches.first().waitFor();
+  await page.keyboard.press(' ');
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+  assert.ok((await speeches.count()) < all('meeting_start')[0].speaking_order_seats.length);
+});

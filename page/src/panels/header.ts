@@ -23,7 +23,7 @@ export function header(playback: Playback, switchLanguage: () => void): Panel {
       tasks.show([completed, goal], () => [
         make('span', {}, say('tasks')),
         make('progress', { max: goal || 1, value: completed, ariaLabel: say('tasks') }),
-        make('b', {}, `${completed} / ${goal}`),
+        make('b', {}, `${Math.min(completed, goal)} / ${goal}`),
       ]);
     },
   };

@@ -1,13 +1,14 @@
 import { type Child, Slot, make } from '../dom.ts';
 import type { Topics } from '../entries.ts';
 import { badge, portrait } from '../looks.ts';
+import type { Playback } from '../playback.ts';
 import type { Happening } from '../reel.ts';
 import type { Scene } from '../scene.ts';
 import { phrase, say } from '../words.ts';
 import type { Panel } from './panel.ts';
 import { sentence, speech, tally } from './telling.ts';
 
-export function meeting(): Panel {
+export function meeting(playback: Playback): Panel {
   const [heading, status] = [new Slot(make('div', 'heading')), new Slot(make('div', 'status'))];
   const [table, speeches] = [new Slot(make('div', 'table')), new Slot(make('div', 'speeches scrolls'))];
   const node = make('section', 'meeting card', heading.node, table.node, speeches.node, status.node);
@@ -16,7 +17,7 @@ export function meeting(): Panel {
     show(scene) {
       const events = scene.meeting ?? [];
       const [start, end] = [events[0], events.find((it) => it.type === 'meeting_ended')];
-      node.hidden = !start || scene.ending !== undefined;
+      node.hidden = !start || (scene.ending !== undefined && !playback.isResultClosed);
       if (!start || node.hidden) return;
       const floor = end ? undefined : floorOf(scene);
       const shown = [scene.view, start.tick, events.length];

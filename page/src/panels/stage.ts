@@ -16,11 +16,12 @@ import { sentence } from './telling.ts';
 const BANNER_SECS = 4;
 
 export function stage(playback: Playback): Panel {
-  const [painter, talk] = [new Painter(playback.reel.setup.map.rooms), meeting()];
+  const [painter, talk] = [new Painter(playback.reel.setup.map.rooms), meeting(playback)];
   const [banners, ending] = [new Slot(make('div', 'banners')), new Slot(make('section', 'ending card'))];
   const viewpoint = new Slot(make('div', 'viewpoint'));
   const onclick = () => (playback.isZoomed = !playback.isZoomed);
   const zoom = make('button', { className: 'pill zoom', onclick }, say('zoom'));
+  const close = make('button', { className: 'pill', onclick: () => (playback.isResultClosed = true) }, say('close'));
   const node = make('div', 'stage', painter.canvas, viewpoint.node, zoom, banners.node, talk.node, ending.node);
   return {
     node,
@@ -31,8 +32,9 @@ export function stage(playback: Playback): Panel {
       press(zoom, playback.isZoomed);
       const isDead = scene.actors[view - 1]?.isDead;
       viewpoint.show([view, isDead], () => (view === WORLD ? [] : phrase(isDead ? 'dead' : 'viewOf', badge(view))));
-      ending.node.hidden = !scene.ending;
-      ending.show([scene.ending?.tick], () => (scene.ending ? winners(scene, scene.ending) : []));
+      if (!scene.ending) playback.isResultClosed = false;
+      ending.node.hidden = !scene.ending || playback.isResultClosed;
+      ending.show([scene.ending?.tick], () => (scene.ending ? [...winners(scene, scene.ending), close] : []));
 
       const isClear = !scene.meeting && !scene.ending;
       const alarm = isClear && reel.track('emergency').at(tick);

@@ -4,8 +4,8 @@ import { say } from '../words.ts';
 import type { Panel } from './panel.ts';
 import { isTold, sentence, speech, tally } from './telling.ts';
 
-/** Earlier lines are reached by going back in time. */
-const MAX_LINES = 100;
+/** Earlier speech is reached by going back in time. No other line is dropped. */
+const MAX_SPEECHES = 300;
 
 export function story(playback: Playback): Panel {
   const list = new Slot(make('ol', { className: 'story scrolls', tabIndex: 0, ariaLabel: say('story') }));
@@ -14,7 +14,8 @@ export function story(playback: Playback): Panel {
     show(scene) {
       const told = scene.told.filter((it) => isTold(it, scene.view));
       list.showLatest([scene.view, told.length], () => {
-        const lines = told.slice(-MAX_LINES).map((it) => {
+        const dropped = new Set(told.filter((it) => it.text !== undefined).slice(0, -MAX_SPEECHES));
+        const lines = told.filter((it) => !dropped.has(it)).map((it) => {
           const words = speech(it, scene) ?? make('div', 'sentence', ...sentence(it));
           const votes = it.type === 'meeting_ended' && tally(it, scene.told);
           return make('li', it.type, timeButton(playback, it.tick), make('div', {}, words, votes));
