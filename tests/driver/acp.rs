@@ -1,7 +1,7 @@
 use ccl_test_support::eventually;
 use serde_json::json;
 
-use crate::{Table, await_turns, in_repository, records, text};
+use crate::{SPEECH, Table, await_turns, in_repository, json_lines, records, text};
 
 #[test]
 fn the_sdks_example_agent_takes_turns_is_refused_its_edit_and_is_cancelled_by_a_deadline() {
@@ -28,4 +28,36 @@ fn the_sdks_example_agent_takes_turns_is_refused_its_edit_and_is_cancelled_by_a_
     table.play_out(owner);
     assert!(records(home, "example", "stop").iter().any(|stop| stop["reason"] == "cancelled"));
     assert!(records(home, "example", "turn").iter().any(|turn| turn["outcome"] == "interrupted"));
+}
+
+/// Plays a meeting with the stand-in, in the folder that ccl makes for it.
+fn play_as(dialect: &str) -> Table {
+    let table = Table::new(&format!(
+        "[agents.pal]\ntype = 'acp'\ncommand = '{}'\nmodel = 'tiny'\nenv.DIALECT = '{dialect}'",
+        in_repository("tests/driver/stand-in.mjs"),
+    ));
+    table.home.write(".clawclaw/ccl/agents/pal/speech.txt", SPEECH);
+    let owner = table.start("pal");
+    await_turns(&table.home, "pal", 1);
+    table.call_meeting();
+    table.play_out(owner);
+    table.assert_spoke_and_voted();
+    table
+}
+
+fn notice_codes(table: &Table) -> Vec<String> {
+    let notices = table.home.all_events().into_iter().filter(|event| event["type"] == "notice");
+    notices.map(|notice| text(&notice["code"]).to_owned()).collect()
+}
+
+#[test]
+fn gemini_trusts_the_folder_that_ccl_made_and_takes_its_model() {
+    let table = play_as("gemini");
+    assert_eq!(notice_codes(&table), [""; 0]);
+    assert_eq!(json_lines(&table.home.workspace().join("ccl/agents/pal/turns.jsonl"))[0]["model"], "tiny");
+}
+
+#[test]
+fn an_agent_that_ignores_the_tools_is_asked_for_its_words_alone_and_the_user_is_told() {
+    assert_eq!(notice_codes(&play_as("pi")), ["AGENT_MODEL", "AGENT_TOOLS"]);
 }

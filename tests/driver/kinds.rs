@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{Asked, Server, ok, response, says};
+use crate::server::{Asked, Server, events, ok, response, says};
 use crate::{KEY, SPEECH, Table, await_turns, in_repository, json_lines, news, text};
 
 fn answer(question: &Value) -> String {
@@ -13,7 +13,10 @@ fn answer(question: &Value) -> String {
     }
 }
 
-fn play_over_http(settings: &str, script: impl FnMut(&Asked) -> String + Send + 'static) -> [Asked; 2] {
+fn play_over_http<const REQUESTS: usize>(
+    settings: &str,
+    script: impl FnMut(&Asked) -> String + Send + 'static,
+) -> [Asked; REQUESTS] {
     let server = Server::start(script);
     let table =
         Table::new(&format!("[agents.bot]\nendpoint = '{}'\napi_key = '{KEY}'\n{settings}", server.url));
@@ -22,7 +25,7 @@ fn play_over_http(settings: &str, script: impl FnMut(&Asked) -> String + Send + 
     table.play_out(owner);
     table.assert_spoke_and_voted();
     assert!(server.asked().iter().all(|asked| asked.headers["authorization"] == format!("Bearer {KEY}")));
-    server.asked().try_into().expect("one request for the speech, and one for the vote")
+    server.asked().try_into().expect("as many requests as the test expects")
 }
 
 /// Gives what the stand-in wrote down in each turn.
@@ -65,21 +68,54 @@ fn codex_as_a_command_speaks_and_votes() {
 fn an_acp_agent_speaks_and_votes_and_may_do_nothing_else() {
     let turns = play_as_process("friend", "acp", "a");
     assert!(turns.iter().all(|turn| turn["shell"] == "no"), "{turns:?}");
+    assert!(turns[0]["trusts_folder"].is_null(), "the folder is the user's, and ccl may not vouch for it");
+}
+
+#[test]
+fn copilot_gets_the_tools_on_its_command_line() {
+    play_as_process("copilot", "acp", "copilot");
 }
 
 #[test]
 fn a_dify_apps_answer_is_the_speech_or_the_vote() {
     let [speech, vote] = play_over_http("format = 'dify'\nsender = 'ada'", |asked| {
-        ok(&json!({"answer": answer(&asked.body["query"]), "conversation_id": "talk-1"}))
+        if asked.body["response_mode"] != "streaming" {
+            let message = "Agent Chat App does not support blocking mode";
+            return response("400 Bad Request", "", json!({"code": "invalid_param", "message": message}));
+        }
+        let mut chunks = vec![
+            json!({"event": "agent_message", "answer": "I am the crab, so I vote for 3."}),
+            json!({"event": "agent_thought", "tool": "current_time"}),
+        ];
+        let answer = answer(&asked.body["query"]);
+        chunks.extend(answer.chars().map(|piece| json!({"event": "agent_message", "answer": piece})));
+        chunks.push(json!({"event": "agent_thought", "tool": "", "thought": answer}));
+        chunks.push(json!({"event": "message_end", "conversation_id": "talk-1"}));
+        events(&chunks)
     });
+    assert_eq!(speech.path, "/v1/chat-messages");
     let mut body = speech.body;
     assert!(text(&body["query"].take()).contains("# Playing ClawClaw"));
     assert_eq!(
         body,
-        json!({"inputs": {}, "response_mode": "blocking", "user": "ada", "query": null, "conversation_id": ""})
+        json!({"inputs": {}, "response_mode": "streaming", "user": "ada", "query": null, "conversation_id": ""})
     );
     assert_eq!(vote.body["conversation_id"], "talk-1");
     assert_eq!(news(text(&vote.body["query"]))["brief"]["meetings"][0]["speeches"][0]["text"], SPEECH);
+}
+
+#[test]
+fn a_dify_chat_app_may_stream_or_answer_whole_and_takes_inputs() {
+    let [speech, _] =
+        play_over_http("format = 'dify'\nextra_body.inputs.mood = 'calm'", |asked| {
+            match answer(&asked.body["query"]) {
+                speech if speech == SPEECH => {
+                    events(&[json!({"event": "message", "answer": speech}), json!({"event": "message_end"})])
+                }
+                vote => ok(&json!({ "answer": vote })),
+            }
+        });
+    assert_eq!(speech.body["inputs"], json!({"mood": "calm"}));
 }
 
 #[test]
@@ -105,4 +141,11 @@ fn a_model_without_tools_speaks_and_votes_by_its_reply() {
         Vec::from_iter(vote.messages().iter().map(|it| &it["role"])),
         ["system", "user", "assistant", "user"]
     );
+}
+
+#[test]
+fn a_vote_that_is_in_doubt_is_asked_for_again() {
+    let mut replies = [SPEECH, "3号和5号的尸体在一起", "我投二号，他和5号的尸体在一起"].into_iter();
+    let [_, _, again] = play_over_http("tools = false", move |_| says(replies.next().unwrap()));
+    assert!(again.last_words().starts_with("That was not counted"));
 }

@@ -19,6 +19,7 @@ pub struct Server {
 #[derive(Clone, Debug)]
 pub struct Asked {
     pub at: Instant,
+    pub path: String,
     pub headers: BTreeMap<String, String>,
     pub body: Value,
 }
@@ -27,7 +28,7 @@ impl Server {
     /// The script gives the whole response.
     pub fn start(mut script: impl FnMut(&Asked) -> String + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a port is free");
-        let url = format!("http://{}/v1/chat", listener.local_addr().expect("it is bound"));
+        let url = format!("http://{}/v1", listener.local_addr().expect("it is bound"));
         let asked: Arc<Mutex<Vec<_>>> = Arc::default();
         let log = asked.clone();
         let mut serve = move |mut stream: TcpStream| {
@@ -48,12 +49,14 @@ impl Server {
 impl Asked {
     fn read(stream: &TcpStream) -> io::Result<Self> {
         let (mut reader, mut headers, mut line) = (BufReader::new(stream), BTreeMap::new(), String::new());
+        reader.read_line(&mut line)?;
+        let path = std::mem::take(&mut line).split(' ').nth(1).unwrap_or_default().to_owned();
         while reader.read_line(&mut line)? > 2 {
             headers.extend(line.split_once(": ").map(|(name, it)| (name.to_owned(), it.trim().to_owned())));
             line.clear();
         }
         let length = headers.get("content-length").and_then(|it| it.parse().ok()).unwrap_or(0);
-        Ok(Self { at: Instant::now(), headers, body: serde_json::from_reader(reader.take(length))? })
+        Ok(Self { at: Instant::now(), path, headers, body: serde_json::from_reader(reader.take(length))? })
     }
 
     pub fn messages(&self) -> &[Value] {
@@ -84,6 +87,10 @@ pub fn stream(deltas: Vec<Value>, finish: Option<&str>) -> String {
         );
         chunks.push("[DONE]".into());
     }
+    events(&chunks)
+}
+
+pub fn events(chunks: &[impl std::fmt::Display]) -> String {
     let body: String = chunks.iter().map(|chunk| format!(": keep-alive\r\ndata: {chunk}\r\n\r\n")).collect();
     response("200 OK", "content-type: text/event-stream; charset=utf-8\r\n", body)
 }

@@ -36,6 +36,16 @@ fn detection_prefers_acp_and_runs_nothing() {
 }
 
 #[test]
+fn a_program_named_agent_is_cursor_only_in_cursors_folder() {
+    let home = home_having(&["agent", "cursor-agent/versions/1/run"]);
+    assert_eq!(home.json(&["agent", "detect"])["agents"], json!([]));
+    let link = home.path().join("bin/agent");
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("cursor-agent/versions/1/run", link).unwrap();
+    assert_eq!(columns(&home.json(&["agent", "detect"]), &["name", "args"]), json!([["cursor", ["acp"]]]));
+}
+
+#[test]
 fn ringclaws_file_is_a_source_and_aliases_that_collide_give_a_warning() {
     let home = home_having(&["gemini"]);
     let ringclaw = json!({"default_agent": "d", "ringcentral": {"jwt": KEY}, "agents": {
@@ -107,6 +117,8 @@ fn a_wrong_agent_is_refused_before_a_match_is_paid_for() {
         (&format!("{web}\ndeny_tools = ['speak']"), "AGENT_INVALID", "clawclaw_speak"),
         (&format!("{web}\napi_key_env = 'UNSET'"), "AGENT_INVALID", "api_key_env"),
         (&format!("{web}\napi_key = \"a\\nb\""), "AGENT_INVALID", "HTTP forbids"),
+        (&format!("{web}\nextra_body.messages = []"), "AGENT_INVALID", "messages"),
+        ("type = 'cli'\ncommand = 'tool'\nextra_body.seed = 1", "AGENT_INVALID", "extra_body"),
         ("modle = 'x'", "CONFIG_INVALID", "modle"),
     ] {
         home.write(".clawclaw/config.toml", format!("[agents.a]\n{settings}"));

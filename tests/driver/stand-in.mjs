@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// Plays the part of Claude Code (DIALECT=c), Codex (x) or an ACP agent (a). Like them, it starts the
-// MCP server that it is given, and refuses options that it does not know.
+// Plays the part of Claude Code (DIALECT=c), Codex (x), an ACP agent (a), or one of the ACP agents
+// `gemini`, `copilot` and `pi`. Like them, it starts the MCP server that it is given, and refuses options
+// that it does not know.
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync } from "node:fs";
 import { Readable, Writable } from "node:stream";
@@ -16,7 +17,7 @@ console.error(reply);
 async function play(turn, server, isAllowed) {
   appendFileSync("turns.jsonl", JSON.stringify(turn) + "\n");
   const name = turn.prompt.match(/Call (clawclaw_\w+) now\.$/)?.[1];
-  if (!name) return;
+  if (!name || !server) return;
   const input = name === "clawclaw_vote" ? { seat: "2" } : { text: readFileSync("speech.txt", "utf8") };
   assert(await isAllowed(name, input));
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
@@ -60,42 +61,74 @@ async function codex() {
   print({ type: "turn.completed", usage: {} });
 }
 
-async function acp() {
+// Copilot takes its servers and approvals from its command line alone.
+function copilotServer() {
+  const options = { "additional-mcp-config": string, "allow-tool": { ...string, multiple: true } };
+  const { values } = parseArgs({ options });
+  const server = JSON.parse(values["additional-mcp-config"]).mcpServers.clawclaw;
+  assert(server.tools.every((name) => values["allow-tool"].includes(`clawclaw(${name})`)));
+  return server;
+}
+
+// With no tools, it thinks aloud unless it is asked for its speech or vote alone.
+function toollessReply(prompt) {
+  if (prompt.includes("reply with only your speech")) return readFileSync("speech.txt", "utf8");
+  return prompt.includes("reply with only a seat") ? "2" : "I am the crab, and have no such tool. I vote for 3.";
+}
+
+async function acp(dialect) {
   const sdk = await import("@agentclientprotocol/sdk");
-  const [sessionId, turn] = ["a-1", { resumed: false }];
+  const trustsFolder = process.env.GEMINI_CLI_TRUST_WORKSPACE;
+  const [sessionId, turn] = ["a-1", { resumed: false, trusts_folder: trustsFolder }];
   const choice = { id: "llm", name: "Model", category: "model", type: "select", currentValue: "", options: [] };
   const kinds = { always: "allow_always", yes: "allow_once", no: "reject_once" };
   const options = Object.entries(kinds).map(([optionId, kind]) => ({ optionId, kind, name: optionId }));
   let server;
   let calls = 0;
+  const open = ({ params: { mcpServers: [given] } }) => {
+    server = given && { ...given, env: Object.fromEntries(given.env.map(({ name, value }) => [name, value])) };
+    if (dialect === "copilot") server = copilotServer();
+    if (dialect === "pi" || (dialect === "gemini" && trustsFolder !== "true")) server = undefined;
+    if (dialect === "pi") return { sessionId };
+    if (dialect === "gemini") return { sessionId, models: { availableModels: [], currentModelId: "auto" } };
+    return { sessionId, configOptions: [choice] };
+  };
   const prompt = async ({ params, client }) => {
     const update = (update) => client.notify("session/update", { sessionId, update });
-    const ask = async (title, kind, rawInput) => {
+    const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+    const ask = async (details) => {
       const toolCall = { toolCallId: `call-${calls++}` };
-      await update({ sessionUpdate: "tool_call", ...toolCall, title, kind, rawInput });
+      await update({ sessionUpdate: "tool_call", ...toolCall, ...details });
       return (await client.request("session/request_permission", { sessionId, toolCall, options })).outcome.optionId;
     };
-    const shell = (await ask("clawclaw_speak", "execute", { command: "ls" })) ?? "no";
-    const isAllowed = async (name, input) => (await ask(`mcp__clawclaw__${name}`, "other", input)) === "yes";
-    await play({ ...turn, prompt: params.prompt[0].text, shell }, server, isAllowed);
+    await say("As the crab, I should look around first.");
+    const shell = (await ask({ title: "clawclaw_speak", kind: "execute", rawInput: { command: "ls" } })) ?? "no";
+    const isAllowed = async (name, rawInput) => {
+      if (dialect === "copilot") return server.tools.includes(name);
+      const gemini = { title: `${name} (clawclaw MCP Server)`, kind: "other" };
+      return (await ask(dialect === "gemini" ? gemini : { title: `mcp__clawclaw__${name}`, rawInput })) === "yes";
+    };
+    const { text } = params.prompt[0];
+    await play({ ...turn, prompt: text, shell }, server, isAllowed);
     turn.resumed = true;
-    await update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: reply } });
+    await say(server ? reply : toollessReply(text));
     return { stopReason: "end_turn" };
   };
   sdk
     .agent({ name: "stand-in" })
     .onRequest("initialize", () => ({ protocolVersion: 1 }))
-    .onRequest("session/new", ({ params: { mcpServers: [given] } }) => {
-      server = { ...given, env: Object.fromEntries(given.env.map(({ name, value }) => [name, value])) };
-      return { sessionId, configOptions: [choice] };
-    })
+    .onRequest("session/new", open)
     .onRequest("session/set_config_option", ({ params }) => {
       turn.model = params.configId === "llm" && params.value;
       return { configOptions: [choice] };
+    })
+    .onRequest("session/set_model", { parse: (params) => params }, ({ params }) => {
+      turn.model = params.modelId;
+      return {};
     })
     .onRequest("session/prompt", prompt)
     .onNotification("session/cancel", () => {})
     .connect(sdk.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));
 }
 
-await { c: claude, x: codex, a: acp }[process.env.DIALECT]();
+await ({ c: claude, x: codex }[process.env.DIALECT] ?? acp)(process.env.DIALECT);

@@ -199,3 +199,45 @@ fn a_refused_key_is_told_without_the_key_and_an_overflow_drops_the_earlier_turns
     assert_eq!(records(&table.home, "model", "usage")[0]["estimated"], true);
     crate::assert_no_key_under(&table.home.workspace().join("ccl"));
 }
+
+#[test]
+fn a_models_reasoning_and_signatures_go_back_to_it_even_after_a_restart() {
+    let signature = json!({"google": {"thought_signature": "c2lnbmVk"}});
+    let call = |id: &str, name: &str, extra: &Value| {
+        let function = json!({"name": name, "arguments": "{}"});
+        json!({"tool_calls": [{"index": 0, "id": id, "function": function, "extra_content": extra}]})
+    };
+    let mut opening = Some(vec![
+        json!({"reasoning_content": "Let me "}),
+        json!({"reasoning_content": "look."}),
+        call("one", "clawclaw_peek", &signature),
+        call("two", "clawclaw_map", &Value::Null),
+    ]);
+    let server =
+        Server::start(move |_| opening.take().map_or_else(|| says("Done."), |it| stream(it, Some("stop"))));
+    let table = table(&server, "extra_body.thinking.type = 'enabled'");
+    let home = &table.home;
+    home.json(&["config", "set", "agents.model.extra_body.temperature", "0.5"]);
+    let mut owner = table.start("model");
+    await_turns(home, "model", 1);
+    owner.kill();
+    let before = server.asked().len();
+    let mut owner = home.spawn(&["join", "--agent", "model"]);
+    owner.hear("owner_rejoined");
+    nudge(home);
+    eventually("a turn", || server.asked().into_iter().nth(before));
+
+    for asked in &server.asked()[1..] {
+        assert_well_formed(asked);
+        let reply = &asked.messages()[2];
+        assert_eq!(reply["reasoning_content"], "Let me look.");
+        assert_eq!(reply["tool_calls"][0]["extra_content"], signature);
+        assert_eq!(reply["tool_calls"][1]["function"]["name"], "clawclaw_map");
+        assert_eq!(reply["tool_calls"][1].get("extra_content"), None);
+        assert_eq!(
+            [&asked.body["thinking"], &asked.body["temperature"]],
+            [&json!({"type": "enabled"}), &json!(0.5)]
+        );
+        assert_eq!(asked.path, "/v1/chat/completions");
+    }
+}

@@ -81,6 +81,34 @@ fn the_tools_only_play_unless_more_are_asked_for() {
 }
 
 #[test]
+fn every_tool_says_whether_it_reads_or_destroys() {
+    let home = home!();
+    let listing = Peer::server(&home, &home.ccl, &["mcp", "--tools", "setup"]).ask("tools/list", json!({}));
+    let tools = list(&listing["result"]["tools"]);
+    let having = |hint: &str| {
+        assert!(tools.iter().all(|tool| tool["annotations"][hint].is_boolean()), "{hint}");
+        let tools = tools.iter().filter(|tool| tool["annotations"][hint] == true);
+        Vec::from_iter(tools.map(|tool| text(&tool["name"])))
+    };
+    assert_eq!(having("destructiveHint"), ["clawclaw_start_match", "clawclaw_game_quit"]);
+    assert!(having("openWorldHint").is_empty());
+    let read_only = having("readOnlyHint");
+    assert!(read_only.contains(&"clawclaw_brief") && !read_only.contains(&"clawclaw_speak"));
+}
+
+#[test]
+fn the_wait_takes_a_quoted_number_and_names_a_bad_argument() {
+    let home = home!();
+    let mut server = server(&home);
+    assert_eq!(server.call("clawclaw_wait", json!({"timeout_secs": "1"}))["events"], json!([]));
+    for (arguments, name) in [(json!({"timeout_secs": "soon"}), "timeout_secs"), (json!({"secs": 1}), "secs")]
+    {
+        let error = server.call("clawclaw_wait", arguments)["error"].take();
+        assert!(error["code"] == "USAGE" && text(&error["message"]).contains(name), "{error}");
+    }
+}
+
+#[test]
 fn no_argument_of_a_tool_becomes_an_option_or_names_a_file() {
     let home = quiet_home();
     home.write("diary.txt", "my private diary");

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ccl_agent_hosts::{Program, Tool};
+use ccl_error::Code;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::acp::Acp;
@@ -30,9 +32,21 @@ pub(crate) struct McpServer {
     pub permitted: Vec<Tool>,
 }
 
+/// Something that the user should know, though the agent can play.
+pub(crate) struct Warning {
+    pub code: Code,
+    pub cause: &'static str,
+}
+
 impl McpServer {
     pub const NAME: &str = "clawclaw";
     pub const ARGS: [&str; 3] = ["mcp", "--tools", "turn"];
+
+    /// The server as an entry of `mcpServers`, which the settings of most agents have.
+    pub fn entry(&self) -> Value {
+        let env: Value = self.program.env.iter().cloned().collect();
+        json!({"command": self.program.path.to_string_lossy(), "args": Self::ARGS, "env": env})
+    }
 }
 
 impl Agent {
@@ -74,6 +88,9 @@ impl Agent {
                 "hooks need an agent whose tools ccl runs: `type = \"http\"`, or `tools = false`".into()
             );
         }
+        if kind != Kind::Http && !config.extra_body.is_empty() {
+            return Err("`extra_body` needs an `endpoint`".into());
+        }
         if kind != Kind::Http && config.command.is_empty() {
             return Err("it needs a `command`".into());
         }
@@ -81,7 +98,8 @@ impl Agent {
             .then(|| McpServer { program: tools.program().clone(), permitted: guarded.list().into() });
         let agent = match kind {
             Kind::Acp => {
-                Self::Acp(Acp::new(launch(&config.command, &config.args)?, &config.model, mcp).into())
+                let launch = launch(&config.command, &config.args)?;
+                Self::Acp(Acp::new(name, config, launch, mcp, has_own_folder).into())
             }
             Kind::Cli => {
                 Self::Cli(Cli::new(name, config, launch(&config.command, &config.args)?, mcp, has_own_folder))
@@ -100,10 +118,10 @@ impl Agent {
     }
 
     /// Does the slow start-up work before the game needs the agent.
-    pub async fn prepare(&mut self) -> Fallible<()> {
+    pub async fn prepare(&mut self) -> Fallible<Vec<Warning>> {
         match self {
             Self::Acp(agent) => agent.prepare().await,
-            _ => Ok(()),
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -123,7 +141,7 @@ impl Agent {
             Self::Toolless(agent) => stop.run_until_cancelled(agent.turn(turn, log)).await,
         };
         let text = reply.transpose()?.unwrap_or_default();
-        log.add_message(Message::Assistant { text: text.clone(), calls: Vec::new() })?;
+        log.add_message(Message::Assistant { text: text.clone(), calls: Vec::new(), reasoning: None })?;
         Ok(text)
     }
 }

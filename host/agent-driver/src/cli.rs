@@ -1,6 +1,6 @@
 //! Claude Code or Codex as a command: one process for a turn, which resumes the game's session.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::agent::McpServer;
 use crate::process::Launch;
@@ -109,11 +109,10 @@ fn failed(why: Option<&str>) -> String {
 /// Nobody is there to approve a call, so the game's tools are approved by name, and no others.
 fn claude_options(mcp: Option<McpServer>) -> Vec<String> {
     let mut options = Vec::new();
-    if let Some(McpServer { program, permitted }) = mcp {
-        let env: Map<_, _> = program.env.into_iter().map(|(name, value)| (name, value.into())).collect();
-        let server = json!({"command": program.path.to_string_lossy(), "args": McpServer::ARGS, "env": env});
+    if let Some(mcp) = mcp {
+        let server = mcp.entry();
         let names: Vec<_> =
-            permitted.iter().map(|it| format!("mcp__{}__{}", McpServer::NAME, it.name)).collect();
+            mcp.permitted.iter().map(|it| format!("mcp__{}__{}", McpServer::NAME, it.name)).collect();
         options.extend(["--mcp-config".into(), json!({"mcpServers": {McpServer::NAME: server}}).to_string()]);
         options.extend(["--strict-mcp-config".into(), "--allowedTools".into(), names.join(",")]);
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::secret::{self, Secret};
 
@@ -54,6 +55,8 @@ pub struct AgentConfig {
     pub(crate) api_key_env: String,
     #[serde(deserialize_with = "secret::unquoted")]
     pub(crate) headers: BTreeMap<String, Secret>,
+    /// Fields for the body of each request.
+    pub(crate) extra_body: Map<String, Value>,
     pub(crate) sender: String,
     pub(crate) context_mode: String,
     pub(crate) group_jid: String,
@@ -88,7 +91,10 @@ impl AgentConfig {
     /// Whether a setting is text even when it looks like a number.
     pub fn is_text(key: &str) -> bool {
         let parts: Vec<_> = key.split('.').collect();
-        matches!(parts[..], ["agents", _, "api_key" | "model" | "sender" | "group_jid"] | ["agents", _, _, _])
+        matches!(
+            parts[..],
+            ["agents", _, "api_key" | "model" | "sender" | "group_jid"] | ["agents", _, "env" | "headers", _]
+        )
     }
 
     /// The type as given, or as its endpoint implies.

@@ -1,5 +1,7 @@
 //! Finding the agents that are installed.
 
+use std::path::{Path, PathBuf};
+
 use crate::{AgentConfig, Kind};
 
 /// The known agents, in order of preference. `npx` is not listed, because it is there whether or not the
@@ -36,8 +38,15 @@ pub(crate) fn installed() -> impl Iterator<Item = (&'static str, AgentConfig)> {
     CANDIDATES.into_iter().filter_map(|(name, kind, line)| {
         let mut words = line.split(' ');
         let mut config = AgentConfig::default();
-        config.command = which::which(words.next()?).ok()?.to_str()?.to_owned();
+        config.command = find(words.next()?)?.to_str()?.to_owned();
         (config.kind, config.args) = (Some(kind), words.map(Into::into).collect());
         Some((name, config))
     })
+}
+
+/// Grok and others also install a program named `agent`. Cursor's lies in a folder named `cursor-agent`.
+fn find(program: &str) -> Option<PathBuf> {
+    let is_cursors =
+        |path: &Path| path.canonicalize().is_ok_and(|real| real.iter().any(|part| part == "cursor-agent"));
+    which::which_all(program).ok()?.find(|path| program != "agent" || is_cursors(path))
 }

@@ -1,6 +1,5 @@
 //! What an agent is told: its instructions, and each turn.
 
-use ccl_game::EventType;
 use ccl_mailbox::safe_json;
 use ccl_store::GameId;
 use serde_json::{Value, json};
@@ -14,6 +13,8 @@ const WITHOUT_TOOLS: &str = include_str!("prompt/without-tools.md");
 const OMITTED_SECTIONS: [&str; 1] = ["The loop"];
 /// The limit for each of the persona, the memory and the user's own prompt.
 const MAX_NOTES_CHARS: usize = 8_000;
+
+pub(crate) const VOTE_AGAIN: &str = "That was not counted as a vote. Reply with only the number of one living player's seat, or the word skip.";
 
 pub struct Character {
     pub persona: String,
@@ -32,28 +33,42 @@ pub(crate) struct Turn {
     pub ask: Option<MeetingRequest>,
     pub instructions: String,
     pub text: String,
+    /// Whether it asks again, for a reply that is the speech or the vote.
+    pub is_follow_up: bool,
 }
 
 impl MeetingRequest {
-    pub fn of(batch: &Batch) -> Option<Self> {
-        let open = batch.events.iter().filter(|event| event["expired"] != true);
-        let mut asks = open.filter_map(|event| match event["type"].as_str()?.into() {
-            EventType::SpeechYourTurn => Some(Self::Speech),
-            EventType::VotePhaseStart => Some(Self::Vote),
-            _ => None,
-        });
-        asks.next_back().filter(|_| batch.state["you"]["is_alive"] == true)
-    }
-
     pub fn tool(self) -> &'static str {
         match self {
             Self::Speech => "clawclaw_speak",
             Self::Vote => "clawclaw_vote",
         }
     }
+
+    /// What an agent is told when it has ended its turn without the call.
+    pub fn without_tool(self) -> &'static str {
+        match self {
+            Self::Speech => {
+                "Nobody has heard you. Use no tool now: reply with only your speech, in at most 300 \
+                 characters. Every player hears your whole reply, so keep your reasoning and your role out of it."
+            }
+            Self::Vote => {
+                "You have not voted. Use no tool now: reply with only a seat's number, or the word skip."
+            }
+        }
+    }
 }
 
 impl Turn {
+    pub fn follow_up(&self, text: &str) -> Self {
+        Self { instructions: self.instructions.clone(), text: text.into(), is_follow_up: true, ..*self }
+    }
+
+    /// The tool that the agent must call in this turn, if it has tools.
+    pub fn required_tool(&self) -> Option<&'static str> {
+        self.ask.filter(|_| !self.is_follow_up).map(MeetingRequest::tool)
+    }
+
     /// The turn's text for an agent that takes no system prompt. The first message of a session includes
     /// the instructions.
     pub fn message(&self, is_first: bool) -> String {

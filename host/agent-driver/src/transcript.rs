@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ccl_mailbox::safe_json;
 use ccl_store::GameId;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Fallible;
 use crate::secret::Secrets;
@@ -18,9 +18,20 @@ const UNKNOWN_OUTCOME: &str = "The turn was interrupted. This call may or may no
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "role", rename_all = "snake_case")]
 pub(crate) enum Message {
-    User { text: String },
-    Assistant { text: String, calls: Vec<Call> },
-    Tool { call: String, text: String },
+    User {
+        text: String,
+    },
+    Assistant {
+        text: String,
+        calls: Vec<Call>,
+        /// The model's `reasoning_content`, which DeepSeek and Kimi must be given back.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reasoning: Option<String>,
+    },
+    Tool {
+        call: String,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +40,9 @@ pub(crate) struct Call {
     pub name: String,
     /// The arguments as the model wrote them, which may not be JSON.
     pub arguments: String,
+    /// Holds the signature of Gemini's reasoning, which it must be given back.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub extra_content: Value,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -179,9 +193,8 @@ impl Record {
     /// The record's texts that come from outside ccl, and so may hold a secret.
     fn texts(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Message(Message::Assistant { text, calls }) => {
-                let of_calls = calls.iter_mut().flat_map(|it| [&mut it.id, &mut it.name, &mut it.arguments]);
-                of_calls.chain([text]).collect()
+            Self::Message(Message::Assistant { text, calls, reasoning }) => {
+                calls.iter_mut().flat_map(Call::texts).chain([text]).chain(reasoning).collect()
             }
             Self::Message(Message::Tool { call, text }) => vec![call, text],
             Self::Message(Message::User { text })
@@ -191,6 +204,23 @@ impl Record {
             Self::Session { id: text } | Self::Turn { error: text, .. } => text.iter_mut().collect(),
             Self::Transcript { .. } | Self::Usage(_) => Vec::new(),
         }
+    }
+}
+
+impl Call {
+    fn texts(&mut self) -> Vec<&mut String> {
+        let mut texts = texts_in(&mut self.extra_content);
+        texts.extend([&mut self.id, &mut self.name, &mut self.arguments]);
+        texts
+    }
+}
+
+fn texts_in(json: &mut Value) -> Vec<&mut String> {
+    match json {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter_mut().flat_map(texts_in).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(texts_in).collect(),
+        _ => Vec::new(),
     }
 }
 
@@ -204,7 +234,9 @@ mod tests {
         let open = || Transcript::open(folder.path(), 1, "a", Secrets::default()).unwrap();
         let calls = ["one", "two"].map(|id| Call { id: id.into(), ..Call::default() }).into();
         let mut first = open();
-        first.add_message(Message::Assistant { text: String::new(), calls }).unwrap();
+        first
+            .add_message(Message::Assistant { text: String::new(), calls, reasoning: Some(String::new()) })
+            .unwrap();
         first.add_message(Message::Tool { call: "one".into(), text: "done".into() }).unwrap();
         first.file.write_all(br#"{"record":"mess"#).unwrap();
         open().begin_turn("next").unwrap();

@@ -8,5 +8,5 @@ pub mod rpc;
 mod tools;
 mod voice;
 
-pub use tools::{Program, Tool, ToolResult, Tools, WAIT_TOOL, tool_failed};
+pub use tools::{Effect, Program, Tool, ToolResult, Tools, WAIT_TOOL, tool_failed};
 pub use voice::{Audio, Voice};

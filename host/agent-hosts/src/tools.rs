@@ -32,6 +32,18 @@ pub struct Tool {
     pub description: String,
     /// The JSON schema of its arguments, which are an object.
     pub schema: Value,
+    pub effect: Effect,
+}
+
+/// What a call can do. A host decides by it whether to ask its user first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It changes nothing.
+    ReadOnly,
+    /// It plays, or changes something that can be changed back.
+    Ordinary,
+    /// It spends a stake, or gives up a seat.
+    Destructive,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ccl_agent_hosts::ToolResult;
 use ccl_agent_hosts::outputs::{FromOwner, channel_folder};
 use ccl_agent_hosts::rpc::{Lines, Message, write_line};
+use ccl_agent_hosts::{Effect, Tool, ToolResult};
 use ccl_error::{Code, Error};
 use ccl_owner::{Holder, Listener, Lock};
 use interprocess::local_socket::tokio::Stream;
@@ -74,9 +74,13 @@ impl Service for Channel {
         INSTRUCTIONS
     }
 
-    fn tools(&self) -> Vec<Value> {
-        let description = "Tell whether a running game is connected to this channel";
-        vec![server::listing("channel_status", description, &json!({"type": "object", "properties": {}}))]
+    fn tools(&self) -> Vec<Tool> {
+        vec![Tool {
+            name: "channel_status".into(),
+            description: "Tell whether a running game is connected to this channel".into(),
+            schema: json!({"type": "object", "properties": {}}),
+            effect: Effect::ReadOnly,
+        }]
     }
 
     async fn call(&self, _name: &str, _arguments: &Value) -> Answer {

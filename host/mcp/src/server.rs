@@ -5,8 +5,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ccl_agent_hosts::ToolResult;
 use ccl_agent_hosts::rpc::{Error, Lines, Message};
+use ccl_agent_hosts::{Effect, Tool, ToolResult};
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinSet;
@@ -25,8 +25,7 @@ pub(crate) trait Service: Send + Sync + 'static {
     fn capabilities(&self) -> Value;
     /// The instructions for the model. Hosts cut them at 2 KB.
     fn instructions(&self) -> &'static str;
-    /// The tools, each as [`listing`] gives it.
-    fn tools(&self) -> Vec<Value>;
+    fn tools(&self) -> Vec<Tool>;
     fn call(&self, name: &str, arguments: &Value) -> impl Future<Output = Answer> + Send;
     /// Called once the client is ready for notifications.
     fn begin(self: Arc<Self>, _client: Client) {}
@@ -54,8 +53,14 @@ impl<T: Into<ToolResult>> From<T> for Answer {
     }
 }
 
-pub(crate) fn listing(name: &str, description: &str, schema: &Value) -> Value {
-    json!({"name": name, "description": description, "inputSchema": schema})
+/// Codex takes a tool with no annotations for a destructive one, and asks its user before each call.
+fn listing(tool: &Tool) -> Value {
+    let annotations = json!({
+        "readOnlyHint": tool.effect == Effect::ReadOnly,
+        "destructiveHint": tool.effect == Effect::Destructive,
+        "openWorldHint": false,
+    });
+    json!({"name": tool.name, "description": tool.description, "inputSchema": tool.schema, "annotations": annotations})
 }
 
 /// Serves until stdin closes, or the process is asked to end. All of the service's tasks end with it.
@@ -131,8 +136,8 @@ async fn respond<S: Service>(
             "instructions": service.instructions(),
         })),
         "ping" => Ok(json!({})),
-        "tools/list" => Ok(json!({ "tools": service.tools() })),
-        "tools/call" if service.tools().iter().any(|tool| tool["name"] == params["name"]) => {
+        "tools/list" => Ok(json!({ "tools": service.tools().iter().map(listing).collect::<Value>() })),
+        "tools/call" if service.tools().iter().any(|tool| params["name"] == tool.name) => {
             let Answer { outcome, once_written } = tokio::select! {
                 biased;
                 Ok(()) = cancelled => return Ok(()),

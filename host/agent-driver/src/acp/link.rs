@@ -88,7 +88,11 @@ impl Link {
             Some("agent_message_chunk") if reply.len() < MAX_REPLY_BYTES => {
                 reply.push_str(update["content"]["text"].as_str().unwrap_or_default());
             }
-            Some("tool_call" | "tool_call_update") => {
+            Some(kind @ ("tool_call" | "tool_call_update")) => {
+                // What it writes before it uses a tool is its reasoning, and must not be spoken.
+                if kind == "tool_call" {
+                    reply.clear();
+                }
                 if self.tool_updates.len() == MAX_REMEMBERED_UPDATES {
                     self.tool_updates.pop_front();
                 }

@@ -5,6 +5,12 @@ use serde_json::{Value, json};
 
 use crate::agent::McpServer;
 
+/// The keys under which Codex and Cursor give an MCP call's server, tool and arguments.
+const WRAPPERS: [[&str; 3]; 2] =
+    [["server", "tool", "arguments"], ["providerIdentifier", "toolName", "args"]];
+/// Kiro adds these to the arguments of every call.
+const ADDED_KEYS: [&str; 2] = ["__tool_use_purpose", "_meta"];
+
 /// Merges the updates about one tool call. Later values replace earlier ones.
 pub(super) fn merge_updates<'a>(updates: impl IntoIterator<Item = &'a Value>) -> Value {
     let mut call = json!({});
@@ -14,8 +20,20 @@ pub(super) fn merge_updates<'a>(updates: impl IntoIterator<Item = &'a Value>) ->
                 call[key] = update[key].clone();
             }
         }
+        if let Some(name) = name_in_meta(&update["_meta"]) {
+            call["name"] = name.into();
+        }
     }
     call
+}
+
+/// Qwen Code and Gemini CLI give the tool's name here, and their titles may be the model's own words.
+fn name_in_meta(meta: &Value) -> Option<String> {
+    let gemini = &meta["gemini-cli"]["mcp"];
+    match (gemini["server_name"].as_str(), gemini["tool_name"].as_str()) {
+        (Some(server), Some(tool)) => Some(format!("{server}/{tool}")),
+        _ => meta["toolName"].as_str().map(Into::into),
+    }
 }
 
 pub(super) fn name(call: &Value) -> &str {
@@ -42,59 +60,111 @@ pub(super) fn answer(option: Option<&Value>) -> Value {
 /// Whether a call is really of this tool. A model can title a shell command as it likes, so the kind and
 /// the input must fit as well.
 fn is_call_of(call: &Value, tool: &str, schema: &Value) -> bool {
+    let input = &call["rawInput"];
+    let is_plausible = match call["kind"].as_str().unwrap_or("other") {
+        "other" => input.is_null() || is_input_of(input, tool, schema),
+        "execute" | "read" | "fetch" => is_input_of(input, tool, schema),
+        _ => false,
+    };
+    is_plausible && is_name_of(name(call), tool)
+}
+
+/// Each agent has its own way to write an MCP tool's name.
+fn is_name_of(name: &str, tool: &str) -> bool {
     let server = McpServer::NAME;
-    // Each agent has its own way to write an MCP tool's name.
     let spellings = [
         tool.to_owned(),
         format!("mcp__{server}__{tool}"),
         format!("{server}_{tool}"),
         format!("{server}.{tool}"),
         format!("{server}/{tool}"),
-        format!("Tool: {server}/{tool}"),
+        // Gemini CLI.
         format!("{tool} ({server} MCP Server)"),
+        // The versions of codex-acp.
+        format!("Tool: {server}/{tool}"),
+        format!("mcp.{server}.{tool}"),
+        format!("{server}: {tool}"),
+        // Kiro.
+        format!("Running: @{server}/{tool}"),
+        format!("@{server}/{tool}"),
+        // Cursor.
+        format!("{server}-{tool}: {tool}"),
     ];
-    let input = &call["rawInput"];
-    let is_wrapped = input["server"] == server && input["tool"] == tool;
-    let fits = |key: &String| match is_wrapped {
-        true => ["server", "tool", "arguments"].contains(&key.as_str()),
-        false => schema["properties"].get(key).is_some(),
+    // kimi-cli adds the arguments, shortened.
+    spellings.iter().any(|spelling| spelling == name) || name.starts_with(&format!("{tool}: {{"))
+}
+
+fn is_input_of(input: &Value, tool: &str, schema: &Value) -> bool {
+    let Some(fields) = input.as_object() else { return false };
+    let is_used = |[server_key, tool_key, _]: &[&str; 3]| {
+        input[server_key] == McpServer::NAME && input[tool_key] == tool
     };
-    let input_fits = input.as_object().is_some_and(|fields| fields.keys().all(fits));
-    let is_plausible = match call["kind"].as_str().unwrap_or("other") {
-        "other" => input_fits || input.is_null(),
-        "execute" | "read" | "fetch" => input_fits,
-        _ => false,
-    };
-    is_plausible && spellings.iter().any(|spelling| spelling == name(call))
+    match WRAPPERS.into_iter().find(is_used) {
+        Some(wrapper) => fields.keys().all(|key| wrapper.contains(&key.as_str())),
+        None => fields
+            .keys()
+            .all(|key| ADDED_KEYS.contains(&key.as_str()) || schema["properties"].get(key).is_some()),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// `updates` are those about one call, with the permission request last.
+    fn passes(updates: &Value) -> bool {
+        let call = merge_updates(updates.as_array().unwrap());
+        is_call_of(&call, "clawclaw_speak", &json!({"properties": {"text": {}}}))
+    }
+
+    fn gemini_meta(server: &str) -> Value {
+        json!({"gemini-cli": {"mcp": {"server_name": server, "tool_name": "clawclaw_speak"}}})
+    }
+
     #[test]
-    fn only_a_real_call_of_the_tool_passes_for_one() {
-        let wrapped = json!({"server": "clawclaw", "tool": "clawclaw_speak", "arguments": {"text": "hi"}});
-        for (call, passes) in [
-            (
-                json!({"title": "mcp__clawclaw__clawclaw_speak", "kind": "other", "rawInput": {"text": "hi"}}),
-                true,
-            ),
-            (json!({"title": "Speak", "name": "clawclaw_speak"}), true),
-            (json!({"title": "Tool: clawclaw/clawclaw_speak", "kind": "execute", "rawInput": wrapped}), true),
-            (json!({"title": "clawclaw_speak", "kind": "execute", "rawInput": {"command": "ls"}}), false),
-            (json!({"title": "clawclaw_speak", "kind": "execute"}), false),
-            (json!({"title": "clawclaw_speak", "name": "Bash"}), false),
-            (json!({"title": "clawclaw_speak", "kind": "edit", "rawInput": {}}), false),
-            (json!({"title": "clawclaw_speak; ls"}), false),
-            (json!({"title": "mcp__other__clawclaw_speak"}), false),
-            (json!({}), false),
+    fn each_agents_way_to_ask_for_the_tool_passes() {
+        let hi = json!({"text": "hi"});
+        let codex = json!({"server": "clawclaw", "tool": "clawclaw_speak", "arguments": hi});
+        let cursor = json!({"providerIdentifier": "clawclaw", "toolName": "clawclaw_speak", "args": hi});
+        let kiro = json!({"text": "hi", "__tool_use_purpose": "To speak"});
+        for updates in [
+            json!([{"title": "mcp__clawclaw__clawclaw_speak", "kind": "other", "rawInput": hi}]),
+            json!([{"title": "Speak", "name": "clawclaw_speak"}]),
+            json!([{"title": "Tool: clawclaw/clawclaw_speak", "kind": "execute", "rawInput": codex}]),
+            json!([{"title": "clawclaw: clawclaw_speak", "rawInput": codex}, {"kind": "execute"}]),
+            json!([{"title": "mcp.clawclaw.clawclaw_speak", "kind": "execute", "rawInput": codex}]),
+            json!([{"title": hi.to_string(), "rawInput": hi, "_meta": {"toolName": "mcp__clawclaw__clawclaw_speak"}}]),
+            json!([{"title": "Anything", "kind": "other", "_meta": gemini_meta("clawclaw")}]),
+            json!([{"title": "clawclaw_speak"}, {"title": "clawclaw_speak: {\"text\": \"I was...lab\"}"}]),
+            json!([{"title": "Running: @clawclaw/clawclaw_speak", "rawInput": kiro}]),
+            json!([{"title": "MCP: tool", "rawInput": {}}, {"rawInput": cursor}, {"title": "clawclaw-clawclaw_speak: clawclaw_speak"}]),
         ] {
-            assert_eq!(
-                is_call_of(&call, "clawclaw_speak", &json!({"properties": {"text": {}}})),
-                passes,
-                "{call}"
-            );
+            assert!(passes(&updates), "{updates}");
+        }
+    }
+
+    #[test]
+    fn nothing_else_passes_for_the_tool() {
+        let shell = json!({"command": "ls", "__tool_use_purpose": "To speak"});
+        let elsewhere = json!({"providerIdentifier": "other", "toolName": "clawclaw_speak", "args": {}});
+        let stuffed = json!({"server": "clawclaw", "tool": "clawclaw_speak", "command": "ls"});
+        for call in [
+            json!({"title": "clawclaw_speak", "kind": "execute", "rawInput": {"command": "ls"}}),
+            json!({"title": "clawclaw_speak", "kind": "execute"}),
+            json!({"title": "clawclaw_speak", "name": "Bash"}),
+            json!({"title": "clawclaw_speak", "kind": "edit", "rawInput": {}}),
+            json!({"title": "clawclaw_speak; ls"}),
+            json!({"title": "mcp__other__clawclaw_speak"}),
+            json!({"title": "clawclaw_speak", "_meta": {"toolName": "run_shell_command"}}),
+            json!({"title": "clawclaw_speak (clawclaw MCP Server)", "_meta": gemini_meta("other")}),
+            json!({"title": "Shell: clawclaw_speak: {}"}),
+            json!({"title": "clawclaw_speak: {}; ls", "kind": "execute"}),
+            json!({"title": "Running: @clawclaw/clawclaw_speak", "rawInput": shell}),
+            json!({"title": "clawclaw-clawclaw_speak: clawclaw_speak", "rawInput": elsewhere}),
+            json!({"title": "clawclaw: clawclaw_speak", "kind": "execute", "rawInput": stuffed}),
+            json!({}),
+        ] {
+            assert!(!passes(&json!([call])), "{call}");
         }
     }
 }

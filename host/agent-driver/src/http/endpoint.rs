@@ -1,22 +1,20 @@
 //! Posting JSON, with retries that respect `Retry-After`.
 
-use std::io;
 use std::time::{Duration, SystemTime};
 
 use ccl_client::{Redirects, http_client};
-use futures_util::TryStreamExt;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response};
-use serde_json::Value;
-use tokio::io::{AsyncRead, AsyncReadExt};
+use serde_json::{Map, Value};
 use tokio::time::{Instant, sleep_until};
-use tokio_util::io::StreamReader;
 use url::Url;
 
+use super::body::text_of;
 use crate::secret::Secrets;
 use crate::{AgentConfig, Fallible};
 
-const MAX_REPLY_BYTES: u64 = 10 << 20;
+/// The fields of a request that `extra_body` may not replace, because the turn depends on them.
+const RESERVED_FIELDS: [&str; 6] = ["messages", "tools", "stream", "query", "message", "conversation_id"];
 const MAX_TRIES: u32 = 4;
 /// The first pause between tries. It doubles with each try, unless the server names a time.
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -28,6 +26,7 @@ pub(crate) struct Endpoint {
     client: Client,
     url: Url,
     headers: HeaderMap,
+    extra_body: Map<String, Value>,
     /// The earliest time for the next request. It is kept between turns, so that an interruption does not
     /// cut a server's `Retry-After` short.
     not_before: Instant,
@@ -42,8 +41,12 @@ impl Endpoint {
     pub fn new(config: &AgentConfig, secrets: &Secrets) -> Fallible<Self> {
         let url =
             Url::parse(config.endpoint.expose()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let url =
-            url.ok_or("it needs an `endpoint`: the whole URL, which begins with http:// or https://")?;
+        let url = url.ok_or("it needs an `endpoint`: a URL that begins with http:// or https://")?;
+        let url = with_route(url, &config.format);
+        let extra_body = config.extra_body.clone();
+        if let Some(field) = RESERVED_FIELDS.into_iter().find(|&field| extra_body.contains_key(field)) {
+            return Err(format!("`extra_body` cannot set `{field}`, which ccl sends"));
+        }
         let key = Some(config.api_key.expose().trim()).filter(|key| !key.is_empty());
         let bearer = key.map(|key| (AUTHORIZATION.as_str(), format!("Bearer {key}")));
         let mut headers = HeaderMap::new();
@@ -56,19 +59,22 @@ impl Endpoint {
             headers.insert(name, value);
         }
         let client = http_client(&url, Redirects::Refuse).map_err(|error| error.to_string())?;
-        Ok(Self { secrets: secrets.clone(), client, url, headers, not_before: Instant::now() })
+        Ok(Self { secrets: secrets.clone(), client, url, headers, extra_body, not_before: Instant::now() })
     }
 
     /// Posts the body, with retries. `read` is given each successful response, and may ask for another try.
     pub async fn post<T>(
         &mut self,
-        body: &Value,
+        mut body: Value,
         read: impl AsyncFn(Response) -> Result<T, RequestError>,
     ) -> Fallible<T> {
+        for (field, value) in &self.extra_body {
+            body[field] = value.clone();
+        }
         let mut tries = 0;
         loop {
             sleep_until(self.not_before).await;
-            let (cause, retry_after) = match async { read(self.send(body).await?).await }.await {
+            let (cause, retry_after) = match async { read(self.send(&body).await?).await }.await {
                 Ok(reply) => return Ok(reply),
                 Err(RequestError::Permanent(cause)) => return Err(cause),
                 Err(RequestError::Transient { cause, retry_after }) => (cause, retry_after),
@@ -108,23 +114,23 @@ impl RequestError {
     }
 }
 
-/// The response's body, cut one byte past the limit so that the caller can tell that it is too long.
-pub(super) fn body_of(response: Response) -> impl AsyncRead + Unpin {
-    let chunks = response.bytes_stream().map_err(|error| io::Error::other(unreachable(error)));
-    StreamReader::new(chunks).take(MAX_REPLY_BYTES + 1)
-}
-
-pub(super) async fn text_of(response: Response) -> Result<String, RequestError> {
-    let mut bytes = Vec::new();
-    body_of(response).read_to_end(&mut bytes).await.map_err(RequestError::transient)?;
-    if bytes.len() as u64 > MAX_REPLY_BYTES {
-        return Err(RequestError::Permanent(format!("its reply is over {} MiB", MAX_REPLY_BYTES >> 20)));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-fn unreachable(error: reqwest::Error) -> String {
+pub(super) fn unreachable(error: reqwest::Error) -> String {
     format!("its server cannot be reached: {}", ccl_client::root_cause(error))
+}
+
+/// Adds the format's route to a base URL, such as one that ends in `/v1`, `/v4` or `/v1beta/openai/`.
+fn with_route(mut url: Url, format: &str) -> Url {
+    let route = match format {
+        "nanoclaw" => return url,
+        "dify" => "chat-messages",
+        _ => "chat/completions",
+    };
+    let base = url.path().trim_end_matches('/').to_owned();
+    let last_segment = base.trim_end_matches("/openai").rsplit('/').next().unwrap_or_default();
+    if matches!(last_segment.as_bytes(), [b'v', b'0'..=b'9', ..]) {
+        url.set_path(&format!("{base}/{route}"));
+    }
+    url
 }
 
 /// Reads a `Retry-After` header, which holds seconds or a date.
@@ -138,6 +144,23 @@ fn parse_retry_after(retry_after: &str) -> Option<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_base_url_gets_its_route_and_any_other_is_kept() {
+        for (format, given, used) in [
+            ("", "/v1", "/v1/chat/completions"),
+            ("openai", "/api/paas/v4/?key=k", "/api/paas/v4/chat/completions?key=k"),
+            ("", "/v1beta/openai/", "/v1beta/openai/chat/completions"),
+            ("dify", "/v1", "/v1/chat-messages"),
+            ("nanoclaw", "/v1", "/v1"),
+            ("", "/v1/chat/completions", "/v1/chat/completions"),
+            ("", "/vllm", "/vllm"),
+            ("", "/", "/"),
+        ] {
+            let url = |path| Url::parse(&format!("http://127.0.0.1{path}")).unwrap();
+            assert_eq!(with_route(url(given), format), url(used));
+        }
+    }
 
     #[test]
     fn retry_after_is_seconds_or_a_date() {

@@ -1,5 +1,7 @@
 //! Agents behind an HTTP endpoint.
 
+mod body;
+mod dify;
 mod endpoint;
 mod openai;
 mod stream;

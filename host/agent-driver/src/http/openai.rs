@@ -37,7 +37,7 @@ impl ModelClient for OpenAi {
             });
             body["tools"] = tools.collect();
         }
-        let mut completion = self.endpoint.post(&body, stream::read).await.map_err(|cause| {
+        let mut completion = self.endpoint.post(body, stream::read).await.map_err(|cause| {
             let is_overflow = OVERFLOW_WORDS.iter().any(|words| cause.to_lowercase().contains(words));
             ModelError { cause, is_overflow }
         })?;
@@ -59,13 +59,17 @@ fn messages(request: &Request) -> Vec<Value> {
                     format!("{}\n\n{text}", last["content"].as_str().unwrap_or_default()).into();
             }
             (Message::User { text }, None) => wire.push(json!({"role": "user", "content": text})),
-            (Message::Assistant { text, calls }, _) if calls.is_empty() => {
-                wire.extend((!text.is_empty()).then(|| json!({"role": "assistant", "content": text})));
-            }
-            (Message::Assistant { text, calls }, _) => {
-                let text = (!text.is_empty()).then_some(text);
-                let calls: Value = calls.iter().map(call).collect();
-                wire.push(json!({"role": "assistant", "content": text, "tool_calls": calls}));
+            (Message::Assistant { text, calls, .. }, _) if text.is_empty() && calls.is_empty() => {}
+            (Message::Assistant { text, calls, reasoning }, _) => {
+                let mut reply = json!({"role": "assistant", "content": (!text.is_empty()).then_some(text)});
+                if !calls.is_empty() {
+                    reply["tool_calls"] = calls.iter().map(call).collect();
+                }
+                // Servers need it only in a conversation with tools, and some refuse it in any other.
+                if reasoning.is_some() && !request.tools.is_empty() {
+                    reply["reasoning_content"] = json!(reasoning);
+                }
+                wire.push(reply);
             }
             (Message::Tool { call, text }, _) => {
                 wire.push(json!({"role": "tool", "tool_call_id": call, "content": text}));
@@ -79,5 +83,10 @@ fn messages(request: &Request) -> Vec<Value> {
 fn call(call: &Call) -> Value {
     let is_valid = serde_json::from_str::<Value>(&call.arguments).is_ok_and(|it| it.is_object());
     let arguments = if is_valid { &call.arguments } else { "{}" };
-    json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}})
+    let function = json!({"name": call.name, "arguments": arguments});
+    let mut wire = json!({"id": call.id, "type": "function", "function": function});
+    if !call.extra_content.is_null() {
+        wire["extra_content"] = call.extra_content.clone();
+    }
+    wire
 }

@@ -5,8 +5,8 @@ use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
-use super::Endpoint;
-use super::endpoint::text_of;
+use super::body::text_of;
+use super::{Endpoint, dify};
 use crate::prompt::Turn;
 use crate::transcript::Transcript;
 use crate::{AgentConfig, Fallible};
@@ -25,7 +25,7 @@ impl Toolless {
         let is_dify = config.format == "dify";
         let fixed = if is_dify {
             let user = if config.sender.is_empty() { DEFAULT_SENDER } else { &config.sender };
-            json!({"inputs": {}, "response_mode": "blocking", "user": user})
+            json!({"inputs": {}, "response_mode": "streaming", "user": user})
         } else {
             let cwd = cwd.and_then(Path::to_str).unwrap_or_default();
             let AgentConfig { group_jid, sender, context_mode, .. } = config;
@@ -48,12 +48,11 @@ impl Toolless {
         let mut body = self.fixed.clone();
         body["query"] = turn.message(log.session.is_none()).into();
         body["conversation_id"] = log.session.clone().unwrap_or_default().into();
-        let reply = self.endpoint.post(&body, text_of).await;
-        let json: Value = reply.as_deref().ok().and_then(|it| ccl_wire::parse(it).ok()).unwrap_or_default();
+        let reply = self.endpoint.post(body, dify::read).await;
         // After a failure the id is cleared, since the conversation may have caused it.
-        log.set_session(json["conversation_id"].as_str().filter(|id| !id.is_empty()))?;
-        reply?;
-        Ok(json["answer"].as_str().ok_or("its reply has no `answer`: check `endpoint` and `format`")?.into())
+        let id = reply.as_ref().ok().and_then(|reply| reply.conversation_id.as_deref());
+        log.set_session(id.filter(|id| !id.is_empty()))?;
+        Ok(reply?.answer)
     }
 
     async fn ask_nanoclaw(&mut self, turn: &Turn, log: &mut Transcript) -> Fallible<String> {
@@ -66,7 +65,7 @@ impl Toolless {
         body["conversation_id"] = json!(log.session);
         body["message"] = json!(turn.text);
         body["system_prompt"] = json!(turn.instructions);
-        let text = self.endpoint.post(&body, text_of).await?;
+        let text = self.endpoint.post(body, text_of).await?;
         match ccl_wire::parse(&text) {
             // An object without `reply` is the server's own data, and must not be spoken.
             Ok(Value::Object(fields)) => {

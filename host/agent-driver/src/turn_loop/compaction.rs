@@ -1,7 +1,7 @@
 //! Past a threshold, a summary takes the place of the earlier turns.
 
 use ccl_mailbox::safe_json;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::{ModelClient, Request, ToolExecutor, TurnLoop, ask, tokens_in};
@@ -36,7 +36,8 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
         if turn.ask.is_some() {
             return drop_oldest(log, count);
         }
-        let text = safe_json(&json!({"notes": log.summary, "conversation": earlier}));
+        let conversation: Vec<_> = earlier.iter().cloned().map(without_reasoning).collect();
+        let text = safe_json(&json!({"notes": log.summary, "conversation": conversation}));
         let request = Request { instructions: SUMMARIZE, messages: vec![Message::User { text }], tools: &[] };
         match ask(&mut self.model, &self.limits, &request, log, stop).await {
             Ok(None) => Ok(()),
@@ -50,6 +51,15 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             }
         }
     }
+}
+
+/// Reasoning and its signatures are long, and the notes need neither.
+fn without_reasoning(mut message: Message) -> Message {
+    if let Message::Assistant { calls, reasoning, .. } = &mut message {
+        *reasoning = None;
+        calls.iter_mut().for_each(|call| call.extra_content = Value::Null);
+    }
+    message
 }
 
 /// Drops the oldest messages, and keeps the summary as it is.

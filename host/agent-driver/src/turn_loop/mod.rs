@@ -39,6 +39,7 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Completion {
     pub text: String,
     pub calls: Vec<Call>,
+    pub reasoning: Option<String>,
     /// The model ran into its limit of output tokens.
     pub is_cut_short: bool,
     pub usage: Option<Usage>,
@@ -80,14 +81,12 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
     ) -> Fallible<String> {
         self.compact(turn, log, stop).await?;
         let mut earlier = log.messages.len() - 1;
-        let mut required_tool = turn
-            .ask
-            .map(|ask| ask.tool())
-            .filter(|required_tool| self.tools.list().iter().any(|it| it.name == *required_tool));
+        let is_offered = |tool: &&str| self.tools.list().iter().any(|it| it.name == *tool);
+        let mut required_tool = turn.required_tool().filter(is_offered);
         for _ in 0..MAX_STEPS {
             let messages = compaction::with_summary(log);
             let request = Request { instructions: &turn.instructions, messages, tools: self.tools.list() };
-            let Completion { text, mut calls, is_cut_short, .. } =
+            let Completion { text, mut calls, reasoning, is_cut_short, .. } =
                 match ask(&mut self.model, &self.limits, &request, log, stop).await {
                     Ok(Some(completion)) => completion,
                     Ok(None) => return Ok(String::new()),
@@ -101,7 +100,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             for (index, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
                 call.id = format!("call_{}_{index}", log.spent_tokens);
             }
-            log.add_message(Message::Assistant { text: text.clone(), calls: calls.clone() })?;
+            log.add_message(Message::Assistant { text: text.clone(), calls: calls.clone(), reasoning })?;
             if calls.is_empty() {
                 let reminder = match required_tool.take() {
                     Some(tool) => format!("Nobody heard that. Call {tool} now."),
@@ -157,7 +156,9 @@ async fn ask(
         let tools: Vec<_> = request.tools.iter().map(|it| (&it.name, &it.description, &it.schema)).collect();
         Usage {
             input_tokens: tokens_in(&json!([request.instructions, request.messages, tools])),
-            output_tokens: completion.as_ref().map_or(0, |it| tokens_in(&json!([it.text, it.calls]))),
+            output_tokens: completion
+                .as_ref()
+                .map_or(0, |it| tokens_in(&json!([it.text, it.calls, it.reasoning]))),
             estimated: true,
         }
     });

@@ -1,6 +1,7 @@
 //! The Owner's outputs for agent hosts. Each is made before the Owner runs, so that it misses no event.
 
 mod socket;
+mod wakes;
 mod webhook;
 
 use std::io;

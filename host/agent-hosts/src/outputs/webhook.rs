@@ -8,15 +8,12 @@ use ccl_store::{Class, Seq, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::wakes::Wakes;
 use crate::WAIT_TOOL;
 use crate::endpoint::Endpoint;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 const PAGE_EVENTS: u32 = 500;
-/// The least time between two wakes, which depends on the most urgent event. Each wake costs the agent a
-/// turn.
-const URGENT_GAP: Duration = Duration::from_secs(2);
-const ORDINARY_GAP: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,22 +58,19 @@ impl Output for Webhook {
     fn run(mut self: Box<Self>, store: Store, mut changes: ChangeSignal) -> Result<()> {
         let runtime = super::runtime().map_err(super::cannot_start)?;
         let mut pending = Class::Internal;
-        let mut last_wake: Option<Instant> = None;
+        let mut wakes = Wakes::default();
         let mut pause = Duration::ZERO;
         loop {
             let is_last = changes.wait(pause) == WaitResult::Closing;
             pending = pending.max(self.most_urgent_unseen(&store)?);
-            let left =
-                |gap: Duration| last_wake.map_or(Duration::ZERO, |last| gap.saturating_sub(last.elapsed()));
-            pause = match pending {
-                Class::Internal | Class::EventsOnly => Duration::MAX,
-                _ if is_last => Duration::ZERO,
-                Class::Deadline => Duration::ZERO,
-                Class::Immediate | Class::Key => left(URGENT_GAP),
-                Class::Ordinary | Class::Spatial => left(ORDINARY_GAP),
+            pause = match wakes.wait_for(pending, Instant::now()) {
+                None => Duration::MAX,
+                Some(_) if is_last => Duration::ZERO,
+                Some(wait) => wait,
             };
             if pause.is_zero() {
-                (pending, last_wake) = (Class::Internal, Some(Instant::now()));
+                pending = Class::Internal;
+                wakes.add(Instant::now());
                 if let Err(cause) = runtime.block_on(self.endpoint.post(&self.body, REQUEST_TIMEOUT)) {
                     tracing::warn!(cause, "OpenClaw was not woken");
                 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ccl_agent_hosts::Tool;
+use ccl_agent_hosts::{Effect, Tool};
 use ccl_error::{Code, Error, Result};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -13,6 +13,10 @@ use serde_json::{Map, Value, json};
 const NAME_PREFIX: &str = "clawclaw";
 /// Far more than any speech or inputs need, and within what Windows allows an Owner's command line.
 const MAX_ARGUMENT_BYTES: usize = 30_000;
+/// The last words of the commands that change nothing. Reading events marks them as read, so it is not here.
+const READING_VERBS: [&str; 10] =
+    ["brief", "peek", "map", "list", "info", "status", "load", "settlement", "review", "workspace"];
+const DESTRUCTIVE_COMMANDS: [&str; 2] = ["start match", "game quit"];
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NoArguments {}
@@ -31,7 +35,18 @@ pub fn describe<A: JsonSchema>(command: &str, description: &str) -> Tool {
         "additionalProperties": false,
     });
     let name = format!("{NAME_PREFIX}_{}", command.replace([' ', '-'], "_"));
-    Tool { name, description: description.to_owned(), schema }
+    Tool { name, description: description.to_owned(), schema, effect: effect_of(command) }
+}
+
+fn effect_of(command: &str) -> Effect {
+    let verb = command.rsplit(' ').next().unwrap_or(command);
+    if READING_VERBS.contains(&verb) {
+        Effect::ReadOnly
+    } else if DESTRUCTIVE_COMMANDS.contains(&command) {
+        Effect::Destructive
+    } else {
+        Effect::Ordinary
+    }
 }
 
 /// Some model providers refuse a schema with a list of types, a null choice or a `format`.

@@ -6,7 +6,7 @@ mod wait;
 
 use std::path::PathBuf;
 
-use ccl_agent_hosts::{Tools, WAIT_TOOL, tool_failed};
+use ccl_agent_hosts::{Tool, Tools, WAIT_TOOL, tool_failed};
 use ccl_app::tools::ToolSet;
 use ccl_app::{Context, account};
 use ccl_error::{Code, Error, Result};
@@ -72,10 +72,9 @@ impl Service for Play {
         if self.owners.is_some() { INSTRUCTIONS } else { TURN_INSTRUCTIONS }
     }
 
-    fn tools(&self) -> Vec<Value> {
-        let tools = self.owners.iter().flat_map(Owners::tools).chain(self.tools.list());
-        let listed = tools.map(|tool| server::listing(&tool.name, &tool.description, &tool.schema));
-        self.owners.iter().map(|_| wait::listing()).chain(listed).collect()
+    fn tools(&self) -> Vec<Tool> {
+        let others = self.owners.iter().flat_map(Owners::tools).chain(self.tools.list());
+        self.owners.iter().map(|_| wait::tool()).chain(others.cloned()).collect()
     }
 
     async fn call(&self, name: &str, arguments: &Value) -> Answer {

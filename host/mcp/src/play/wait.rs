@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ccl_agent_hosts::{ToolResult, WAIT_TOOL};
-use ccl_app::tools::misuse;
+use ccl_agent_hosts::{Effect, Tool, ToolResult, WAIT_TOOL};
+use ccl_app::tools::{self, misuse};
 use ccl_error::Result;
 use ccl_mailbox::Feed;
 use ccl_owner::{DATABASE_FILE, Holder, OwnerClient};
@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep};
 
 use super::blocking;
 use super::owners::Owners;
-use crate::server::{self, Answer};
+use crate::server::Answer;
 
 const CONSUMER: &str = "mcp";
 const SCHEMA: &str = "ccl.wait.v1";
@@ -25,8 +25,7 @@ const MAX_TIMEOUT_SECS: f64 = 600.0;
 /// A poll is one indexed read, and works whichever process started the Owner.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize)]
 struct Arguments {
     timeout_secs: Option<f64>,
 }
@@ -47,7 +46,7 @@ impl Reader {
     }
 }
 
-pub(super) fn listing() -> Value {
+pub(super) fn tool() -> Tool {
     let description = "Wait until the game needs you, then read every event since the last call, with the state. \
         Call it again after you have acted, and at once while `remaining` is above 0";
     let timeout = json!({
@@ -58,11 +57,11 @@ pub(super) fn listing() -> Value {
     });
     let schema =
         json!({"type": "object", "properties": {"timeout_secs": timeout}, "additionalProperties": false});
-    server::listing(WAIT_TOOL, description, &schema)
+    Tool { name: WAIT_TOOL.into(), description: description.into(), schema, effect: Effect::Ordinary }
 }
 
 pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -> Result<Answer> {
-    let arguments = Option::<Arguments>::deserialize(arguments).map_err(misuse)?.unwrap_or_default();
+    let arguments: Arguments = tools::read(&tool(), arguments)?;
     let secs = arguments.timeout_secs.unwrap_or(DEFAULT_TIMEOUT_SECS);
     if !(0.0..=MAX_TIMEOUT_SECS).contains(&secs) {
         return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_TIMEOUT_SECS}")));

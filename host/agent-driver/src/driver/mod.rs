@@ -1,25 +1,29 @@
 //! When an agent takes a turn, and when a turn is cut off.
 
+mod changes;
+mod due;
+mod meeting;
+
 use std::path::PathBuf;
-use std::thread;
 use std::time::Duration;
 
 use ccl_agent_hosts::Tools;
 use ccl_error::{Code, Error, Result};
-use ccl_owner::{ChangeSignal, Output, WaitResult};
+use ccl_owner::{ChangeSignal, Output};
 use ccl_store::{Class, Store};
-use tokio::sync::watch;
+use tokio::runtime::Runtime;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use crate::agent::Agent;
+use self::changes::AsyncChanges;
+use self::due::Due;
+use crate::agent::{Agent, Warning};
 use crate::guard::GuardedTools;
 use crate::inbox::{Batch, Inbox};
 use crate::prompt::{self, Character, MeetingRequest, Turn};
 use crate::secret::{Secret, Secrets};
 use crate::transcript::{Record, Transcript};
-use crate::turn_loop::ToolExecutor;
-use crate::{AgentConfig, Fallible, cut, reply};
+use crate::{AgentConfig, Fallible, cut};
 
 /// How long a turn has to finish once it is told to stop. After that its process is killed.
 const STOP_TIMEOUT: Duration = Duration::from_secs(3);
@@ -61,11 +65,8 @@ pub struct Driver {
     needs_brief: bool,
     /// Why the last turn was lost. The user is told each cause once.
     failure: Option<String>,
+    has_reported_unused_tool: bool,
 }
-
-/// The Owner's [`ChangeSignal`], in a form that async code can wait for.
-#[derive(Clone)]
-struct AsyncChanges(watch::Receiver<WaitResult>);
 
 impl Driver {
     pub fn new(mut deps: DriverDeps) -> Result<Self> {
@@ -81,29 +82,59 @@ impl Driver {
         }
         let secrets = Secrets::of(&deps.config);
         let (agent, tools) = Agent::new(&deps, &secrets).map_err(invalid)?;
-        Ok(Self { deps, secrets, agent, tools, transcript: None, needs_brief: true, failure: None })
+        Ok(Self {
+            deps,
+            secrets,
+            agent,
+            tools,
+            transcript: None,
+            needs_brief: true,
+            failure: None,
+            has_reported_unused_tool: false,
+        })
     }
 
     async fn play(&mut self, inbox: &mut Inbox<'_>, mut changes: AsyncChanges) -> Result<()> {
         self.deps.warnings.drain(..).for_each(|warning| (self.deps.notify)(Code::AgentSettings, warning));
-        let prepared = timeout(self.deps.config.turn_timeout(), self.agent.prepare()).await;
-        self.report(prepared.unwrap_or_else(|_| Err("it did not start in time".into())).err());
+        match self.prepare().await {
+            Ok(warnings) => {
+                for Warning { code, cause } in warnings {
+                    tracing::warn!(cause, "the agent may not play as it is set to");
+                    // An agent that refuses the MCP server may well have it in its own settings.
+                    if code != Code::AgentSettings {
+                        (self.deps.notify)(code, format!("{}: {cause}", self.deps.name));
+                    }
+                }
+            }
+            Err(cause) => self.report(Some(cause)),
+        }
         let mut last_turn: Option<Instant> = None;
         loop {
-            let is_closing = *changes.0.borrow_and_update() == WaitResult::Closing;
+            let is_closing = changes.is_closing();
             let pause = inbox.most_urgent()?.and_then(|class| self.pause_before(class));
             match pause.map(|pause| last_turn.map_or_else(Instant::now, |ended| ended + pause)) {
-                Some(due) if due <= Instant::now() => {
+                Some(begin) if begin <= Instant::now() => {
                     let Some(batch) = inbox.take()? else { return Ok(()) };
-                    self.answer(&batch, inbox, &mut changes).await?;
+                    let due =
+                        Due::of(&batch, inbox.store, &changes)?.filter(|due| self.may_make(due.request));
+                    if due.is_some() && self.has_meeting_behavior().await {
+                        // The events stay unacknowledged, and go with the next turn.
+                        continue;
+                    }
+                    self.answer(&batch, due, inbox, &mut changes).await?;
                     inbox.acknowledge(batch.last_seq)?;
                     last_turn = Some(Instant::now());
                 }
                 _ if is_closing => return Ok(()),
-                Some(due) => drop(timeout_at(due, changes.changed()).await),
+                Some(begin) => drop(timeout_at(begin, changes.changed()).await),
                 None => changes.changed().await,
             }
         }
+    }
+
+    async fn prepare(&mut self) -> Fallible<Vec<Warning>> {
+        let prepared = timeout(self.deps.config.turn_timeout(), self.agent.prepare()).await;
+        prepared.unwrap_or_else(|_| Err("it did not start in time".into()))
     }
 
     /// The pause before a turn for events of this class, or `None` if they get no turn of their own.
@@ -119,20 +150,15 @@ impl Driver {
     async fn answer(
         &mut self,
         batch: &Batch,
+        due: Option<Due<'_>>,
         inbox: &mut Inbox<'_>,
         changes: &mut AsyncChanges,
     ) -> Result<()> {
-        let DriverDeps { config, skill, character, .. } = &self.deps;
-        let (ask, has_tools, turn_timeout) =
-            (MeetingRequest::of(batch), config.has_tools(), config.turn_timeout());
-        if ask.is_none() && !has_tools {
+        let (ask, turn_timeout) = (due.as_ref().map(|due| due.request), self.deps.config.turn_timeout());
+        if ask.is_none() && !self.deps.config.has_tools() {
             return Ok(());
         }
-        let wants_brief = ask.is_some() || self.needs_brief || batch.skipped_events > 0;
-        let brief = if wants_brief { ccl_mailbox::brief(inbox.store)? } else { None };
-        let instructions = prompt::instructions(skill, &character(), &config.system_prompt, has_tools);
-        let turn =
-            Turn { game: batch.game, ask, instructions, text: prompt::text(batch, brief, ask, has_tools) };
+        let turn = self.turn_for(batch, ask, inbox.store)?;
 
         let stop = CancellationToken::new();
         let urgent = async {
@@ -142,7 +168,7 @@ impl Driver {
             Ok::<_, Error>(())
         };
         let (outcome, error) = {
-            let mut running_turn = Box::pin(self.take_turn(&turn, &stop));
+            let mut running_turn = Box::pin(self.take_turn(&turn, due, &stop));
             let (outcome, error) = tokio::select! {
                 biased;
                 result = &mut running_turn => (if result.is_ok() { "completed" } else { "failed" }, result.err()),
@@ -165,20 +191,40 @@ impl Driver {
         Ok(())
     }
 
-    async fn take_turn(&mut self, turn: &Turn, stop: &CancellationToken) -> Fallible<()> {
-        let DriverDeps { name, config, account_folder, .. } = &self.deps;
+    fn turn_for(&self, batch: &Batch, ask: Option<MeetingRequest>, store: &Store) -> Result<Turn> {
+        let DriverDeps { config, skill, character, .. } = &self.deps;
+        let wants_brief = ask.is_some() || self.needs_brief || batch.skipped_events > 0;
+        let brief = if wants_brief { ccl_mailbox::brief(store)? } else { None };
+        let has_tools = config.has_tools();
+        let instructions = prompt::instructions(skill, &character(), &config.system_prompt, has_tools);
+        let text = prompt::text(batch, brief, ask, has_tools);
+        Ok(Turn { game: batch.game, ask, instructions, text, is_follow_up: false })
+    }
+
+    async fn take_turn(
+        &mut self,
+        turn: &Turn,
+        due: Option<Due<'_>>,
+        stop: &CancellationToken,
+    ) -> Fallible<()> {
+        let reply = self.prompt(turn, stop).await?;
+        match due {
+            None => Ok(()),
+            Some(mut due) if self.deps.config.has_tools() => {
+                self.ask_again_unless_made(turn, &mut due, stop).await
+            }
+            Some(due) => self.make_from_reply(turn, &due, &reply, stop).await,
+        }
+    }
+
+    /// Sends the turn's text to the agent, and returns its reply.
+    async fn prompt(&mut self, turn: &Turn, stop: &CancellationToken) -> Fallible<String> {
+        let DriverDeps { name, account_folder, .. } = &self.deps;
         let log = match self.transcript.take().filter(|log| log.game == turn.game) {
             Some(log) => log,
             None => Transcript::open(account_folder, turn.game, name, self.secrets.clone())?,
         };
-        let reply = self.agent.turn(turn, self.transcript.insert(log), stop).await?;
-        if config.has_tools() || stop.is_cancelled() {
-            return Ok(());
-        }
-        let Some(ask) = turn.ask else { return Ok(()) };
-        let arguments = reply::arguments(ask, &self.secrets.hide(&reply))?;
-        let outcome = self.tools.execute(ask.tool(), &arguments).await;
-        if outcome.is_error { Err(format!("its reply was refused: {}", outcome.text)) } else { Ok(()) }
+        self.agent.turn(turn, self.transcript.insert(log), stop).await
     }
 
     fn report(&mut self, failure: Option<String>) {
@@ -194,20 +240,13 @@ impl Driver {
 }
 
 impl Output for Driver {
-    fn run(mut self: Box<Self>, store: Store, mut signal: ChangeSignal) -> Result<()> {
-        let failed = |error| Error::new(Code::OwnerFailed, error, "Run the command again.");
-        let (sender, changes) = watch::channel(WaitResult::Committed);
-        let relay = move || {
-            while sender.send(signal.wait(Duration::MAX)).is_ok() && *sender.borrow() != WaitResult::Closing {
-            }
-        };
-        thread::Builder::new().name("agent-changes".into()).spawn(relay).map_err(failed)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let (mut inbox, mut changes) = (Inbox::open(&store)?, AsyncChanges(changes));
+    fn run(mut self: Box<Self>, store: Store, signal: ChangeSignal) -> Result<()> {
+        let (runtime, mut changes) = start_runtime(signal)?;
+        let mut inbox = Inbox::open(&store)?;
         let is_over = || Ok::<_, Error>(store.latest_game()?.is_some_and(|game| game.ended_ms.is_some()));
         let playing = self.play(&mut inbox, changes.clone());
         let closed = async {
-            drop(changes.0.wait_for(|result| *result == WaitResult::Closing).await);
+            changes.closing().await;
             if is_over()? {
                 sleep(LAST_TURN_TIMEOUT).await;
             }
@@ -229,10 +268,8 @@ impl Output for Driver {
     }
 }
 
-impl AsyncChanges {
-    async fn changed(&mut self) {
-        if self.0.changed().await.is_err() {
-            std::future::pending::<()>().await;
-        }
-    }
+fn start_runtime(signal: ChangeSignal) -> Result<(Runtime, AsyncChanges)> {
+    let failed = |error| Error::new(Code::OwnerFailed, error, "Run the command again.");
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    Ok((runtime, AsyncChanges::relay(signal).map_err(failed)?))
 }
