@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod acp;
+mod check;
 mod faults;
 mod kinds;
 mod server;

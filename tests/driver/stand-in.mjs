@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Plays the part of Claude Code (DIALECT=c), Codex (x), an ACP agent (a), or one of the ACP agents
-// `gemini`, `copilot` and `pi`. Like them, it starts the MCP server that it is given, and refuses options
+// `gemini`, `copilot`, `pi` and `logged-out`. Like them, it starts the MCP server that it is given, and refuses options
 // that it does not know.
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync } from "node:fs";
@@ -72,8 +72,8 @@ function copilotServer() {
 
 // With no tools, it thinks aloud unless it is asked for its speech or vote alone.
 function toollessReply(prompt) {
-  if (prompt.includes("reply with only your speech")) return readFileSync("speech.txt", "utf8");
-  return prompt.includes("reply with only a seat") ? "2" : "I am the crab, and have no such tool. I vote for 3.";
+  if (/reply with only your speech/i.test(prompt)) return readFileSync("speech.txt", "utf8");
+  return /reply with only a seat/i.test(prompt) ? "2" : "I am the crab, and have no such tool. I vote for 3.";
 }
 
 async function acp(dialect) {
@@ -86,6 +86,7 @@ async function acp(dialect) {
   let server;
   let calls = 0;
   const open = ({ params: { mcpServers: [given] } }) => {
+    if (dialect === "logged-out") throw sdk.RequestError.authRequired();
     server = given && { ...given, env: Object.fromEntries(given.env.map(({ name, value }) => [name, value])) };
     if (dialect === "copilot") server = copilotServer();
     if (dialect === "pi" || (dialect === "gemini" && trustsFolder !== "true")) server = undefined;

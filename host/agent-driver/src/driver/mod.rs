@@ -1,6 +1,7 @@
 //! When an agent takes a turn, and when a turn is cut off.
 
 mod changes;
+mod check;
 mod due;
 mod meeting;
 
@@ -16,6 +17,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use self::changes::AsyncChanges;
+pub use self::check::CheckReport;
 use self::due::Due;
 use crate::agent::{Agent, Warning};
 use crate::guard::GuardedTools;

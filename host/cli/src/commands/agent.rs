@@ -10,6 +10,11 @@ pub enum Command {
     List,
     /// Look for installed agents on the PATH; it runs and saves nothing
     Detect,
+    /// Have an agent speak and vote in a throwaway meeting, and tell what is wrong
+    Check {
+        /// Its name, an alias, or `default`
+        name: String,
+    },
 }
 
 impl Command {
@@ -17,6 +22,7 @@ impl Command {
         match self {
             Self::List => agent::list(context).map(Printed::json),
             Self::Detect => Ok(Printed::json(agent::detect())),
+            Self::Check { name } => agent::check(context, &name).map(Printed::json),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The agents that ccl can drive, and the Owner's output that drives one.
 
+mod check;
+mod meeting;
+
 use std::path::{Path, PathBuf};
 
 use ccl_agent_driver::{Character, Driver, DriverDeps, Kind, ListedAgent, Roster, expand_home};
@@ -7,11 +10,12 @@ use ccl_error::{Code, Error, Result};
 use ccl_owner::{OwnerClient, Request};
 use serde::Serialize;
 
+pub use self::check::check;
 use crate::tools::ToolSet;
 use crate::workspace::accounts::Account;
 use crate::workspace::{Context, files};
 
-const SKILL: &str = include_str!("../../../../skill/SKILL.md");
+const SKILL: &str = include_str!("../../../../../skill/SKILL.md");
 
 #[derive(Serialize)]
 pub struct AgentList {
@@ -50,24 +54,34 @@ pub fn detect() -> DetectedAgents {
 
 /// The output that drives the agent of this name or alias, and the model that it is set to use.
 pub(super) fn driver(context: &Context, account: &Account, word: &str) -> Result<(Driver, Option<String>)> {
+    let deps = driver_deps(context, word, context, account)?;
+    let model = Some(deps.config.model.clone()).filter(|model| !model.is_empty());
+    Ok((Driver::new(deps)?, model))
+}
+
+/// The agent's settings and folder are those of `context`. It plays as `account`, which is in `game_context`.
+fn driver_deps(
+    context: &Context,
+    word: &str,
+    game_context: &Context,
+    account: &Account,
+) -> Result<DriverDeps> {
     let roster = roster(context)?;
     let (name, config) = roster.find(word)?;
-    let model = Some(config.model.clone()).filter(|model| !model.is_empty());
     let (persona, memory, folder) =
         (account.persona_file(), account.memory_file(), account.folder().to_owned());
-    let deps = DriverDeps {
+    Ok(DriverDeps {
         name,
         config,
         warnings: roster.warnings(),
-        tools: ToolSet::Turn.tools(context, Some(account))?,
+        tools: ToolSet::Turn.tools(game_context, Some(account))?,
         skill: SKILL,
         character: Box::new(move || Character { persona: notes(&persona), memory: notes(&memory) }),
         notify: Box::new(move |code, message| notify(folder.clone(), code, message)),
         workspace: context.workspace.root().into(),
         agent_folders: context.workspace.state().join("agents"),
         account_folder: account.folder().into(),
-    };
-    Ok((Driver::new(deps)?, model))
+    })
 }
 
 fn roster(context: &Context) -> Result<Roster> {
