@@ -4,6 +4,7 @@
 mod acp;
 mod check;
 mod faults;
+mod floor;
 mod kinds;
 mod server;
 mod settings;

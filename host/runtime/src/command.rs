@@ -48,6 +48,9 @@ pub struct Policy {
     pub fallback: Option<ModuleId>,
     /// Overrides `fallback`.
     pub fallback_by_role: BTreeMap<Name, Option<ModuleId>>,
+    /// Whether meetings are left to the agent and the meeting layer, even if long or the fallback may speak.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub agent_has_floor: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -99,7 +102,12 @@ impl Policy {
 impl Default for Policy {
     fn default() -> Self {
         let fallback = Self::DEFAULT_FALLBACK.parse().ok();
-        Self { idle_ms: Self::DEFAULT_IDLE_MS, fallback, fallback_by_role: BTreeMap::new() }
+        Self {
+            idle_ms: Self::DEFAULT_IDLE_MS,
+            fallback,
+            fallback_by_role: BTreeMap::new(),
+            agent_has_floor: false,
+        }
     }
 }
 

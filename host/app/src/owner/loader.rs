@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use ccl_error::{Error, Result};
 use ccl_manifest::{Entry, Origin};
 use ccl_owner::{LoadTime, LoadedModule, LoadedModules, ModuleSource};
-use ccl_runtime::Loaded;
+use ccl_runtime::{Loaded, Policy};
 use serde_json::json;
 
 use crate::modules::lineup::runtime_options;
@@ -16,6 +16,7 @@ use crate::workspace::accounts::Account;
 pub struct ModuleLoader {
     context: Context,
     account: Account,
+    agent_has_floor: bool,
     last: Mutex<LastLoad>,
 }
 
@@ -28,8 +29,8 @@ struct LastLoad {
 }
 
 impl ModuleLoader {
-    pub fn new(context: Context, account: Account) -> Self {
-        Self { context, account, last: Mutex::default() }
+    pub fn new(context: Context, account: Account, agent_has_floor: bool) -> Self {
+        Self { context, account, agent_has_floor, last: Mutex::default() }
     }
 
     fn load_one(&self, found: &Modules, entry: &Entry) -> Result<LoadedModule> {
@@ -67,7 +68,8 @@ impl ModuleSource for ModuleLoader {
         }
         last.modules.clone_from(&modules);
         let limits = self.context.sandbox()?.limits();
-        let (policy, options) = (found.settings.policy(), runtime_options(limits, 0));
+        let policy = Policy { agent_has_floor: self.agent_has_floor, ..found.settings.policy() };
+        let options = runtime_options(limits, 0);
         Ok(LoadedModules { modules, policy, options, limits: json!(limits), problems })
     }
 }

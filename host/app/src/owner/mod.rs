@@ -57,10 +57,12 @@ pub fn run(context: &Context, mut intent: Intent, options: OwnerOptions) -> Resu
     logging::start(&folder.join("owner.log"), context.config()?.log_level);
     tracing::info!(pid = std::process::id(), ?intent, options.agent_type, "the Owner starts");
 
+    let agent_has_floor = driver.as_ref().is_some_and(|driver| driver.takes_part_in_meetings());
+    let loader = ModuleLoader::new(context.clone(), account.clone(), agent_has_floor);
     let mut outputs = Vec::from_iter(options.monitor);
     outputs.extend(driver.map(|driver| Box::new(driver) as Box<dyn Output>));
     let runtime = lobby::runtime()?;
-    let result = runtime.block_on(play(context, &account, &lock, intent, options.patient, outputs));
+    let result = runtime.block_on(play(context, &account, &lock, intent, options.patient, loader, outputs));
     // A module may still be compiling.
     runtime.shutdown_background();
     tracing::info!(failure = result.as_ref().err().map(|error| &error.message), "the Owner ends");
@@ -75,6 +77,7 @@ async fn play(
     lock: &Lock,
     intent: Intent,
     patient: bool,
+    loader: ModuleLoader,
     own_outputs: Vec<Box<dyn Output>>,
 ) -> Result<()> {
     let listener = Listener::bind(lock)?;
@@ -93,7 +96,7 @@ async fn play(
         recordings: account.recordings(),
         lobby: Lobby::new(&url)?.with_key(account.key.clone()),
         listener,
-        module_source: Arc::new(ModuleLoader::new(context.clone(), account.clone())),
+        module_source: Arc::new(loader),
         outputs,
         stack_bytes: THREAD_STACK_BYTES,
     };

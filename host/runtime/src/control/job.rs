@@ -192,7 +192,11 @@ impl Job {
     pub fn takes_part_in_meetings(&self, context: &EpochContext) -> bool {
         let grant = &context.modules[self.runner.slot].loaded.grant;
         let may_speak_or_vote = grant.contains(&Permission::Speech) || grant.contains(&Permission::Vote);
-        may_speak_or_vote && !matches!(self.spec.layer, Layer::Reflex | Layer::Short)
+        match self.spec.layer {
+            Layer::Reflex | Layer::Short => false,
+            Layer::Meeting => may_speak_or_vote,
+            Layer::Long | Layer::Fallback => may_speak_or_vote && !context.policy.agent_has_floor,
+        }
     }
 
     /// Whether to call it in this epoch. A change of phase ends its sleep, as `must_wake` does.

@@ -163,7 +163,12 @@ fn a_role_has_its_own_fallback_or_none() {
         ("crab_generic", None, "stop"),
     ] {
         let fallback_by_role = [(role.into(), choice)].into();
-        rig.runtime.set_policy(Policy { idle_ms: 0, fallback: Some(usual.id()), fallback_by_role });
+        rig.runtime.set_policy(Policy {
+            idle_ms: 0,
+            fallback: Some(usual.id()),
+            fallback_by_role,
+            ..Policy::default()
+        });
         assert_eq!(sent(&rig.tick()), [expected]);
     }
 }
