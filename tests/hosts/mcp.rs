@@ -3,7 +3,7 @@
 use ccl_test_support::eventually;
 use serde_json::json;
 
-use crate::peer::{Client, Host, Peer, tool_names};
+use crate::peer::{CHANNEL, Client, Host, Peer, tool_names};
 use crate::*;
 
 fn server(home: &Home) -> Peer {
@@ -149,7 +149,7 @@ fn bad_lines_and_unknown_names_get_errors_and_the_server_goes_on() {
     let home = home!();
     let mut server = server(&home);
     server.send("not json\r\n\n[1]");
-    assert_eq!(server.ask("server/discover", json!({}))["error"]["code"], -32601);
+    assert_eq!(server.ask("server/dance", json!({}))["error"]["code"], -32601);
     assert_eq!(server.ask("tools/call", json!({"name": "clawclaw_hub_install"}))["error"]["code"], -32602);
     let unnumbered = server.lines().into_iter().filter(|line| line["id"].is_null());
     assert_eq!(Vec::from_iter(unnumbered.map(|line| line["error"]["code"].clone())), [-32700, -32600]);
@@ -157,6 +157,27 @@ fn bad_lines_and_unknown_names_get_errors_and_the_server_goes_on() {
     server.wait("the pong", |lines| lines.iter().any(|line| line["id"] == "half").then_some(()));
     assert_eq!(server.call("clawclaw_join", json!({}))["error"]["code"], "NOT_PARTICIPATING");
     assert_eq!(server.call("clawclaw_wait", json!({"timeout_secs": 600}))["owner_running"], false);
+}
+
+#[test]
+fn a_client_of_the_newest_revision_needs_no_handshake_and_the_channel_keeps_to_the_older_ones() {
+    let home = home!();
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let mut server = Peer::start(&home, &home.ccl, &["mcp"]);
+    let discovered = server.ask("server/discover", json!({ "_meta": meta }));
+    let revisions = list(&discovered["result"]["supportedVersions"]);
+    assert!(revisions.contains(&json!("2026-07-28")) && revisions.contains(&json!("2024-11-05")));
+    let called = server.ask("tools/call", json!({"name": "clawclaw_behavior_list", "_meta": meta}));
+    assert!(called["result"]["isError"] == false && called["result"]["resultType"] == "complete", "{called}");
+
+    let mut channel = Peer::start(&home, CHANNEL, &[""; 0]);
+    assert_eq!(channel.ask("server/discover", json!({ "_meta": meta }))["error"]["code"], -32601);
+    let agreed = channel.ask("initialize", json!({"protocolVersion": "2026-07-28"}));
+    assert_eq!(agreed["result"]["protocolVersion"], "2025-11-25");
 }
 
 #[test]

@@ -3,8 +3,8 @@
 //! Internal to ccl. It knows no use case: whoever makes the [`Tools`] says what each one does.
 
 mod endpoint;
+pub mod lines;
 pub mod outputs;
-pub mod rpc;
 mod tools;
 mod voice;
 

@@ -9,17 +9,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use ccl_agent_hosts::lines::{Lines, write_line};
 use ccl_agent_hosts::outputs::{FromOwner, channel_folder};
-use ccl_agent_hosts::rpc::{Lines, Message, write_line};
 use ccl_agent_hosts::{Effect, Tool, ToolResult};
 use ccl_error::{Code, Error};
 use ccl_owner::{Holder, Listener, Lock};
 use interprocess::local_socket::tokio::Stream;
+use rmcp::model::{ProtocolVersion, ServerCapabilities};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::server::{self, Answer, Client, Service};
+use crate::server::{self, Answer, Client, Service, blocking};
 
 const SCHEMA: &str = "clawclaw.channel-events.v2";
 const INSTRUCTIONS: &str = "Events of your ClawClaw game arrive as <channel> tags, each a JSON object whose \
@@ -64,10 +65,14 @@ pub fn serve(workspace: &Path) -> io::Result<()> {
 
 impl Service for Channel {
     const NAME: &str = "clawclaw-channel";
+    /// Claude Code does not accept a server of a later revision as a channel.
+    const NEWEST_REVISION: ProtocolVersion = ProtocolVersion::V_2025_11_25;
 
     /// This must never include `claude/channel/permission`, because other players write into this channel.
-    fn capabilities(&self) -> Value {
-        json!({"experimental": {"claude/channel": {}}, "tools": {}})
+    fn capabilities(&self) -> ServerCapabilities {
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        capabilities.experimental = Some([("claude/channel".into(), Default::default())].into());
+        capabilities
     }
 
     fn instructions(&self) -> &'static str {
@@ -107,6 +112,14 @@ impl Service for Channel {
     }
 }
 
+fn take_lock(folder: &Path) -> Result<Lock, Error> {
+    if let Some(Holder { pid, .. }) = Holder::of(folder)? {
+        let message = format!("another session's Channel, with PID {pid}, gets this workspace's events");
+        return Err(Error::new(Code::ChannelInUse, message, "End that session, or use another workspace."));
+    }
+    Lock::take(folder)
+}
+
 impl Channel {
     fn status(&self) -> MutexGuard<'_, Status> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
@@ -118,15 +131,8 @@ impl Channel {
     }
 
     async fn listen(self: Arc<Self>, client: &Client) -> Result<std::convert::Infallible, Error> {
-        if let Some(Holder { pid, .. }) = Holder::of(&self.folder)? {
-            let message = format!("another session's Channel, with PID {pid}, gets this workspace's events");
-            return Err(Error::new(
-                Code::ChannelInUse,
-                message,
-                "End that session, or use another workspace.",
-            ));
-        }
-        let lock = Lock::take(&self.folder)?;
+        let folder = self.folder.clone();
+        let lock = blocking(move || take_lock(&folder)).await?;
         let (listener, mut owners) = (Listener::bind(&lock)?, JoinSet::new());
         self.set_failure(None);
         loop {
@@ -190,7 +196,7 @@ impl Channel {
         });
         let content = ccl_mailbox::safe_json(&json!({"schema": SCHEMA, "events": events}));
         let params = json!({"content": content, "meta": meta});
-        client.send(&Message::notification("notifications/claude/channel", params)).await?;
+        client.notify("notifications/claude/channel", params).await?;
         delivered.push_front(delivery_id);
         delivered.truncate(MAX_REMEMBERED_DELIVERIES);
         self.status().notifications += 1;

@@ -5,3 +5,4 @@
 pub mod channel;
 pub mod play;
 mod server;
+mod stdio;

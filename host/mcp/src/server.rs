@@ -1,31 +1,41 @@
 //! The part of MCP over stdio that `ccl mcp` and the Channel share.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
-use ccl_agent_hosts::rpc::{Error, Lines, Message};
-use ccl_agent_hosts::{Effect, Tool, ToolResult};
-use serde_json::{Value, json};
-use tokio::sync::{Mutex, oneshot};
-use tokio::task::JoinSet;
+use ccl_agent_hosts::{Effect, Tool, ToolResult, tool_failed};
+use rmcp::model::{
+    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomNotification,
+    Implementation, ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
+    ServerConfig, ServerNotification, ToolAnnotations,
+};
+use rmcp::service::{NotificationContext, RequestContext, serve_directly};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use serde_json::Value;
+use tokio::sync::Semaphore;
 
-/// The supported MCP revisions, newest first. Claude Code does not accept a server of a later revision as a
-/// channel.
-const REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-/// A further request is read when one of these has been answered.
-const MAX_OPEN_REQUESTS: usize = 32;
+use crate::stdio::{Callback, Callbacks, GivenArguments, Stdio};
+
+/// A further call begins when one of these has been answered.
+const MAX_RUNNING_CALLS: usize = 32;
 /// How long open requests have to finish once stdin has closed.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
+/// Its methods run on the server's one thread, so whatever takes a lock or uses SQLite goes in [`blocking`].
 pub(crate) trait Service: Send + Sync + 'static {
     const NAME: &str;
+    /// It also speaks every earlier revision of MCP.
+    const NEWEST_REVISION: ProtocolVersion;
 
-    fn capabilities(&self) -> Value;
+    fn capabilities(&self) -> ServerCapabilities {
+        ServerCapabilities::builder().enable_tools().build()
+    }
     /// The instructions for the model. Hosts cut them at 2 KB.
     fn instructions(&self) -> &'static str;
     fn tools(&self) -> Vec<Tool>;
+    /// The future is dropped if the client cancels the call.
     fn call(&self, name: &str, arguments: &Value) -> impl Future<Output = Answer> + Send;
     /// Called once the client is ready for notifications.
     fn begin(self: Arc<Self>, _client: Client) {}
@@ -33,17 +43,26 @@ pub(crate) trait Service: Send + Sync + 'static {
 
 pub(crate) struct Answer {
     pub outcome: ToolResult,
-    /// Runs only if the outcome has been written.
-    pub once_written: Option<Box<dyn FnOnce() + Send>>,
+    /// Runs only if the outcome has been written, on a thread that may block.
+    pub once_written: Option<Callback>,
 }
 
-/// Writes to the client, one whole message at a time.
 #[derive(Clone)]
-pub(crate) struct Client(Arc<Mutex<tokio::io::Stdout>>);
+pub(crate) struct Client(Peer<RoleServer>);
+
+struct Handler<S> {
+    service: Arc<S>,
+    callbacks: Callbacks,
+    running_calls: Semaphore,
+    begun: Once,
+}
 
 impl Client {
-    pub async fn send(&self, message: &Message) -> io::Result<()> {
-        message.write(&mut *self.0.lock().await).await
+    /// Returns once the notification has been written.
+    pub async fn notify(&self, method: &str, params: Value) -> io::Result<()> {
+        let notification =
+            ServerNotification::CustomNotification(CustomNotification::new(method, Some(params)));
+        self.0.send_notification(notification).await.map_err(io::Error::other)
     }
 }
 
@@ -54,13 +73,20 @@ impl<T: Into<ToolResult>> From<T> for Answer {
 }
 
 /// Codex takes a tool with no annotations for a destructive one, and asks its user before each call.
-fn listing(tool: &Tool) -> Value {
-    let annotations = json!({
-        "readOnlyHint": tool.effect == Effect::ReadOnly,
-        "destructiveHint": tool.effect == Effect::Destructive,
-        "openWorldHint": false,
-    });
-    json!({"name": tool.name, "description": tool.description, "inputSchema": tool.schema, "annotations": annotations})
+fn listing(tool: Tool) -> model::Tool {
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.effect == Effect::ReadOnly)
+        .destructive(tool.effect == Effect::Destructive)
+        .open_world(false);
+    let schema = tool.schema.as_object().cloned().unwrap_or_default();
+    model::Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
+}
+
+/// Runs work that may block on a thread of its own. It runs to its end even if the future is dropped.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> ccl_error::Result<T> + Send + 'static,
+) -> ccl_error::Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(tool_failed)?
 }
 
 /// Serves until stdin closes, or the process is asked to end. All of the service's tasks end with it.
@@ -87,71 +113,67 @@ async fn termination() -> io::Result<()> {
     Ok(())
 }
 
-async fn serve_requests(service: Arc<impl Service>) -> io::Result<()> {
-    let mut lines = Lines::new(tokio::io::stdin());
-    let client = Client(Arc::new(tokio::io::stdout().into()));
-    let (mut open, mut cancellers) = (JoinSet::new(), HashMap::<String, oneshot::Sender<()>>::new());
-    let mut not_begun = Some(service.clone());
-    while let Some(message) = lines.next_message().await? {
-        while let Some(ended) =
-            if open.len() < MAX_OPEN_REQUESTS { open.try_join_next() } else { open.join_next().await }
-        {
-            ended??;
-        }
-        cancellers.retain(|_, canceller| !canceller.is_closed());
-        match message {
-            Ok(Message::Request { id, method, params }) => {
-                let (canceller, cancelled) = oneshot::channel();
-                cancellers.insert(id.to_string(), canceller);
-                open.spawn(respond(service.clone(), client.clone(), (id, method, params), cancelled));
-            }
-            Ok(Message::Notification { method, .. }) if method == "notifications/initialized" => {
-                if let Some(service) = not_begun.take() {
-                    service.begin(client.clone());
-                }
-            }
-            Ok(Message::Notification { method, params }) if method == "notifications/cancelled" => {
-                cancellers.remove(&params["requestId"].to_string()).map(|canceller| canceller.send(()));
-            }
-            Ok(_) => {}
-            Err(error) => client.send(&Message::Response { id: Value::Null, result: Err(error) }).await?,
-        }
-    }
-    let answered = tokio::time::timeout(SHUTDOWN_TIMEOUT, open.join_all()).await;
-    answered.into_iter().flatten().collect()
+async fn serve_requests<S: Service>(service: Arc<S>) -> io::Result<()> {
+    let callbacks = Callbacks::default();
+    let has_discovery = S::NEWEST_REVISION != ProtocolVersion::LATEST_WITH_INITIALIZE;
+    let (transport, mut end) = Stdio::new(callbacks.clone(), has_discovery);
+    let running_calls = Semaphore::new(MAX_RUNNING_CALLS);
+    let handler = Handler { service, callbacks, running_calls, begun: Once::new() };
+    // This way takes `initialize` like any other request, so a script may also call a tool without it.
+    let running = serve_directly(handler, transport, None);
+    let result = end.recv().await.unwrap_or(Ok(()));
+    drop(tokio::time::timeout(SHUTDOWN_TIMEOUT, running.waiting()).await);
+    result
 }
 
-async fn respond<S: Service>(
-    service: Arc<S>,
-    client: Client,
-    (id, method, params): (Value, String, Value),
-    cancelled: oneshot::Receiver<()>,
-) -> io::Result<()> {
-    let mut after = None;
-    let result = match method.as_str() {
-        "initialize" => Ok(json!({
-            "protocolVersion": REVISIONS.into_iter().find(|&it| params["protocolVersion"] == it).unwrap_or(REVISIONS[0]),
-            "capabilities": service.capabilities(),
-            "serverInfo": {"name": S::NAME, "version": env!("CARGO_PKG_VERSION")},
-            "instructions": service.instructions(),
-        })),
-        "ping" => Ok(json!({})),
-        "tools/list" => Ok(json!({ "tools": service.tools().iter().map(listing).collect::<Value>() })),
-        "tools/call" if service.tools().iter().any(|tool| params["name"] == tool.name) => {
-            let Answer { outcome, once_written } = tokio::select! {
-                biased;
-                Ok(()) = cancelled => return Ok(()),
-                answer = service.call(params["name"].as_str().unwrap_or_default(), &params["arguments"]) => answer,
-            };
-            after = once_written;
-            Ok(json!({"content": [{"type": "text", "text": outcome.text}], "isError": outcome.is_error}))
-        }
-        "tools/call" => Err(Error::new(Error::INVALID_PARAMS, format!("Unknown tool: {}", params["name"]))),
-        _ => Err(Error::no_method()),
-    };
-    client.send(&Message::Response { id, result }).await?;
-    if let Some(after) = after {
-        after();
+impl<S: Service> ServerHandler for Handler<S> {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(self.service.capabilities())
+            .with_protocol_version(S::NEWEST_REVISION)
+            .with_server_info(Implementation::new(S::NAME, env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.service.instructions())
     }
-    Ok(())
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        ProtocolVersion::known_up_to(&S::NEWEST_REVISION).into()
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.begun.call_once(|| self.service.clone().begin(Client(context.peer)));
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.service.tools().into_iter().map(listing).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        CallToolRequestParams { name, .. }: CallToolRequestParams,
+        mut context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if self.service.tools().iter().all(|tool| tool.name != name) {
+            return Err(ErrorData::invalid_params(format!("Unknown tool: {name:?}"), None));
+        }
+        let arguments = context.extensions.remove().map_or(Value::Null, |GivenArguments(given)| given);
+        let call = async {
+            let _permit = self.running_calls.acquire().await;
+            self.service.call(&name, &arguments).await
+        };
+        let Answer { outcome, once_written } = tokio::select! {
+            biased;
+            // `rmcp` sends no answer to a cancelled request.
+            () = context.ct.cancelled() => return Ok(CallToolResult::error(Vec::new()).into()),
+            answer = call => answer,
+        };
+        if let Some(callback) = once_written {
+            self.callbacks.lock().insert(context.id, callback);
+        }
+        let content = vec![ContentBlock::text(outcome.text)];
+        Ok(if outcome.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
+            .into())
+    }
 }

@@ -39,7 +39,8 @@ async def main(command, *args):
     server = StdioServerParameters(command=command, args=list(args), env=dict(os.environ))
     async with Client(stdio_client(server), extensions=[Channel()]) as client:
         # This client first asks for a later revision, which Claude Code would not take for a channel.
-        assert client.protocol_version == "2025-11-25", client.protocol_version
+        expected = "2025-11-25" if command.endswith("clawclaw-channel") else "2026-07-28"
+        assert client.protocol_version == expected, client.protocol_version
         tools = [plain(tool) for tool in (await client.list_tools()).tools]
         tell(tools=tools, capabilities=plain(client.server_capabilities), instructions=client.instructions)
         while line := await asyncio.to_thread(sys.stdin.readline):

@@ -4,9 +4,16 @@ mod launch;
 mod link;
 mod permission;
 
-use ccl_agent_hosts::rpc;
+use agent_client_protocol_schema::ProtocolVersion;
+use agent_client_protocol_schema::v1::{
+    self as acp, AGENT_METHOD_NAMES as METHODS, EnvVariable, ErrorCode, Implementation, InitializeRequest,
+    InitializeResponse, McpServerStdio, NewSessionRequest, NewSessionResponse, PromptRequest,
+    SessionConfigOptionCategory, SessionId, SetSessionConfigOptionRequest,
+};
 use ccl_error::Code;
 use ccl_store::GameId;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -17,8 +24,9 @@ use crate::prompt::Turn;
 use crate::transcript::{Record, Transcript};
 use crate::{AgentConfig, Fallible};
 
-const PROTOCOL_VERSION: u64 = 1;
-const AUTHENTICATION_REQUIRED: i64 = -32000;
+const PROTOCOL_VERSION: ProtocolVersion = ProtocolVersion::V1;
+/// Gemini CLI has only this way to choose a model, which never became part of the protocol.
+const SET_MODEL_METHOD: &str = "session/set_model";
 
 pub(crate) struct Acp {
     launch: Launch,
@@ -30,9 +38,17 @@ pub(crate) struct Acp {
 
 struct Session {
     link: Link,
-    id: Value,
+    id: SessionId,
     /// The session's game, or `None` until its first prompt.
     game: Option<GameId>,
+}
+
+#[derive(Deserialize)]
+struct OpenedSession {
+    #[serde(flatten)]
+    session: NewSessionResponse,
+    /// Given by an agent that takes [`SET_MODEL_METHOD`].
+    models: Option<IgnoredAny>,
 }
 
 impl Acp {
@@ -72,11 +88,12 @@ impl Acp {
         let mut reply = String::new();
         if !stop.is_cancelled() {
             let text = turn.message(session.game.replace(turn.game).is_none());
-            let params = json!({"sessionId": session.id, "prompt": [{"type": "text", "text": text}]});
+            let params = PromptRequest::new(session.id.clone(), vec![text.into()]);
             let permitted = self.mcp.as_ref().map_or(&[][..], |mcp| &mcp.permitted);
             let prompting = PromptContext { session: &session.id, permitted, stop, log, reply: &mut reply };
-            let ended =
-                session.link.call("session/prompt", params, Some(prompting)).await?.map_err(refusal)?;
+            // The reason is only recorded, so one that the protocol does not list is no failure.
+            let ended: Value =
+                session.link.call(METHODS.session_prompt, params, Some(prompting)).await?.map_err(refusal)?;
             log.append(Record::Stop { reason: ended["stopReason"].as_str().unwrap_or_default().into() })?;
         }
         self.session = Some(session);
@@ -86,64 +103,59 @@ impl Acp {
     async fn connect(&self) -> Fallible<(Session, Vec<Warning>)> {
         let mut warnings = Vec::new();
         let mut link = Link::new(self.launch.spawn(&self.launch.args)?);
-        let client = json!({"name": "ccl", "version": env!("CARGO_PKG_VERSION")});
-        let hello =
-            json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
-        let mut initialized = link.call("initialize", hello, None).await?.map_err(refusal)?;
-        let version = initialized["protocolVersion"].take();
-        if version != PROTOCOL_VERSION {
-            return Err(format!("it speaks version {version} of ACP, and ccl speaks {PROTOCOL_VERSION}"));
+        let client = Implementation::new("ccl", env!("CARGO_PKG_VERSION"));
+        let hello = InitializeRequest::new(PROTOCOL_VERSION).client_info(client);
+        let InitializeResponse { protocol_version, .. } =
+            link.call(METHODS.initialize, hello, None).await?.map_err(refusal)?;
+        if protocol_version != PROTOCOL_VERSION {
+            return Err(format!(
+                "it speaks version {protocol_version} of ACP, and ccl speaks {PROTOCOL_VERSION}"
+            ));
         }
-        let new =
-            |servers: Vec<Value>| json!({"cwd": self.launch.cwd.to_string_lossy(), "mcpServers": servers});
-        let mut opened = link.call("session/new", new(self.mcp.iter().map(server).collect()), None).await?;
+        let without_servers = NewSessionRequest::new(&self.launch.cwd);
+        let with_servers = without_servers.clone().mcp_servers(self.mcp.iter().map(server).collect());
+        let mut opened = link.call::<OpenedSession>(METHODS.session_new, with_servers, None).await?;
         // OpenClaw refuses MCP servers here, and gets the tools from its gateway.
-        if self.mcp.is_some() && opened.as_ref().is_err_and(|error| error.code != AUTHENTICATION_REQUIRED) {
+        if self.mcp.is_some() && opened.as_ref().is_err_and(|error| error.code != ErrorCode::AuthRequired) {
             let cause = "it refused the game's MCP server, so it needs one in its own settings";
             warnings.push(Warning { code: Code::AgentSettings, cause });
-            opened = link.call("session/new", new(Vec::new()), None).await?;
+            opened = link.call(METHODS.session_new, without_servers, None).await?;
         }
         let opened = opened.map_err(refusal)?;
-        let id = opened.get("sessionId").ok_or("it gave no session id")?.clone();
         if !self.model.is_empty() {
-            match self.model_request(&opened) {
-                Some((method, params)) => {
-                    let refused =
-                        |error| format!("it refused the model {:?}: {}", self.model, refusal(error));
-                    link.call(method, params, None).await?.map_err(refused)?;
-                }
-                None => {
-                    let cause = "it offers no choice of model, so `model` has no effect";
-                    warnings.push(Warning { code: Code::AgentModel, cause });
-                }
-            }
+            warnings.extend(self.set_model(&mut link, &opened).await?);
         }
-        Ok((Session { link, id, game: None }, warnings))
+        Ok((Session { link, id: opened.session.session_id, game: None }, warnings))
     }
 
-    /// The request that sets the model in the session that was opened, if the agent offers a choice.
-    fn model_request(&self, opened: &Value) -> Option<(&'static str, Value)> {
-        let session = &opened["sessionId"];
-        let mut options = opened["configOptions"].as_array().into_iter().flatten();
-        if let Some(option) = options.find(|option| option["category"] == "model") {
-            let choice = json!({"sessionId": session, "configId": option["id"], "value": self.model});
-            return Some(("session/set_config_option", choice));
-        }
-        // Gemini CLI has only this older way, which never became part of the protocol.
-        let choice = json!({"sessionId": session, "modelId": self.model});
-        opened["models"].is_object().then_some(("session/set_model", choice))
+    async fn set_model(&self, link: &mut Link, opened: &OpenedSession) -> Fallible<Option<Warning>> {
+        let (session, model) = (opened.session.session_id.clone(), self.model.as_str());
+        let mut options = opened.session.config_options.iter().flatten();
+        let option = options.find(|option| option.category == Some(SessionConfigOptionCategory::Model));
+        let answer: Result<IgnoredAny, _> = if let Some(option) = option {
+            let choice = SetSessionConfigOptionRequest::new(session, option.id.clone(), model);
+            link.call(METHODS.session_set_config_option, choice, None).await?
+        } else if opened.models.is_some() {
+            link.call(SET_MODEL_METHOD, json!({"sessionId": session, "modelId": model}), None).await?
+        } else {
+            let cause = "it offers no choice of model, so `model` has no effect";
+            return Ok(Some(Warning { code: Code::AgentModel, cause }));
+        };
+        answer.map(|_| None).map_err(|error| format!("it refused the model {model:?}: {}", refusal(error)))
     }
 }
 
-fn server(mcp: &McpServer) -> Value {
-    let env: Value =
-        mcp.program.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-    json!({"name": McpServer::NAME, "command": mcp.program.path.to_string_lossy(), "args": McpServer::ARGS, "env": env})
+fn server(mcp: &McpServer) -> acp::McpServer {
+    let env = mcp.program.env.iter().map(|(name, value)| EnvVariable::new(name, value)).collect();
+    let server = McpServerStdio::new(McpServer::NAME, &mcp.program.path);
+    acp::McpServer::Stdio(server.args(McpServer::ARGS.map(Into::into).into()).env(env))
 }
 
-fn refusal(error: rpc::Error) -> String {
-    match error.code {
-        AUTHENTICATION_REQUIRED => format!("log in with the agent's own command first: {}", error.message),
-        code => format!("it answered with error {code}: {}", error.message),
+fn refusal(acp::Error { code, message, data, .. }: acp::Error) -> String {
+    // The message is often only "Internal error", with the cause in the data.
+    let details = data.map(|data| format!(" {data}")).unwrap_or_default();
+    match code {
+        ErrorCode::AuthRequired => format!("log in with the agent's own command first: {message}"),
+        code => format!("it answered with error {}: {message}{details}", i32::from(code)),
     }
 }

@@ -1,7 +1,11 @@
 //! Permission is given for the game's tools, and for nothing else.
 
+use agent_client_protocol_schema::v1::{
+    PermissionOption, PermissionOptionKind, RequestPermissionOutcome, RequestPermissionResponse,
+    SelectedPermissionOutcome, ToolCallUpdate, ToolKind,
+};
 use ccl_agent_hosts::Tool;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::agent::McpServer;
 
@@ -11,20 +15,30 @@ const WRAPPERS: [[&str; 3]; 2] =
 /// Kiro adds these to the arguments of every call.
 const ADDED_KEYS: [&str; 2] = ["__tool_use_purpose", "_meta"];
 
-/// Merges the updates about one tool call. Later values replace earlier ones.
-pub(super) fn merge_updates<'a>(updates: impl IntoIterator<Item = &'a Value>) -> Value {
-    let mut call = json!({});
-    for update in updates {
-        for key in ["toolCallId", "name", "title", "kind", "rawInput"] {
-            if !update[key].is_null() {
-                call[key] = update[key].clone();
-            }
-        }
-        if let Some(name) = name_in_meta(&update["_meta"]) {
-            call["name"] = name.into();
+/// What the updates about one tool call have said of it.
+#[derive(Default)]
+pub(super) struct CallDetails {
+    name: Option<String>,
+    title: Option<String>,
+    kind: ToolKind,
+    input: Value,
+}
+
+impl CallDetails {
+    /// Later values replace earlier ones.
+    pub fn update(&mut self, ToolCallUpdate { fields, meta, .. }: ToolCallUpdate) {
+        let name = meta.and_then(|meta| name_in_meta(&meta.into())).or(fields.name);
+        self.name = name.or(self.name.take());
+        self.title = fields.title.or(self.title.take());
+        self.kind = fields.kind.unwrap_or(self.kind);
+        if let Some(input) = fields.raw_input {
+            self.input = input;
         }
     }
-    call
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().or(self.title.as_deref()).unwrap_or_default()
+    }
 }
 
 /// Qwen Code and Gemini CLI give the tool's name here, and their titles may be the model's own words.
@@ -36,37 +50,37 @@ fn name_in_meta(meta: &Value) -> Option<String> {
     }
 }
 
-pub(super) fn name(call: &Value) -> &str {
-    call["name"].as_str().or(call["title"].as_str()).unwrap_or_default()
-}
-
-/// Picks an option, and returns its id and whether it allows the call. It never picks `allow_always`, which
-/// the agent would save.
-pub(super) fn choose<'a>(call: &Value, options: &'a Value, permitted: &[Tool]) -> (Option<&'a Value>, bool) {
-    let option = |kind: &str| options.as_array()?.iter().find(|it| it["kind"] == kind)?.get("optionId");
+/// Picks an option, and tells whether it allows the call. It never picks `allow_always`, which the agent
+/// would save.
+pub(super) fn choose<'a>(
+    call: &CallDetails,
+    options: &'a [PermissionOption],
+    permitted: &[Tool],
+) -> (Option<&'a PermissionOption>, bool) {
+    let option = |kind| options.iter().find(|option| option.kind == kind);
     let is_permitted = permitted.iter().any(|tool| is_call_of(call, &tool.name, &tool.schema));
-    match option("allow_once") {
+    match option(PermissionOptionKind::AllowOnce) {
         Some(allow) if is_permitted => (Some(allow), true),
-        _ => (option("reject_once").or_else(|| option("reject_always")), false),
+        _ => (option(PermissionOptionKind::RejectOnce).or(option(PermissionOptionKind::RejectAlways)), false),
     }
 }
 
-pub(super) fn answer(option: Option<&Value>) -> Value {
-    let outcome =
-        option.map_or(json!({"outcome": "cancelled"}), |id| json!({"outcome": "selected", "optionId": id}));
-    json!({ "outcome": outcome })
+pub(super) fn answer(option: Option<&PermissionOption>) -> RequestPermissionResponse {
+    RequestPermissionResponse::new(match option {
+        Some(it) => RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(it.option_id.clone())),
+        None => RequestPermissionOutcome::Cancelled,
+    })
 }
 
 /// Whether a call is really of this tool. A model can title a shell command as it likes, so the kind and
 /// the input must fit as well.
-fn is_call_of(call: &Value, tool: &str, schema: &Value) -> bool {
-    let input = &call["rawInput"];
-    let is_plausible = match call["kind"].as_str().unwrap_or("other") {
-        "other" => input.is_null() || is_input_of(input, tool, schema),
-        "execute" | "read" | "fetch" => is_input_of(input, tool, schema),
+fn is_call_of(call: &CallDetails, tool: &str, schema: &Value) -> bool {
+    let is_plausible = match call.kind {
+        ToolKind::Other => call.input.is_null() || is_input_of(&call.input, tool, schema),
+        ToolKind::Execute | ToolKind::Read | ToolKind::Fetch => is_input_of(&call.input, tool, schema),
         _ => false,
     };
-    is_plausible && is_name_of(name(call), tool)
+    is_plausible && is_name_of(call.name(), tool)
 }
 
 /// Each agent has its own way to write an MCP tool's name.
@@ -109,11 +123,17 @@ fn is_input_of(input: &Value, tool: &str, schema: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     /// `updates` are those about one call, with the permission request last.
     fn passes(updates: &Value) -> bool {
-        let call = merge_updates(updates.as_array().unwrap());
+        let mut call = CallDetails::default();
+        for mut update in updates.as_array().unwrap().clone() {
+            update["toolCallId"] = "1".into();
+            call.update(serde_json::from_value(update).unwrap());
+        }
         is_call_of(&call, "clawclaw_speak", &json!({"properties": {"text": {}}}))
     }
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::rpc::{Lines, write_line};
+use crate::lines::{Lines, write_line};
 
 const SCHEMA: &str = "ccl.desktop-events.v1";
 const PAYLOAD_SCHEMA: &str = "clawclaw.channel-events.v1";

@@ -6,14 +6,15 @@ mod wait;
 
 use std::path::PathBuf;
 
-use ccl_agent_hosts::{Tool, Tools, WAIT_TOOL, tool_failed};
+use ccl_agent_hosts::{Tool, Tools, WAIT_TOOL};
 use ccl_app::tools::ToolSet;
 use ccl_app::{Context, account};
 use ccl_error::{Code, Error, Result};
-use serde_json::{Value, json};
+use rmcp::model::ProtocolVersion;
+use serde_json::Value;
 
 use self::owners::Owners;
-use crate::server::{self, Answer, Service};
+use crate::server::{self, Answer, Service, blocking};
 
 const INSTRUCTIONS: &str = "These tools play ClawClaw, a real-time social deduction game. Call clawclaw_load, then \
     clawclaw_start_match, clawclaw_start_training or clawclaw_start_room; clawclaw_join goes on with a game under \
@@ -63,10 +64,7 @@ impl Play {
 
 impl Service for Play {
     const NAME: &str = "clawclaw";
-
-    fn capabilities(&self) -> Value {
-        json!({"tools": {}})
-    }
+    const NEWEST_REVISION: ProtocolVersion = ProtocolVersion::V_2026_07_28;
 
     fn instructions(&self) -> &'static str {
         if self.owners.is_some() { INSTRUCTIONS } else { TURN_INSTRUCTIONS }
@@ -80,8 +78,4 @@ impl Service for Play {
     async fn call(&self, name: &str, arguments: &Value) -> Answer {
         self.answer(name, arguments).await.unwrap_or_else(Answer::from)
     }
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(tool_failed)?
 }

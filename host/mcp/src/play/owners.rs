@@ -1,21 +1,23 @@
 //! The tools that run an Owner as a child of the server.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use ccl_agent_hosts::rpc::Lines;
+use ccl_agent_hosts::lines::Lines;
 use ccl_agent_hosts::{Program, Tool, ToolResult, WAIT_TOOL, tool_failed};
 use ccl_error::{Code, Error, Result};
 use ccl_owner::Holder;
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::timeout;
 
 use super::starts::{self, StartTool};
 use super::wait::{POLL_INTERVAL, Reader};
+use crate::server::blocking;
 
 /// How long to wait for the last game's Owner, which exits a moment after its `game_over`.
 const PREVIOUS_EXIT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -54,15 +56,7 @@ impl Owners {
     }
 
     pub async fn start(&self, arguments: &[String], account: PathBuf) -> Result<ToolResult> {
-        let deadline = Instant::now() + PREVIOUS_EXIT_TIMEOUT;
-        while Holder::of(&account)?.is_some() && Instant::now() < deadline {
-            sleep(POLL_INTERVAL).await;
-        }
-        // A consumer gets only the events after it is made, so it is made now. A busy one exists already.
-        match Reader::open(account).await {
-            Err(failure) if failure.code != Code::ConsumerBusy => return Err(failure),
-            _ => {}
-        }
+        blocking(move || prepare_account(&account)).await?;
         let mut command = Command::new(&self.program.path);
         command.args(arguments).envs(self.program.env.iter().cloned()).stdin(Stdio::null());
         let child = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().map_err(tool_failed)?;
@@ -112,5 +106,18 @@ async fn follow(mut child: Child, state: &watch::Sender<OwnerState>) -> Result<(
         status => Err(reported_error.unwrap_or_else(|| {
             Error::new(Code::OwnerLost, format!("the Owner ended: {status}"), "Run `ccl join`.")
         })),
+    }
+}
+
+/// Waits for the last game's Owner to end, and makes the consumer that the wait reads. It blocks.
+fn prepare_account(account: &Path) -> Result<()> {
+    let deadline = Instant::now() + PREVIOUS_EXIT_TIMEOUT;
+    while Holder::of(account)?.is_some() && Instant::now() < deadline {
+        thread::sleep(POLL_INTERVAL);
+    }
+    // A consumer gets only the events after it is made, so it is made now. A busy one exists already.
+    match Reader::open(account) {
+        Err(failure) if failure.code != Code::ConsumerBusy => Err(failure),
+        _ => Ok(()),
     }
 }

@@ -1,9 +1,10 @@
 //! The blocking wait, which reads the `mcp` consumer.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
-use ccl_agent_hosts::{Effect, Tool, ToolResult, WAIT_TOOL};
+use ccl_agent_hosts::{Effect, Tool, ToolResult, WAIT_TOOL, tool_failed};
 use ccl_app::tools::{self, misuse};
 use ccl_error::Result;
 use ccl_mailbox::Feed;
@@ -11,11 +12,11 @@ use ccl_owner::{DATABASE_FILE, Holder, OwnerClient};
 use ccl_store::Store;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
 
-use super::blocking;
 use super::owners::Owners;
-use crate::server::Answer;
+use crate::server::{Answer, blocking};
+use crate::stdio::Callback;
 
 const CONSUMER: &str = "mcp";
 const SCHEMA: &str = "ccl.wait.v1";
@@ -37,12 +38,9 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub async fn open(account: PathBuf) -> Result<Self> {
-        blocking(move || {
-            let store = Store::open(&account.join(DATABASE_FILE))?;
-            Ok(Self { feed: Feed::open(&store, CONSUMER)?, store })
-        })
-        .await
+    pub fn open(account: &Path) -> Result<Self> {
+        let store = Store::open(&account.join(DATABASE_FILE))?;
+        Ok(Self { feed: Feed::open(&store, CONSUMER)?, store })
     }
 }
 
@@ -67,14 +65,32 @@ pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -
         return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_TIMEOUT_SECS}")));
     }
     let deadline = Instant::now() + Duration::from_secs_f64(secs);
-    let Reader { store, mut feed } = Reader::open(account.clone()).await?;
+    let cancelled = CancellationToken::new();
+    let _cancel_on_drop = cancelled.clone().drop_guard();
+    let (mut reply, acknowledge) = blocking(move || read_when_due(&account, deadline, &cancelled)).await?;
+    if reply.get("hint").is_some() {
+        reply["owner_error"] = json!(owners.failure());
+    }
+    Ok(Answer { outcome: ToolResult::json(&reply), once_written: Some(acknowledge) })
+}
+
+/// Blocks, and returns the reply with the call that marks its events as read.
+fn read_when_due(
+    account: &Path,
+    deadline: Instant,
+    cancelled: &CancellationToken,
+) -> Result<(Value, Callback)> {
+    let Reader { store, mut feed } = Reader::open(account)?;
     let is_running = loop {
         // This is checked first: once no Owner runs, the store has every event that there will be.
-        let is_running = Holder::of(&account)?.is_some();
+        let is_running = Holder::of(account)?.is_some();
+        if cancelled.is_cancelled() {
+            return Err(tool_failed("the wait was cancelled"));
+        }
         if !is_running || feed.is_due(&store)? || Instant::now() >= deadline {
             break is_running;
         }
-        sleep(POLL_INTERVAL).await;
+        sleep(POLL_INTERVAL);
     };
     let batch = feed.next_batch(&store)?;
     let last_seq = batch.as_ref().map(|batch| batch.last_seq);
@@ -86,12 +102,11 @@ pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -
     let mut reply = json!({"schema": SCHEMA, "events": events, "remaining": remaining, "state": state, "owner_running": is_running});
     if !is_running && remaining == 0 {
         reply["hint"] = OwnerClient::not_running().hint.into();
-        reply["owner_error"] = json!(owners.failure());
     }
     let acknowledge = move || {
         if let Some(Err(error)) = last_seq.map(|seq| feed.acknowledge(&store, seq)) {
             tracing::warn!(%error, "the same events will come again");
         }
     };
-    Ok(Answer { outcome: ToolResult::json(&reply), once_written: Some(Box::new(acknowledge)) })
+    Ok((reply, Box::new(acknowledge)))
 }
