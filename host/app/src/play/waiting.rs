@@ -11,7 +11,7 @@ use ccl_store::Store;
 /// Under the 30 s that the most impatient hosts give a command or a tool.
 pub const USUAL_WAIT: Duration = Duration::from_secs(25);
 /// A look is one indexed read, and works whoever started the Owner.
-const LOOK_INTERVAL: Duration = Duration::from_millis(40);
+pub const LOOK_INTERVAL: Duration = Duration::from_millis(40);
 
 pub enum Waited<T> {
     Found(T),

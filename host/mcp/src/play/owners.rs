@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use ccl_agent_hosts::lines::Lines;
 use ccl_agent_hosts::{Program, Tool, ToolResult, WAIT_TOOL, tool_failed};
+use ccl_app::play::waiting::LOOK_INTERVAL;
 use ccl_error::{Code, Error, Result};
 use ccl_owner::Holder;
 use serde_json::{Value, json};
@@ -16,7 +17,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::starts::{self, StartTool};
-use super::wait::{POLL_INTERVAL, Reader};
+use super::wait::Reader;
 use crate::server::blocking;
 
 /// How long to wait for the last game's Owner, which exits a moment after its `game_over`.
@@ -113,7 +114,7 @@ async fn follow(mut child: Child, state: &watch::Sender<OwnerState>) -> Result<(
 fn prepare_account(account: &Path) -> Result<()> {
     let deadline = Instant::now() + PREVIOUS_EXIT_TIMEOUT;
     while Holder::of(account)?.is_some() && Instant::now() < deadline {
-        thread::sleep(POLL_INTERVAL);
+        thread::sleep(LOOK_INTERVAL);
     }
     // A consumer gets only the events after it is made, so it is made now. A busy one exists already.
     match Reader::open(account) {

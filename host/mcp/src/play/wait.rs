@@ -1,10 +1,10 @@
 //! The blocking wait, which reads the `mcp` consumer.
 
 use std::path::{Path, PathBuf};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ccl_agent_hosts::{Effect, Tool, ToolResult, WAIT_TOOL, tool_failed};
+use ccl_app::play::waiting::{self, USUAL_WAIT};
 use ccl_app::tools::{self, misuse};
 use ccl_error::Result;
 use ccl_mailbox::Feed;
@@ -20,11 +20,8 @@ use crate::stdio::Callback;
 
 const CONSUMER: &str = "mcp";
 const SCHEMA: &str = "ccl.wait.v1";
-/// This is under the 30 s that the strictest hosts give a tool.
-const DEFAULT_TIMEOUT_SECS: f64 = 25.0;
+const DEFAULT_TIMEOUT_SECS: f64 = USUAL_WAIT.as_secs_f64();
 const MAX_TIMEOUT_SECS: f64 = 600.0;
-/// A poll is one indexed read, and works whichever process started the Owner.
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
 #[derive(Deserialize)]
 struct Arguments {
@@ -64,10 +61,10 @@ pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -
     if !(0.0..=MAX_TIMEOUT_SECS).contains(&secs) {
         return Err(misuse(format!("`timeout_secs` must be from 0 to {MAX_TIMEOUT_SECS}")));
     }
-    let deadline = Instant::now() + Duration::from_secs_f64(secs);
+    let timeout = Duration::from_secs_f64(secs);
     let cancelled = CancellationToken::new();
     let _cancel_on_drop = cancelled.clone().drop_guard();
-    let (mut reply, acknowledge) = blocking(move || read_when_due(&account, deadline, &cancelled)).await?;
+    let (mut reply, acknowledge) = blocking(move || read_when_due(&account, timeout, &cancelled)).await?;
     if reply.get("hint").is_some() {
         reply["owner_error"] = json!(owners.failure());
     }
@@ -77,21 +74,17 @@ pub(super) async fn wait(arguments: &Value, account: PathBuf, owners: &Owners) -
 /// Blocks, and returns the reply with the call that marks its events as read.
 fn read_when_due(
     account: &Path,
-    deadline: Instant,
+    timeout: Duration,
     cancelled: &CancellationToken,
 ) -> Result<(Value, Callback)> {
     let Reader { store, mut feed } = Reader::open(account)?;
-    let is_running = loop {
-        // This is checked first: once no Owner runs, the store has every event that there will be.
-        let is_running = Holder::of(account)?.is_some();
-        if cancelled.is_cancelled() {
-            return Err(tool_failed("the wait was cancelled"));
-        }
-        if !is_running || feed.is_due(&store)? || Instant::now() >= deadline {
-            break is_running;
-        }
-        sleep(POLL_INTERVAL);
-    };
+    let look = || Ok(feed.is_due(&store)?.then_some(()));
+    waiting::wait(account, &store, timeout, || cancelled.is_cancelled(), look)?;
+    if cancelled.is_cancelled() {
+        return Err(tool_failed("the wait was cancelled"));
+    }
+    // This comes before the read: once no Owner runs, the store has every event that there will be.
+    let is_running = Holder::of(account)?.is_some();
     let batch = feed.next_batch(&store)?;
     let last_seq = batch.as_ref().map(|batch| batch.last_seq);
     let (state, events) = match batch {
