@@ -30,7 +30,7 @@ fn four_shards_under_gnu_parallel_give_the_table_of_one_run() {
     assert_eq!((ran.status, ran.stdout.lines().count()), (Some(0), 4), "{}", ran.stderr);
     home.write("shards.json", ran.stdout);
 
-    let whole = home.json(&arena(&format!("{run} --json")));
+    let whole = home.json(&arena(&format!("{run} --fresh --json")));
     let report = home.json(&arena("report shards.json --json"));
     for field in ["run", "standings", "games", "wins", "modules", "faults", "fault_details"] {
         assert!(!report[field].is_null() && report[field] == whole[field], "{field}: {report}\n{whole}");
@@ -40,7 +40,7 @@ fn four_shards_under_gnu_parallel_give_the_table_of_one_run() {
     let text = printed(&home, "report shards.json");
     let (heading, tables) = text.split_once("\n\n").unwrap();
     assert_eq!(heading, "22 games from seed 7, in 4 shards.");
-    assert!(printed(&home, run).ends_with(tables), "{text}");
+    assert!(printed(&home, &format!("{run} --fresh")).ends_with(tables), "{text}");
 
     for (name, seats, faulted) in [
         ("ccl/patrol,ccl/sightings", &[1][..], 0),
