@@ -14,15 +14,14 @@ fn table() -> (Table, Server) {
 #[test]
 fn the_agent_has_the_floor_over_a_fallback_that_may_speak() {
     let (table, _server) = table();
-    let mut owner = table.start("bot");
-    // The short keeps the fallback from killing, which would end the game before the meeting.
-    table.home.json(&["behavior", "start", "wait", "--layer", "short", "--set", "secs=50"]);
     table.home.json(&["behavior", "fallback", "set", "autoplay"]);
-    table.call_meeting();
+    let mut owner = table.start("bot");
+    let started = table.home.stored("behavior_started");
+    assert!(started["layer"] == "fallback" && started["behavior"] == "ccl/autoplay", "{started}");
+    // The fallback may have reported the body already, and the vote may have ended the game.
+    table.home.run(&["behavior", "start", "report-body", "--layer", "short"]);
     owner.hear("meeting_ended");
     table.assert_spoke_and_voted();
-    let started = table.home.all_events().into_iter().filter(|event| event["type"] == "behavior_started");
-    assert!(started.filter(|event| event["layer"] == "fallback").any(|it| it["behavior"] == "ccl/autoplay"));
 }
 
 #[test]
