@@ -42,6 +42,7 @@ fn a_new_database_replaces_no_recording() {
     fs::rename(place(&home, "database"), home.path().join("aside.db")).unwrap();
     play(&home);
     assert_eq!(fs::read_dir(place(&home, "recordings")).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(place(&home, "path").join("stories")).unwrap().count(), 2);
 }
 
 #[test]
@@ -54,4 +55,5 @@ fn pruning_empties_the_embedded_arena_too_and_keeps_the_rating() {
     let games = "SELECT count(*) FROM (SELECT game FROM events UNION SELECT game FROM reels)";
     assert_eq!(arena.query_row(games, [], |row| row.get(0)), Ok(1));
     assert_eq!(home.json(&["account", "info"]), account);
+    assert_eq!(fs::read_dir(place(&home, "path").join("stories")).unwrap().count(), 1);
 }

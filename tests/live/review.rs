@@ -43,7 +43,7 @@ fn a_match_is_reviewed_only_after_its_end_and_the_story_outlives_the_server() {
     let folder = std::path::Path::new(page.as_str().unwrap()).parent().unwrap();
 
     // With no story, as on a server that gives none, only what the player knew is judged.
-    fs::remove_file(folder.join("game-1.story.gz")).unwrap();
+    fs::remove_dir_all(folder.with_file_name("stories")).unwrap();
     let own_view = home.json(&["review"]);
     assert_eq!(own_view["truth"], "own_view");
     assert_eq!(own_view["meetings"][0]["ballots"][0], meeting["ballots"][0]);

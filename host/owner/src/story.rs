@@ -1,4 +1,4 @@
-//! A finished game's whole story, as the server gives it, kept beside the game's recording.
+//! A finished game's whole story, as the server gives it.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ccl_client::Lobby;
 use ccl_error::{AtPath, Code, Error, Result};
-use ccl_store::{Game, GameId};
+use ccl_store::Game;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -15,31 +15,36 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 const VERSION: u64 = 1;
+const MAX_ID_CHARS: usize = 32;
 /// Above the longest reel that a client downloads.
 const MAX_STORY_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct StoredStory {
     version: u64,
-    /// The server's name for the game. A database that was set aside had games of the same numbers.
+    /// The server's name for the game.
     game_id: String,
     #[serde(default)]
     entries: Vec<Value>,
 }
 
-pub fn file(folder: &Path, game: GameId) -> PathBuf {
-    folder.join(format!("game-{game}.story.gz"))
+/// Its folder is beside that of the `recordings`. The name has the server's id, since a database that was set
+/// aside had games of the same numbers.
+pub fn file(recordings: &Path, game: &Game) -> PathBuf {
+    let id = String::from_iter(game.server_id.chars().filter(char::is_ascii_alphanumeric).take(MAX_ID_CHARS));
+    recordings.with_file_name("stories").join(format!("game-{}-{id}.json.gz", game.id))
 }
 
 /// Downloads and keeps it. None if the server gives no stories, or none of this game now.
-pub async fn fetch(lobby: &Lobby, game: &Game, folder: &Path) -> Result<Option<Vec<Value>>> {
+pub async fn fetch(lobby: &Lobby, game: &Game, recordings: &Path) -> Result<Option<Vec<Value>>> {
     let reel = match lobby.story().await {
         Ok(reel) if reel.game_id.as_ref() == Some(&game.server_id) && !reel.more => reel,
         Err(error) if error.is_transient() => return Err(error.into()),
         _ => return Ok(None),
     };
     let story = StoredStory { version: VERSION, game_id: game.server_id.clone(), entries: reel.entries };
-    let path = file(folder, game.id);
+    let path = file(recordings, game);
+    let folder = path.parent().expect("it is in a folder");
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder)?;
         let mut packed =
@@ -53,8 +58,8 @@ pub async fn fetch(lobby: &Lobby, game: &Game, folder: &Path) -> Result<Option<V
 }
 
 /// None if none was kept.
-pub fn read(folder: &Path, game: &Game) -> Result<Option<Vec<Value>>> {
-    let path = file(folder, game.id);
+pub fn read(recordings: &Path, game: &Game) -> Result<Option<Vec<Value>>> {
+    let path = file(recordings, game);
     if !path.exists() {
         return Ok(None);
     }

@@ -76,7 +76,7 @@ pub fn prune(context: &Context, keep: usize) -> Result<PruneResult> {
     let pruned = store.prune(keep)?;
     for game in &before[..pruned.games.min(before.len())] {
         let folder = account.recordings();
-        for file in [ccl_owner::recording_file(&folder, game.id), ccl_owner::story::file(&folder, game.id)] {
+        for file in [ccl_owner::recording_file(&folder, game.id), ccl_owner::story::file(&folder, game)] {
             if file.exists() {
                 fs::remove_file(&file).at(&file)?;
             }
