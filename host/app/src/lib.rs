@@ -13,8 +13,8 @@
 //! - [`skills`]: the folders that teach an agent.
 //! - [`replay`]: reading recordings, and running them again.
 //! - [`arena`]: headless games, and serving an arena.
-//! - [`authoring`]: making, building and testing a module.
 //! - [`play`]: the short commands of a live game.
+//! - [`authoring`]: making, building and testing a module.
 //! - [`tools`]: those commands as an agent's tools.
 //! - [`owner`]: running the Owner, with its outputs.
 //! - [`doctor`]: checking all of the above.

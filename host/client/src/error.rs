@@ -12,6 +12,8 @@ pub enum Error {
     Unreachable { server: String, cause: String },
     #[error("{server} does not answer as a game server does: {cause}")]
     BadReply { server: String, cause: String },
+    #[error("{server} is not a ClawClaw lobby: it answered {status} on a route that every lobby has")]
+    NotALobby { server: String, status: u16 },
     #[error("this server does not offer the `{}` extension", .0.id())]
     Unsupported(Extension),
     /// The message is the server's own text.
@@ -32,6 +34,7 @@ impl Error {
             Self::HttpSetup(_) => Code::HttpSetupFailed,
             Self::Unreachable { .. } => Code::ServerUnreachable,
             Self::BadReply { .. } => Code::BadServerReply,
+            Self::NotALobby { .. } => Code::NotALobby,
             Self::Unsupported(_) => Code::UnsupportedByServer,
             Self::Refused { code, .. } => code.clone(),
             Self::Backlogged => Code::TooManyActions,
@@ -52,6 +55,9 @@ impl Error {
                 "Check that the server is running, and its address in `ccl config show`."
             }
             Code::BadServerReply => "Check that `server` in `ccl config show` is the lobby's own URL.",
+            Code::NotALobby => {
+                "Ask the arena's operator for its address, and run `ccl config set server URL`."
+            }
             Code::UnsupportedByServer => "Use `--server embedded`, or an arena run by `ccl arena serve`.",
             Code::Unauthorized => "This server does not know the account. Run `ccl account register`.",
             Code::InviteCodeRequired | Code::InviteCodeInvalid => {
@@ -85,7 +91,11 @@ impl Error {
         match self {
             Self::Unreachable { .. } | Self::BadReply { .. } | Self::Backlogged => true,
             Self::Refused { status, .. } => matches!(status, 408 | 429 | 500..),
-            Self::BadUrl(_) | Self::HttpSetup(_) | Self::Unsupported(_) | Self::Closed => false,
+            Self::BadUrl(_)
+            | Self::HttpSetup(_)
+            | Self::NotALobby { .. }
+            | Self::Unsupported(_)
+            | Self::Closed => false,
         }
     }
 }

@@ -76,11 +76,28 @@ impl Lobby {
         ];
         let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
         let form = given.fold(Form::new(), |form, (name, value)| form.text(name, value));
-        self.endpoint.send(self.endpoint.request(Method::POST, "/agents/register").multipart(form)).await
+        let request = self.endpoint.request(Method::POST, "/agents/register").multipart(form);
+        self.endpoint.send(request).await.map_err(|error| self.endpoint.blame_address(error))
     }
 
     pub async fn me(&self) -> Result<Profile, Error> {
-        self.endpoint.get("/agents/me", &[]).await
+        self.endpoint.get("/agents/me", &[]).await.map_err(|error| self.endpoint.blame_address(error))
+    }
+
+    /// Checks that the address is a lobby's. It needs no key.
+    pub async fn check_address(&self) -> Result<(), Error> {
+        match self.me().await {
+            Err(Error::Refused { status: 401 | 403, .. }) => Ok(()),
+            answer => answer.map(drop),
+        }
+    }
+
+    /// Fails if the server says that its games cannot go on.
+    pub async fn health(&self) -> Result<(), Error> {
+        if !self.discover().await?.has(Extension::Health) {
+            return Ok(());
+        }
+        self.endpoint.get("/health", &[]).await.map(|IgnoredAny| ())
     }
 
     pub async fn rename(&self, name: &str) -> Result<Profile, Error> {
@@ -92,7 +109,7 @@ impl Lobby {
     }
 
     pub async fn leaderboard(&self) -> Result<Vec<Standing>, Error> {
-        self.endpoint.get("/leaderboard", &[]).await
+        self.endpoint.get("/leaderboard", &[]).await.map_err(|error| self.endpoint.blame_address(error))
     }
 
     /// Gives the `audio_url` for a speech. The file's name tells its format.
@@ -115,7 +132,7 @@ impl Lobby {
             Err(error) if error.code() == Code::NotInQueue => {
                 Ok(QueueStatus { status: QueueStatus::NOT_IN_QUEUE.into(), ..QueueStatus::default() })
             }
-            other => other,
+            other => other.map_err(|error| self.endpoint.blame_address(error)),
         }
     }
 
@@ -214,9 +231,17 @@ impl Lobby {
         self.endpoint.get("/spectate/reel", &query).await
     }
 
-    /// All of the reel of the account's latest game so far, with a spectator's token for its key.
+    /// All of the reel of the account's latest game so far.
     pub async fn whole_reel(&self) -> Result<SpectatorEntries, Error> {
-        self.read_reel("/spectate/reel").await
+        self.require(Extension::Spectate).await?;
+        match self.read_reel("/spectate/reel").await {
+            // The arena of 0.8.0 takes only a spectator's token there.
+            Err(error) if error.code() == Code::Unauthorized => {
+                let token = Key::new(&self.spectator_token().await?.token);
+                self.clone().with_key(token).read_reel("/spectate/reel").await
+            }
+            reel => reel,
+        }
     }
 
     /// The whole story of the account's latest game, once that is over.

@@ -19,6 +19,7 @@ mod requests;
 mod seat;
 mod socket;
 pub mod story;
+mod watch;
 mod workspace;
 mod writer;
 

@@ -87,6 +87,14 @@ impl Holder {
         Ok(try_lock(folder)?.err())
     }
 
+    /// Whether the folder has stopped naming the holder with this token. A passing failure to read is no sign.
+    pub(crate) fn is_forgotten(folder: &Path, token: &str) -> bool {
+        match fs::read(folder.join(HOLDER_FILE)) {
+            Ok(json) => serde_json::from_slice::<Self>(&json).is_ok_and(|holder| holder.token != token),
+            Err(error) => error.kind() == std::io::ErrorKind::NotFound,
+        }
+    }
+
     pub(crate) fn is_gone_within(&self, time: Duration, folder: &Path) -> Result<bool> {
         let began = Instant::now();
         while Self::of(folder)?.as_ref() == Some(self) {

@@ -62,6 +62,9 @@ pub(crate) enum Exit {
 
 /// What the Owner's tasks share.
 pub(crate) struct Shared {
+    /// The account's folder, and the token that its lock was taken with.
+    pub folder: PathBuf,
+    pub token: String,
     pub lobby: Lobby,
     pub writer: Writer,
     pub changes: ChangeSignal,
@@ -88,6 +91,8 @@ impl Owner {
         let (quitting, reloading) = Default::default();
         let had_unread = writer.ask(crate::monitor::has_unread).await?;
         let shared = Arc::new(Shared {
+            folder: folder.clone(),
+            token: listener.token.clone(),
             lobby,
             writer,
             changes: changes.clone(),
@@ -124,9 +129,18 @@ impl Owner {
             // cause.
             biased;
             Ok(failure) = writer_failure => Err(failure),
+            Err(failure) = crate::watch::folder(&shared) => Err(failure),
             Some(failure) = output_ends.recv() => Err(failure),
             result = participate(&shared, intent) => result,
             never = listener.serve(&shared, &mut calls) => never,
+        };
+        let result = match crate::watch::require_folder(&shared) {
+            Ok(()) => result,
+            Err(gone) => {
+                // Dropping it would delete the socket's path, which another Owner may have by now.
+                std::mem::forget(listener);
+                Err(gone)
+            }
         };
         shared.stage.send_replace(Stage::Waiting);
         changes.close();

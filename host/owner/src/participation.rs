@@ -50,10 +50,7 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     // Compiling comes before the queue, so that no game begins without its player.
     let modules = shared.load_modules(LoadTime::BeforeGame).await?;
     for problem in &modules.problems {
-        let notice = Event::new(EventType::Notice, 0)
-            .with("code", Code::ModuleUnusable.as_ref())
-            .with("message", problem.as_str());
-        shared.writer.commit_event(notice).await?;
+        shared.writer.notice(Code::ModuleUnusable, problem).await?;
     }
     let is_rejoining = matches!(intent, Intent::Rejoin);
     let Some(mut current) = first_status(shared, is_rejoining).await? else { return Ok(()) };
@@ -61,10 +58,7 @@ pub(crate) async fn follow(shared: &Arc<Shared>, intent: Intent) -> Result<()> {
     if has_played_out && !is_rejoining {
         // Without this notice, the earlier game's `game_over` would be mistaken for the end of the new one.
         let message = "That was the end of an earlier game. Go on reading: yours is still to come.";
-        let notice = Event::new(EventType::Notice, 0)
-            .with("code", Code::EarlierGameEnded.as_ref())
-            .with("message", message);
-        shared.writer.commit_event(notice).await?;
+        shared.writer.notice(Code::EarlierGameEnded, message).await?;
     }
     if current.status == Status::Idle && is_rejoining && !has_played_out && !shared.had_unread {
         let hint = "Run `ccl start match`, `ccl start room` or `ccl start training`.";

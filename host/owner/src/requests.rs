@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ccl_error::{Code, Error, Result};
-use ccl_game::EventType;
 use ccl_runtime::Command;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -93,10 +92,7 @@ impl Request {
             Self::Reload => return reload(shared).await,
             Self::Flush => return shared.writer.ask(|_| Ok(Value::Null)).await,
             Self::Notice { code, message } => {
-                let notice = ccl_game::Event::new(EventType::Notice, 0)
-                    .with("code", code.as_ref())
-                    .with("message", message);
-                return shared.writer.commit_event(notice).await.map(|()| Value::Null);
+                return shared.writer.notice(code, &message).await.map(|()| Value::Null);
             }
             Self::Command { command, wait } => EngineRequest::Command { command, wait },
             Self::Stack => EngineRequest::Stack,

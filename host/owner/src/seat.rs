@@ -1,22 +1,23 @@
 //! Plays one game: connects, passes updates to the Runtime's thread, and stores the settlement.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
 use ccl_client::{Connection, Ending, Timing, Update};
-use ccl_error::Result;
+use ccl_error::{Code, Result};
 use ccl_game::{Event, EventType};
 use ccl_store::{Batch, Game, GameId, Store};
-use ccl_wire::Extension;
+use ccl_wire::{Extension, Settlement};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::LoadTime;
 use crate::engine::{self, Engine, EngineDeps, GameStart, Message, unfinished};
-use crate::errors;
 use crate::owner::{Shared, Stage};
-use crate::writer::owner_event;
+use crate::writer::{notice, owner_event};
+use crate::{errors, watch};
 
 const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
@@ -96,7 +97,14 @@ async fn hold_seat(shared: &Arc<Shared>) -> Result<()> {
         .spawn(move || ended.send(engine::run(Engine::new(start, deps), inbox)))
         .map_err(errors::internal)?;
     shared.stage.send_replace(Stage::Playing(sender.clone()));
-    let result = shared.unless_exiting(forward(shared, &mut updates, &sender)).await.unwrap_or(Ok(()));
+    let has_heard = AtomicBool::new(true);
+    let playing = async {
+        tokio::select! {
+            result = forward(shared, &mut updates, &sender, &has_heard) => result,
+            Err(error) = watch::arena(shared, &has_heard) => Err(error),
+        }
+    };
+    let result = shared.unless_exiting(playing).await.unwrap_or(Ok(()));
     // If it cannot be sent, the thread has ended already, and says why below.
     drop(sender.send(Message::End).await);
     end.await.map_err(|_| errors::internal("the Runtime's thread panicked"))?.and(result)
@@ -106,6 +114,7 @@ async fn forward(
     shared: &Shared,
     updates: &mut mpsc::Receiver<Update>,
     engine: &mpsc::Sender<Message>,
+    has_heard: &AtomicBool,
 ) -> Result<()> {
     loop {
         let message = match timeout(engine::SILENCE_TIMEOUT, updates.recv()).await {
@@ -116,6 +125,7 @@ async fn forward(
             Ok(None) => return Ok(()),
             Err(_) => Message::Silence,
         };
+        has_heard.fetch_or(matches!(message, Message::Update(Update::Frame(_))), Ordering::Relaxed);
         if engine.send(message).await.is_err() {
             return Ok(());
         }
@@ -135,6 +145,7 @@ pub(crate) async fn close_unfinished(shared: &Shared) -> Result<()> {
     let Some((game, _)) = shared.writer.ask(unfinished).await? else { return Ok(()) };
     let (settled, recordings) = (settlement(shared, &game).await, shared.recordings.clone());
     let id = game.id;
+    watch::require_folder(shared)?;
     shared.writer.ask(move |store| close(store, id, settled, &recordings)).await?;
     // The server has it only until the account's next game. A review can do without it.
     match timeout(STORY_TIME, crate::story::fetch(&shared.lobby, &game, &shared.recordings)).await {
@@ -145,16 +156,14 @@ pub(crate) async fn close_unfinished(shared: &Shared) -> Result<()> {
     Ok(())
 }
 
-async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {
+async fn settlement(shared: &Shared, game: &Game) -> Option<Settlement> {
     for _ in 0..SETTLEMENT_TRIES {
         match shared.lobby.settlement().await {
             Ok(found) => {
                 let is_numbered = shared.lobby.require(Extension::Resume).await.is_ok();
-                let is_of_another = is_numbered && found.game_id.is_some_and(|id| id != game.server_id);
-                let event = Event::new(EventType::GameSettled, 0).with("you_won", found.you_won);
-                let event =
-                    event.with("beans_change", found.beans_change).with("elo_change", found.elo_change);
-                return (!is_of_another).then_some(event);
+                let is_of_another =
+                    is_numbered && found.game_id.as_ref().is_some_and(|id| *id != game.server_id);
+                return (!is_of_another).then_some(found);
             }
             Err(error) => tracing::debug!(%error, "no settlement yet"),
         }
@@ -163,12 +172,33 @@ async fn settlement(shared: &Shared, game: &Game) -> Option<Event> {
     None
 }
 
-fn close(store: &Store, game: GameId, settled: Option<Event>, recordings: &std::path::Path) -> Result<()> {
-    if let Err(failure) = engine::write_recording(store, game, recordings) {
-        tracing::warn!(failure.message, "the game's recording was not written");
+fn close(
+    store: &Store,
+    game: GameId,
+    settled: Option<Settlement>,
+    recordings: &std::path::Path,
+) -> Result<()> {
+    let written = engine::write_recording(store, game, recordings);
+    if let Err(failure) = &written {
+        tracing::warn!(failure.message, "the game's recording was not written, so the database keeps it");
     }
     let tick = store.latest_state(game)?.map_or(0, |state| state.tick);
-    let events = settled.map(|event| owner_event(Event { tick, ..event })).into_iter().collect();
-    store.commit(game, &Batch { events, ends_game: true, ..Batch::default() })?;
+    let events = settled
+        .iter()
+        .flat_map(settlement_events)
+        .map(|event| owner_event(Event { tick, ..event }))
+        .collect();
+    store.commit(game, &Batch { events, ends_game: true, drops_log: written.is_ok(), ..Batch::default() })?;
     Ok(())
+}
+
+fn settlement_events(settlement: &Settlement) -> impl Iterator<Item = Event> {
+    let message = "The arena could not go on with this game, and set it aside. It has no winner, and any stake \
+        was returned.";
+    let is_set_aside = settlement.reason.as_deref() == Some(Settlement::SET_ASIDE);
+    let settled = Event::new(EventType::GameSettled, 0)
+        .with("you_won", settlement.you_won)
+        .with("beans_change", settlement.beans_change)
+        .with("elo_change", settlement.elo_change);
+    is_set_aside.then(|| notice(Code::GameSetAside, message)).into_iter().chain([settled])
 }

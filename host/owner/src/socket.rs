@@ -54,7 +54,7 @@ pub(crate) fn address(folder: &Path, token: &str) -> String {
 /// The Owner's end of the socket. Callers wait in its backlog until the Owner runs.
 pub struct Listener {
     socket: asynchronous::Listener,
-    token: String,
+    pub(crate) token: String,
     _folder: Option<SocketFolder>,
 }
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::thread;
 
-use ccl_error::{Error, Result};
-use ccl_game::{Event, State};
-use ccl_store::{Batch, GameId, NewEvent, Source, Store};
+use ccl_error::{Code, Error, Result};
+use ccl_game::{Event, EventType, State};
+use ccl_runtime::StoreWrite;
+use ccl_store::{Batch, GameId, ModuleValue, NewEvent, Source, Store};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::diagnostics::ModuleLog;
@@ -100,10 +101,18 @@ impl Writer {
         answer.await.map_err(|_| stopped())?
     }
 
+    pub async fn notice(&self, code: Code, message: &str) -> Result<()> {
+        self.commit_event(notice(code, message)).await
+    }
+
     /// Commits an event of the Owner's own that belongs to no game.
     pub async fn commit_event(&self, event: Event) -> Result<()> {
         self.ask(move |store| Ok(store.commit_outside_game(&[owner_event(event)]).map(drop)?)).await
     }
+}
+
+pub(crate) fn notice(code: Code, message: &str) -> Event {
+    Event::new(EventType::Notice, 0).with("code", code.as_ref()).with("message", message)
 }
 
 pub(crate) fn owner_event(event: Event) -> NewEvent {
@@ -147,13 +156,17 @@ impl CommitWorker {
 }
 
 impl PendingCommit {
-    fn add(&mut self, game: GameId, closed: ClosedEpoch) {
+    fn add(&mut self, game: GameId, mut closed: ClosedEpoch) {
         self.game = Some(game);
         self.batch.events.extend(closed.events);
         self.batch.states.extend(closed.state);
         if !closed.recording.is_empty() {
             self.batch.log.push(closed.recording);
         }
+        let writes = closed.saved.iter_mut().flat_map(|saved| saved.store_writes.drain(..));
+        let value =
+            |StoreWrite { module, key, value }| ModuleValue { module: module.to_string(), key, value };
+        self.batch.module_values.extend(writes.map(value));
         self.saved = closed.saved.or(self.saved.take());
     }
 

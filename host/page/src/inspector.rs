@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ccl_game::{Event, EventType, Seat};
+use ccl_game::{Action, Event, EventType, Request, Seat};
 use ccl_manifest::ModuleId;
 use ccl_recording::RecordedEpoch;
 use ccl_runtime::{Input, Mark, Outgoing, StackStatus};
@@ -15,6 +15,9 @@ const MIN_MARK_SECS: u32 = 2;
 /// How many sent Actions are kept to match with refusals. The server answers long before this many more are
 /// sent.
 const MAX_AWAITED_ACTIONS: usize = 64;
+
+/// In place of a module's id.
+const AGENT: &str = "agent";
 
 pub(crate) struct Inspector {
     seat: Seat,
@@ -51,6 +54,9 @@ impl Inspector {
                 self.note(NoteKind::Refused, module, kind, json!({"reason": refused.reason, "by": "server"}));
             }
         }
+        for request in &epoch.agent_actions {
+            self.note(NoteKind::Action, Some(AGENT.into()), request.action.kind(), arguments(request));
+        }
         self.count_fuel(epoch);
         self.draw(epoch);
         self.follow_stack(epoch.stack.clone());
@@ -73,7 +79,7 @@ impl Inspector {
     }
 
     fn action(&mut self, action: &Outgoing) {
-        let mut detail = without(json!(action.request), &["action"]);
+        let mut detail = arguments(&action.request);
         detail["layer"] = json!(action.from.as_ref().map(|(layer, _)| layer));
         self.note(NoteKind::Action, sender(action), action.request.action.kind(), detail);
         if self.sent.len() == MAX_AWAITED_ACTIONS {
@@ -157,6 +163,14 @@ impl Inspector {
     fn push(&mut self, topic: Topic) {
         self.entries.push(Entry(self.tick, self.seat, topic));
     }
+}
+
+fn arguments(request: &Request) -> Value {
+    let mut arguments = without(json!(request), &["action"]);
+    if request.action == (Action::Vote { seat: None }) {
+        arguments["seat"] = "skip".into();
+    }
+    arguments
 }
 
 fn sender(action: &Outgoing) -> Option<String> {

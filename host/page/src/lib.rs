@@ -20,7 +20,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 
 pub use entry::Entry;
-pub use recorded::{inspection_of, reel_of};
+pub use recorded::{LiveInspection, inspection_of, reel_of};
 pub use reel::Reel;
 pub use story::{false_claims, story_of};
 

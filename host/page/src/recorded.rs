@@ -1,11 +1,11 @@
 //! A recording as a reel.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{self, Read};
 
 use ccl_arena::Overview;
 use ccl_game::{Action, Seat};
-use ccl_recording::{Ending, Entry as Recorded, Reader, RecordedEpoch};
+use ccl_recording::{Decoder, Ending, Entry as Recorded, Reader, RecordedEpoch};
 use ccl_runtime::Input;
 use serde::Deserialize;
 
@@ -28,6 +28,36 @@ pub fn reel_of(reader: Reader<impl Read>) -> Vec<Entry> {
 /// Only what the inspector shows, to be added to the server's reel of the same game.
 pub fn inspection_of(reader: Reader<impl Read>) -> Vec<Entry> {
     read(reader).1
+}
+
+/// The same as [`inspection_of`], for one seat of a game that is still being recorded.
+#[derive(Default)]
+pub struct LiveInspection {
+    decoder: Decoder,
+    inspector: Option<Inspector>,
+}
+
+impl LiveInspection {
+    /// Takes the recording's next blob.
+    pub fn follow(&mut self, blob: &[u8]) -> io::Result<()> {
+        for recorded in self.decoder.follow(blob)? {
+            match (recorded, &mut self.inspector) {
+                (Recorded::Begin(seat, begin), none @ None) => {
+                    *none = Some(Inspector::new(seat, begin.ranges.tick_ms))
+                }
+                (Recorded::Epoch(_, epoch), Some(inspector)) if inspector.entries.len() < MAX_ENTRIES => {
+                    inspector.epoch(&epoch);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// It only ever grows at its end.
+    pub fn entries(&self) -> &[Entry] {
+        self.inspector.as_ref().map_or(&[], |inspector| &inspector.entries)
+    }
 }
 
 fn read(mut reader: Reader<impl Read>) -> (Vec<Entry>, Vec<Entry>) {
@@ -66,8 +96,9 @@ fn show(reel: &mut Reel, seat: Seat, epoch: &RecordedEpoch, has_story: bool) {
     if let Input::Frame(frame) = &epoch.input {
         reel.seat(&frame.state, &frame.events);
     }
-    let actions = epoch.decided.actions.iter().filter(|_| !has_story);
-    for request in actions.map(|action| &action.request) {
+    let requests =
+        epoch.agent_actions.iter().chain(epoch.decided.actions.iter().map(|action| &action.request));
+    for request in requests.filter(|_| !has_story) {
         if let Some(text) = &request.thinking {
             reel.aside(seat, text);
         }

@@ -1,6 +1,6 @@
 //! One epoch of one seat, in full.
 
-use ccl_game::Event;
+use ccl_game::{Event, Request};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Call, Epoch, Input, LogLine, Outgoing, Refusal, StackStatus};
 use serde::Serialize;
@@ -9,6 +9,8 @@ use serde::Serialize;
 pub struct RecordedEpoch {
     pub input: Input,
     pub decided: Decided,
+    /// What the agent did by itself since the last epoch.
+    pub agent_actions: Vec<Request>,
     /// Their wall times are 0 unless `is_late`.
     pub calls: Vec<Call>,
     pub logs: Vec<(ModuleId, LogLine)>,

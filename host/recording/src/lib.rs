@@ -27,6 +27,7 @@
 //!
 //! A replay needs the modules themselves, which `ccl_app::modules::kept` keeps.
 
+mod decoder;
 mod diff;
 mod epoch;
 mod line;
@@ -37,9 +38,10 @@ mod replay;
 mod wall_time;
 mod writer;
 
+pub use decoder::{Decoder, Entry};
 pub use epoch::{Decided, RecordedEpoch};
 pub use line::{Begin, Header, Install, Restore};
-pub use reader::{Ending, Entry, OpenError, Reader};
+pub use reader::{Ending, OpenError, Reader};
 pub use recorder::{Recorder, WorldRecorder};
 pub use replay::{Compare, Difference, Replay, ReplayError, unusable};
 pub use writer::Writer;

@@ -2,7 +2,7 @@
 
 use ccl_game::event::Fields;
 use ccl_game::map::Plan;
-use ccl_game::{Event, Ranges, Seat};
+use ccl_game::{Event, Ranges, Request, Seat};
 use ccl_manifest::{Grant, Manifest, ModuleId};
 use ccl_runtime::{Command, LogLine, Options, Outgoing, Policy, Refusal, Refused};
 use serde::{Deserialize, Serialize};
@@ -91,6 +91,9 @@ pub(crate) struct EpochLine {
     pub server_refusals: Vec<Refused>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub catch_up: bool,
+    /// The agent's own Actions that the server accepted since the last epoch. They bypass the Runtime.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agent_actions: Vec<Request>,
     /// Each is the number of an install, and a patch to that module's last call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<(usize, Option<Patch>)>,

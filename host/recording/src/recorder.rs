@@ -1,4 +1,4 @@
-use ccl_game::{Event, Seat, Setup, Task};
+use ccl_game::{Event, Request, Seat, Setup, Task};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Call, Checkpoint, Epoch, Input, Loaded, Options, Policy, Runtime, StackStatus};
 use serde::Serialize;
@@ -83,8 +83,13 @@ impl Recorder {
             events: frame.events.clone(),
             server_refusals: frame.refusals.clone(),
             catch_up: frame.catch_up,
-            ..EpochLine::default()
+            ..std::mem::take(&mut self.open)
         };
+    }
+
+    /// It goes into the next epoch's line.
+    pub fn agent_action(&mut self, request: &Request) {
+        self.open.agent_actions.push(request.clone());
     }
 
     pub fn epoch(&mut self, epoch: &Epoch, runtime: &Runtime) {

@@ -116,7 +116,7 @@ impl Replay {
         Ok((!is_same).then(|| {
             let (input, stack) = (recorded.input.clone(), runtime.stack());
             let (calls, logs, is_late) = (epoch.calls, epoch.logs, epoch.ran_late);
-            let replayed = RecordedEpoch { input, decided, calls, logs, stack, is_late };
+            let replayed = RecordedEpoch { input, decided, calls, logs, stack, is_late, ..recorded.clone() };
             Difference { seat, state: runtime.state().cloned(), recorded, replayed }
         }))
     }

@@ -66,8 +66,18 @@ pub struct Epoch {
     pub logs: Vec<(ModuleId, LogLine)>,
     /// Every call into a module, if [`crate::Options::trace`] asks for them.
     pub calls: Vec<Call>,
+    /// What the modules changed in their stores, if [`crate::Options::trace`] asks for it.
+    pub store_writes: Vec<StoreWrite>,
     /// Wall time decided something, so the same frames may go another way next time.
     pub ran_late: bool,
+}
+
+/// One key of a module's store, with its new value. `None` deletes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoreWrite {
+    pub module: ModuleId,
+    pub key: String,
+    pub value: Option<String>,
 }
 
 /// An Action, event or reflex that a module asked for in vain.

@@ -25,7 +25,7 @@ mod watchers;
 pub use api::Api;
 pub use command::{Command, CommandError, Layer, Policy, Start};
 pub use control::{JobStatus, StackStatus};
-pub use epoch::{Call, Epoch, Frame, Input, Outgoing, Refusal, Refused, Source};
+pub use epoch::{Call, Epoch, Frame, Input, Outgoing, Refusal, Refused, Source, StoreWrite};
 pub use journal::Entry as JournalEntry;
 pub use knowledge::{LastSeen, Symbol};
 pub use module::{

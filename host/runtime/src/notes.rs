@@ -98,10 +98,12 @@ impl ModuleNotes {
         old
     }
 
-    pub fn keep_writes(&mut self) {
-        if !self.undo.is_empty() {
-            self.undo.clear();
-        }
+    /// Makes the call's writes final, and gives each key that now has another value.
+    pub fn keep_writes(&mut self) -> impl Iterator<Item = (String, Option<&String>)> {
+        std::mem::take(&mut self.undo).into_iter().filter_map(|(key, old)| {
+            let new = self.store.get(&key);
+            (new != old.as_ref()).then_some((key, new))
+        })
     }
 
     pub fn discard_writes(&mut self) {

@@ -109,7 +109,7 @@ impl Runner {
             accept(output)
         });
         match &result {
-            Ok(_) => context.modules[self.slot].notes.iter_mut().for_each(|notes| notes.keep_writes()),
+            Ok(_) => keep_writes(context, self.slot),
             Err(fault) => self.report(context, fault),
         }
         result
@@ -168,7 +168,7 @@ fn start(
     let inputs = Value::Object(options.inputs.unwrap_or(&slot.loaded.inputs).clone()).to_string();
     let invocation = Invocation::Start { inputs: &inputs, layer: options.layer };
     call(instance.as_mut(), invocation, context, reader, spent)?;
-    context.modules[reader.slot].notes.iter_mut().for_each(|notes| notes.keep_writes());
+    keep_writes(context, reader.slot);
     Ok(Started { instance, generation })
 }
 
@@ -201,6 +201,20 @@ fn call(
     spent.fuel += cost.fuel;
     spent.wall_micros += cost.wall_micros;
     result
+}
+
+fn keep_writes(context: &mut EpochContext, slot: usize) {
+    let slot = &mut context.modules[slot];
+    let Some(notes) = &mut slot.notes else { return };
+    let changes = notes.keep_writes();
+    if context.options.trace {
+        let write = |(key, value): (_, Option<&String>)| crate::StoreWrite {
+            module: slot.id.clone(),
+            key,
+            value: value.cloned(),
+        };
+        context.epoch.store_writes.extend(changes.map(write));
+    }
 }
 
 fn check_counts(output: &Output) -> Result<(), Fault> {

@@ -13,7 +13,9 @@ use crate::journal::Audience;
 use crate::knowledge::{Knowledge, Memory};
 use crate::slots::{ModuleSlots, SavedSlot};
 use crate::watchers::Watchers;
-use crate::{Command, Epoch, Input, Loaded, Policy, Refusal, Refused, Source, StackStatus, Stats};
+use crate::{
+    Command, Epoch, Input, Loaded, Policy, Refusal, Refused, Source, StackStatus, Stats, StoreWrite,
+};
 
 /// One a tick. More would push the server's events out of the journal that all modules share.
 pub(crate) const MAX_REFUSALS_LISTED_PER_MINUTE: usize = 600;
@@ -87,6 +89,19 @@ pub struct Checkpoint {
     modules: BTreeMap<ModuleId, SavedSlot>,
 }
 
+impl Checkpoint {
+    pub fn with_stores(mut self, writes: impl IntoIterator<Item = StoreWrite>) -> Self {
+        for StoreWrite { module, key, value } in writes {
+            let store = &mut self.modules.entry(module).or_default().store;
+            match value {
+                Some(value) => store.insert(key, value),
+                None => store.remove(&key),
+            };
+        }
+        self
+    }
+}
+
 impl Runtime {
     pub fn new(setup: Setup, options: Options, policy: Policy) -> Self {
         let context = EpochContext {
@@ -151,6 +166,19 @@ impl Runtime {
         self.context.modules.slots().iter().map(|slot| (&slot.id, &slot.stats))
     }
 
+    /// Every key of every module's store.
+    pub fn stores(&self) -> impl Iterator<Item = StoreWrite> {
+        self.context.modules.slots().iter().flat_map(|slot| {
+            let entries = slot.notes.iter().flat_map(|notes| notes.store());
+            entries.map(|(key, value)| StoreWrite {
+                module: slot.id.clone(),
+                key: key.clone(),
+                value: Some(value.clone()),
+            })
+        })
+    }
+
+    /// It leaves out the modules' stores, which are large and change little: see [`Epoch::store_writes`].
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             memory: self.context.knowledge.memory.clone(),

@@ -46,7 +46,8 @@ pub(crate) struct Slot {
 /// The part of a slot that a checkpoint keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedSlot {
-    store: BTreeMap<String, String>,
+    /// It is filled only for a restore. A store is saved key by key, as it changes.
+    pub store: BTreeMap<String, String>,
     recent_faults_ms: Vec<u32>,
     quarantined: bool,
     ready_at_ms: u32,
@@ -86,7 +87,7 @@ impl Slot {
 
     fn save(&self) -> SavedSlot {
         SavedSlot {
-            store: self.notes.as_ref().map(|notes| notes.store().clone()).unwrap_or_default(),
+            store: BTreeMap::new(),
             recent_faults_ms: self.recent_faults_ms.clone(),
             quarantined: self.stats.quarantined,
             ready_at_ms: self.ready_at_ms,

@@ -67,6 +67,12 @@ impl Cache {
     }
 }
 
+/// Deletes every entry in the cache's folder, and gives their size.
+pub fn clear_cache(folder: &std::path::Path) -> io::Result<u64> {
+    let entries = fs::read_dir(folder)?.flatten().filter_map(EntryFile::read);
+    entries.map(|entry| fs::remove_file(entry.path).map(|()| entry.bytes)).sum()
+}
+
 /// An entry on disk. Entries sort from the oldest to the newest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct EntryFile {

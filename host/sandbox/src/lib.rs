@@ -16,6 +16,7 @@ mod state;
 mod wasi;
 mod wit;
 
+pub use cache::clear_cache;
 pub use compiler::{Compiler, serve_compile};
 pub use error::LoadError;
 pub use limits::{Limits, THREAD_STACK_BYTES};

@@ -44,7 +44,9 @@ impl Error {
         match self {
             Self::InUse(_) => "Stop the other arena, or use another `--workspace-dir`.",
             Self::NewerSchema(_) => "Install the newer ccl. The file was not changed.",
-            Self::Damaged { .. } => "Restore the file from a copy, or move it away to begin afresh.",
+            Self::Damaged { .. } => {
+                "Restore the file from a copy. Moving it away begins afresh, without its accounts."
+            }
             Self::Storage { .. } => "Check that the disk has room and that the folder is writable.",
             Self::Listen { .. } => "Choose another address with `--listen`.",
             Self::Speed(_) => "Give another `--speed`, such as 1.",

@@ -16,23 +16,27 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use tokio::net::TcpListener;
+use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 pub use bots::{Bot, BotKind, Bots};
-pub use engine::Stats;
+pub use engine::{DamagedGame, Stats, damaged_games};
 pub use error::Error;
 pub use options::{Listen, Options};
-pub use store::prune;
+pub use store::{Pruned, prune};
 
 use crate::engine::{Engine, Handle};
 use crate::store::{Reader, Store};
+
+const MAX_UNREAD_WARNINGS: usize = 1024;
 
 /// A running server. Dropping it stops it in the background; [`Server::stop`] also waits.
 pub struct Server {
     address: SocketAddr,
     app: Arc<http::App>,
     engine: Handle,
+    warnings: mpsc::Receiver<String>,
     running: JoinHandle<()>,
     stop: DropGuard,
 }
@@ -42,14 +46,18 @@ impl Server {
     pub async fn start(options: Options, bots: Arc<dyn Bots>) -> Result<Self, Error> {
         options.check()?;
         let options = Arc::new(options);
+        let (warn, warnings) = mpsc::channel(MAX_UNREAD_WARNINGS);
         let open = {
             let options = options.clone();
             move || -> Result<_, Error> {
-                let store = Store::open(&options.database, options.lock_wait)?;
+                let mut store = Store::open(&options.database, options.lock_wait)?;
+                if !options.paused {
+                    store.checkpoint_in_background(&options.database)?;
+                }
                 let damaged = |source| Error::database(&options.database, source);
                 let keys = store.key_hashes().map_err(damaged)?;
                 let reader = Reader::open(&options.database).map_err(damaged)?;
-                Ok((Engine::new(store, options.clone(), bots)?, reader, keys))
+                Ok((Engine::new(store, options.clone(), bots, warn)?, reader, keys))
             }
         };
         let (engine, reader, keys) =
@@ -67,7 +75,7 @@ impl Server {
                 tracing::error!("the arena's thread did not end cleanly");
             }
         });
-        Ok(Self { address, app, engine, running, stop: stop.drop_guard() })
+        Ok(Self { address, app, engine, warnings, running, stop: stop.drop_guard() })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -81,6 +89,11 @@ impl Server {
 
     pub fn stats(&self) -> Stats {
         self.engine.stats()
+    }
+
+    /// Waits for the next thing that the operator should know, such as a full disk.
+    pub async fn next_warning(&mut self) -> Option<String> {
+        self.warnings.recv().await
     }
 
     /// When it returns, the port and the database are free.

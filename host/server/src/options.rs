@@ -42,6 +42,8 @@ pub struct Options {
     pub paused: bool,
     /// Whether ccl's extensions are served beside the published protocol.
     pub extensions: bool,
+    /// Prunes finished games, other than the newest so many and each account's latest.
+    pub keep_games: Option<usize>,
     /// The time limit for a request's head, for its body, and for a reader to take one message of the
     /// stream.
     pub request_timeout: Duration,
@@ -67,6 +69,7 @@ impl Options {
             patient: false,
             paused: false,
             extensions: true,
+            keep_games: None,
             request_timeout: Duration::from_secs(10),
             seed: None,
             deal: None,

@@ -18,8 +18,20 @@ pub struct Batch {
     pub log: Vec<Vec<u8>>,
     /// Replaces the game's checkpoint, unless it is `None`. The store does not parse it.
     pub checkpoint: Option<Value>,
-    /// The game is over for this player.
+    /// Changes to the modules' stores, in order.
+    pub module_values: Vec<ModuleValue>,
+    /// The game is over for this player, so its modules' stores go.
     pub ends_game: bool,
+    /// Deletes the game's log, which is safely stored elsewhere.
+    pub drops_log: bool,
+}
+
+/// One key of a module's store. `None` deletes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModuleValue {
+    pub module: String,
+    pub key: String,
+    pub value: Option<String>,
 }
 
 impl Store {
@@ -36,7 +48,12 @@ impl Store {
             for entry in &batch.log {
                 execute(db, "INSERT INTO log (game, entry) VALUES (?, ?)", params![game, entry])?;
             }
+            batch.module_values.iter().try_for_each(|value| write_module_value(db, game, value))?;
+            if batch.drops_log {
+                execute(db, "DELETE FROM log WHERE game = ?", [game])?;
+            }
             if batch.ends_game {
+                execute(db, "DELETE FROM module_values WHERE game = ?", [game])?;
                 let sql = "UPDATE games SET ended_ms = CAST(unixepoch('subsec') * 1000 AS INTEGER)
                            WHERE id = ? AND ended_ms IS NULL";
                 execute(db, sql, [game])?;
@@ -58,10 +75,38 @@ impl Store {
         self.row(sql, [game], |row| row.get(0).map(|Json(checkpoint)| checkpoint))
     }
 
+    pub fn module_values(&self, game: GameId) -> Result<Vec<ModuleValue>> {
+        self.rows("SELECT module, key, value FROM module_values WHERE game = ?", [game], |row| {
+            let (module, key, value) = row.try_into()?;
+            Ok(ModuleValue { module, key, value })
+        })
+    }
+
     /// The game's log, in the order written.
     pub fn log(&self, game: GameId) -> Result<Vec<Vec<u8>>> {
-        self.rows("SELECT entry FROM log WHERE game = ? ORDER BY id", [game], |row| row.get(0))
+        Ok(self.log_after(game, 0)?.into_iter().map(|(_, entry)| entry).collect())
     }
+
+    /// The log's entries after the one with this id, each with its own id.
+    pub fn log_after(&self, game: GameId, id: i64) -> Result<Vec<(i64, Vec<u8>)>> {
+        self.rows("SELECT id, entry FROM log WHERE game = ? AND id > ? ORDER BY id", [game, id], |row| {
+            row.try_into()
+        })
+    }
+}
+
+fn write_module_value(
+    db: &Connection,
+    game: GameId,
+    ModuleValue { module, key, value }: &ModuleValue,
+) -> DbResult<()> {
+    let Some(value) = value else {
+        let sql = "DELETE FROM module_values WHERE game = ? AND module = ? AND key = ?";
+        return execute(db, sql, params![game, module, key]).map(drop);
+    };
+    let sql =
+        "INSERT INTO module_values VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
+    execute(db, sql, params![game, module, key, value]).map(drop)
 }
 
 fn append_events(db: &Connection, game: Option<GameId>, events: &[NewEvent]) -> DbResult<()> {

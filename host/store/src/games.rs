@@ -9,6 +9,8 @@ use crate::json::Json;
 use crate::open::execute;
 use crate::{Cause, GameId, Result, Store};
 
+/// With pages of 4 KiB, a step writes well under 1 MiB.
+const PAGES_PER_SHRINK_STEP: usize = 64;
 const SELECT_GAMES: &str = "SELECT id, server_id, seat, started_ms, ended_ms FROM games";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -83,26 +85,46 @@ impl Store {
         found.ok_or_else(|| self.error(Cause::NoSuchGame(game)))
     }
 
-    /// Deletes all but the newest `keep_games` games, with the lobby events that came before the end
-    /// of those deleted, and gives the space back. The game in play is always kept.
-    pub fn prune(&self, keep_games: usize) -> Result<Pruned> {
-        let games = self.games()?;
+    /// All but the newest `keep_games` games. The game in play is never one of them.
+    pub fn old_games(&self, keep_games: usize) -> Result<Vec<Game>> {
+        let mut games = self.games()?;
         let in_play = games.last().is_some_and(|game| game.ended_ms.is_none());
-        let kept = keep_games.max(in_play.into());
-        let to_delete = &games[..games.len().saturating_sub(kept)];
+        games.truncate(games.len().saturating_sub(keep_games.max(in_play.into())));
+        Ok(games)
+    }
+
+    /// Deletes the [`Self::old_games`], with the lobby events that came before their ends, and gives the space
+    /// back.
+    pub fn prune(&self, keep_games: usize) -> Result<Pruned> {
         let mut pruned = Pruned { games: 0, events: 0 };
         // A game at a time, so that a running Owner never waits long, and the WAL stays small on a full disk.
-        for game in to_delete {
+        for game in self.old_games(keep_games)? {
+            self.checkpoint_wal()?;
             self.transact(|db| {
                 let sql = "DELETE FROM events WHERE game = ?1
                            OR (game IS NULL AND seq < (SELECT max(seq) FROM events WHERE game = ?1))";
                 pruned.events += execute(db, sql, [game.id])?;
                 pruned.games += execute(db, "DELETE FROM games WHERE id = ?", [game.id])?;
-                Ok(db.pragma_query(None, "incremental_vacuum", |_| Ok(()))?)
+                Ok(())
             })?;
         }
-        self.with_db(|db| Ok(db.pragma_query(None, "wal_checkpoint", |_| Ok(()))?))?;
-        Ok(pruned)
+        self.shrink().map(|()| pruned)
+    }
+
+    /// Each page that moves goes through the WAL, so a step needs room for only a few.
+    fn shrink(&self) -> Result<()> {
+        let free_pages = self.count("SELECT freelist_count FROM pragma_freelist_count", [])?;
+        for _ in 0..free_pages.div_ceil(PAGES_PER_SHRINK_STEP) {
+            self.checkpoint_wal()?;
+            let pages = PAGES_PER_SHRINK_STEP as u32;
+            self.transact(|db| Ok(db.pragma(None, "incremental_vacuum", pages, |_| Ok(()))?))?;
+        }
+        self.checkpoint_wal()
+    }
+
+    /// After it, the next write starts at the WAL's beginning, and so needs no new space.
+    fn checkpoint_wal(&self) -> Result<()> {
+        self.with_db(|db| Ok(db.pragma_query(None, "wal_checkpoint", |_| Ok(()))?))
     }
 }
 

@@ -18,7 +18,7 @@ mod results;
 mod tests;
 mod values;
 
-pub use commit::Batch;
+pub use commit::{Batch, ModuleValue};
 pub use consumers::{Cursor, Lease};
 pub use error::{Cause, StoreError};
 pub use events::{Class, NewEvent, Source, StoredEvent};

@@ -9,7 +9,8 @@ use rusqlite_migration::{M, Migrations};
 use crate::{Cause, Result, StoreError};
 
 /// A released migration never changes; add the next one.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"ccl1");
 
 /// Writes take milliseconds, apart from a large prune.
@@ -109,7 +110,7 @@ fn connect(path: &Path) -> DbResult<Connection> {
         Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
     }
     db.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    lock.unlock()?;
+    drop(lock);
     Ok(db)
 }
 

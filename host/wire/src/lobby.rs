@@ -20,6 +20,7 @@ pub enum Extension {
     Forfeit,
     Spectate,
     Story,
+    Health,
     /// Only one player's own arena has it.
     FastForward,
 }
@@ -188,6 +189,8 @@ pub struct Spectating {
 pub struct SpectatorEntries {
     pub game_id: Option<String>,
     pub is_over: bool,
+    /// The player has left, so the reel gets nothing more until the game ends.
+    pub has_left: bool,
     /// The reel's name. If it is not the one that was asked for, the entries start from its beginning.
     pub reel: Option<String>,
     /// The `after` to send for the next page.
@@ -214,9 +217,15 @@ impl Extension {
             Self::Forfeit => "forfeit",
             Self::Spectate => "spectate",
             Self::Story => "story",
+            Self::Health => "health",
             Self::FastForward => "fast_forward",
         }
     }
+}
+
+impl Settlement {
+    /// The `reason` of a game that could not go on. It has no winner, and its stakes were returned.
+    pub const SET_ASIDE: &str = "set_aside";
 }
 
 impl Discovery {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ccl_error::{AtPath, Error, Result};
-use ccl_server::{Listen, Options, Server};
+use ccl_server::{Listen, Options, Pruned, Server};
 use serde::Serialize;
 
 use super::table::read_rules;
@@ -25,24 +25,53 @@ pub struct Serve {
     pub random_map: bool,
     /// Whether to serve more than the published protocol.
     pub extensions: bool,
+    /// How many finished games to keep. `None` keeps them all.
+    pub keep_games: Option<usize>,
     pub seed: Option<u64>,
     /// A JSON file that stages every game.
     pub deal: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Listening {
-    pub url: String,
-    pub log: PathBuf,
+#[serde(untagged)]
+pub enum ServeEvent {
+    /// Players can come. It is the first event.
+    Listening {
+        url: String,
+        log: PathBuf,
+    },
+    Warning {
+        warning: String,
+    },
 }
 
-/// Serves until Ctrl-C. It calls `on_listening` once players can come.
+pub(crate) fn database(context: &Context) -> PathBuf {
+    context.workspace.state().join("arena").join("arena.db")
+}
+
+/// Prunes the games of an arena that is not running.
+pub fn prune(context: &Context, keep_games: usize) -> Result<Pruned> {
+    let database = database(context);
+    database
+        .metadata()
+        .at(&database)
+        .map_err(|error| error.hint("Use the `--workspace-dir` of `ccl arena serve`."))?;
+    ccl_server::prune(&database, keep_games).map_err(|error| match error {
+        ccl_server::Error::InUse(_) => {
+            Error::from(error).hint("Stop the arena first, or serve it with `--keep-games N`.")
+        }
+        error => error.into(),
+    })
+}
+
+/// Serves until Ctrl-C.
 pub fn serve(
     context: &Context,
     request: Serve,
-    on_listening: impl FnOnce(Listening) -> Result<()>,
+    mut tell: impl FnMut(ServeEvent) -> Result<()>,
 ) -> Result<()> {
-    let folder = context.workspace.state().join("arena");
+    let database = database(context);
+    let folder = database.parent().expect("it is in a folder");
     let deal = request.deal.as_deref().map(files::read_text).transpose()?;
     let options = Options {
         listen: Listen::At(request.listen),
@@ -54,16 +83,26 @@ pub fn serve(
         extensions: request.extensions,
         seed: request.seed,
         deal: deal.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::usage)?,
-        ..Options::new(folder.join("arena.db"))
+        keep_games: request.keep_games,
+        ..Options::new(&database)
     };
-    files::create_private_folder(&folder)?;
+    files::create_private_folder(folder)?;
     let (log, bots) = (folder.join("serve.log"), Arc::new(StarterBots::load(context)?));
     logging::start(&log, context.config()?.log_level);
     let subject = Path::new("the arena");
     tokio::runtime::Runtime::new().at(subject)?.block_on(async {
-        let server = Server::start(options, bots).await?;
-        on_listening(Listening { url: server.url(), log })?;
-        tokio::signal::ctrl_c().await.at(subject)?;
+        let mut server = Server::start(options, bots).await?;
+        tell(ServeEvent::Listening { url: server.url(), log })?;
+        let mut interrupted = std::pin::pin!(tokio::signal::ctrl_c());
+        loop {
+            tokio::select! {
+                signal = &mut interrupted => break signal.at(subject)?,
+                Some(warning) = server.next_warning() => {
+                    // The output may be a file on the very disk that is full, and the games must outlive that.
+                    tell(ServeEvent::Warning { warning }).ok();
+                }
+            }
+        }
         server.stop().await;
         Ok(())
     })

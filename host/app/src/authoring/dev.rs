@@ -27,6 +27,10 @@ pub enum DevEvent {
         #[serde(skip)]
         has_good_build: bool,
     },
+    /// A game is under way, and this page shows what its modules do.
+    Inspecting {
+        inspector_url: String,
+    },
     /// The module wrote this in the game under way.
     Logged {
         line: LoggedLine,
@@ -58,6 +62,8 @@ struct Watcher<'run> {
     /// The module and digest of the last good build.
     installed: Option<(ModuleId, String)>,
     last_logged: Option<LoggedLine>,
+    /// The Owner whose page has been named.
+    inspected_pid: Option<u32>,
 }
 
 /// Runs until the process is interrupted, or until something fails that no save can mend.
@@ -67,7 +73,13 @@ pub fn watch(
     mut tell: impl FnMut(DevEvent) -> Result<()>,
 ) -> Result<Infallible> {
     let mut saves = SaveWatcher::watch(&Project::open(folder)?)?;
-    let mut watcher = Watcher { context, folder, installed: None, last_logged: whole_log(context)?.pop() };
+    let mut watcher = Watcher {
+        context,
+        folder,
+        installed: None,
+        inspected_pid: None,
+        last_logged: whole_log(context)?.pop(),
+    };
     tell(DevEvent::Watching)?;
     loop {
         let has_good_build = watcher.installed.is_some();
@@ -81,6 +93,9 @@ pub fn watch(
             Err(error) => tell(DevEvent::Failed { error, has_good_build })?,
         }
         while !saves.wait(LOG_INTERVAL)? {
+            watcher
+                .new_inspector()
+                .map_or(Ok(()), |inspector_url| tell(DevEvent::Inspecting { inspector_url }))?;
             watcher.new_lines()?.into_iter().try_for_each(|line| tell(DevEvent::Logged { line }))?;
         }
     }
@@ -104,6 +119,15 @@ impl Watcher<'_> {
             is_first: before.is_none(),
             is_unchanged: before == self.installed,
         })
+    }
+
+    /// The address of the live inspector, once for each Owner. A server may have no page.
+    fn new_inspector(&mut self) -> Option<String> {
+        let pid = self.context.owner().ok()?.pid();
+        if self.inspected_pid.replace(pid) == Some(pid) {
+            return None;
+        }
+        crate::play::watch::live_page(&self.context.existing_account().ok()??).ok()?.inspector_url
     }
 
     /// What the module has logged since the last call.

@@ -24,11 +24,13 @@ pub(super) fn all(context: &Context) -> Vec<Finding> {
     // The rest would only repeat what those two found.
     if findings.iter().all(|finding| finding.status != Problem) {
         findings.extend([
+            super::storage::disk(context),
             Finding::of("cache", Warning, cache(context)),
             Finding::of("sandbox", Problem, sandbox(context)),
             Finding::of("socket", Problem, socket(context)),
             Finding::of("server", Problem, server(context)),
         ]);
+        findings.extend(super::storage::games(context));
         findings.extend(modules(context));
     }
     for (check, language, toolchain) in
@@ -106,14 +108,21 @@ fn server(context: &Context) -> Result<String> {
     match context.existing_account()? {
         Some(account) => {
             account.store()?;
-            lobby::visit(&account, async |lobby| Ok(lobby.me().await?))?;
+            lobby::visit(&account, async |lobby| {
+                lobby.me().await?;
+                Ok(lobby.health().await?)
+            })?;
             Ok(format!("{server} knows you as {}", account.name))
         }
         None if server == EMBEDDED => {
             Ok("embedded, which needs no network; the first game makes an account".into())
         }
         None => {
-            lobby::runtime()?.block_on(async { Lobby::new(server)?.discover().await.map(drop) })?;
+            lobby::runtime()?.block_on(async {
+                let lobby = Lobby::new(server)?;
+                lobby.check_address().await?;
+                lobby.health().await
+            })?;
             Ok(format!("{server} answers; `ccl account register --name NAME` makes an account there"))
         }
     }

@@ -1,6 +1,7 @@
 //! Checking the workspace, the sandbox, the socket, the server and the toolchains.
 
 mod checks;
+mod storage;
 
 use ccl_error::{Code, Error, Result};
 use serde::Serialize;

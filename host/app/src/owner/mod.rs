@@ -91,10 +91,12 @@ async fn play(
     let mut outputs =
         if matches!(intent, Intent::Leave) { Vec::new() } else { host_outputs(context, account)? };
     outputs.extend(own_outputs);
+    let lobby = Lobby::new(&url)?.with_key(account.key.clone());
+    crate::play::inspector::start(account, lobby.clone()).await?;
     let deps = OwnerDeps {
         folder: account.folder().to_owned(),
         recordings: account.recordings(),
-        lobby: Lobby::new(&url)?.with_key(account.key.clone()),
+        lobby,
         listener,
         module_source: Arc::new(loader),
         outputs,

@@ -5,6 +5,7 @@ pub mod behavior;
 pub mod data;
 pub mod events;
 pub mod game;
+pub mod inspector;
 pub mod load;
 pub mod look;
 pub mod next;

@@ -42,7 +42,7 @@ pub fn of_game(context: &Context, game: Option<GameId>, full: bool) -> Result<Ga
             story_of(&Vec::from_iter(known))?
         }
         None => {
-            let mut story = story_of(&ccl_page::reel_of(stored::recording(&store, &game)?))?;
+            let mut story = story_of(&ccl_page::reel_of(stored::recording(&account, &store, &game)?))?;
             story.merge_events(sent_votes(&store, &game)?);
             story
         }
@@ -102,7 +102,7 @@ fn has_won(store: &Store, game: &Game, role: &str) -> Result<Option<bool>> {
         .map(|(role, winner)| [role.id(), role.faction().id()].contains(&winner)))
 }
 
-/// Those that the agent cast by command, which are not in the recording.
+/// Those that the agent cast by command, which a recording of 0.8.0 lacks.
 fn sent_votes(store: &Store, game: &Game) -> Result<Vec<Event>> {
     let events = store.events_of(game.id)?.into_iter().map(|stored| stored.event);
     let sent =

@@ -1,5 +1,6 @@
 //! The thread that runs one game's Runtime. Actions leave from here at once; all else goes to the writer.
 
+mod clock;
 mod epoch;
 mod orders;
 mod recorded;
@@ -12,11 +13,12 @@ use std::time::{Duration, Instant};
 use ccl_client::{ActionResult, Actions, Order, Position, Update};
 use ccl_error::Result;
 use ccl_game::{Event, EventType};
-use ccl_runtime::{Command, Epoch, Frame, Input};
+use ccl_runtime::{Command, Epoch, Frame, Input, StoreWrite};
 use ccl_store::GameId;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
+use self::clock::GameClock;
 use self::orders::Orders;
 use self::recorded::RecordedRuntime;
 pub use self::recorded::recording_file;
@@ -69,7 +71,7 @@ pub struct Engine {
     orders: Orders,
     writer: Writer,
     tick_ms: u32,
-    now_ms: u32,
+    clock: GameClock,
     position: Position,
     seed: u64,
     last_told: Option<String>,
@@ -77,6 +79,8 @@ pub struct Engine {
     is_link_lost: bool,
     /// Events that the next epoch commits before its own.
     held: Vec<ccl_store::NewEvent>,
+    /// Changes to the modules' stores that the next checkpoint is committed with.
+    store_writes: Vec<StoreWrite>,
     /// The callers that wait for a run to end, each with the run's number.
     waiting: Vec<(u32, Reply)>,
     stats_written: Instant,
@@ -125,19 +129,23 @@ impl Engine {
             runtime: RecordedRuntime::new(seat, setup, seed, modules),
             orders: Orders::new(actions),
             writer,
-            now_ms: 0,
+            clock: GameClock::default(),
             position: Position::default(),
             seed,
             last_told: None,
             remembers_ids,
             is_link_lost: false,
             held: Vec::new(),
+            store_writes: Vec::new(),
             waiting: Vec::new(),
             stats_written: Instant::now(),
         };
-        if let Some(Saved { position, runtime, speeches, last_told, .. }) = saved {
+        if let Some(Saved { position, runtime, speeches, last_told, clock, .. }) = saved {
+            engine.clock = clock;
             (engine.position, engine.orders.speeches, engine.last_told) = (position, speeches, last_told);
             let lost = engine.runtime.restore(runtime, earlier_events);
+            // A checkpoint of version 1 holds the stores itself, and the next one will not.
+            engine.store_writes.extend(engine.runtime.get().stores());
             engine.held.push(owner_event(engine.event(EventType::OwnerRejoined)));
             engine.held.extend(lost.into_iter().map(epoch::runtime_event));
         }
@@ -157,18 +165,12 @@ impl Engine {
     fn on_frame(&mut self, frame: ccl_client::Frame) -> Result<()> {
         let ccl_client::Frame { state, events, position, catch_up, meeting } = frame;
         (self.position, self.orders.meeting) = (position, meeting);
-        self.now_ms = self.now_ms.max(state.tick.saturating_mul(self.tick_ms));
+        let now_ms = self.clock.on_state(state.tick, self.tick_ms);
         for rejoined in self.held.iter_mut().filter(|held| held.event.kind == EventType::OwnerRejoined) {
             rejoined.event = Event::new(EventType::OwnerRejoined, state.tick).with("phase", state.phase.id());
         }
         let refusals = std::mem::take(&mut self.orders.refusals);
-        self.run_epoch(Input::Frame(Box::new(Frame {
-            now_ms: self.now_ms,
-            state,
-            events,
-            refusals,
-            catch_up,
-        })))?;
+        self.run_epoch(Input::Frame(Box::new(Frame { now_ms, state, events, refusals, catch_up })))?;
         if self.stats_written.elapsed() > STATS_INTERVAL { self.write_stats() } else { Ok(()) }
     }
 
@@ -178,7 +180,7 @@ impl Engine {
             return Ok(());
         }
         let Some(state) = self.runtime.get().state() else { return Ok(()) };
-        self.now_ms = self.now_ms.saturating_add(SILENCE_TIMEOUT.as_millis() as u32);
+        self.clock.on_silence(SILENCE_TIMEOUT.as_millis() as u32);
         let (state, position, meeting) = (state.clone(), self.position.clone(), self.orders.meeting);
         self.on_frame(ccl_client::Frame { state, events: Vec::new(), position, catch_up: false, meeting })
     }
@@ -216,6 +218,7 @@ impl Engine {
             ActionResult::Unknown => Err(errors::unknown_outcome()),
         };
         if answer.is_ok() && self.last_told.replace(id.clone()) != Some(id) {
+            self.runtime.record_agent_action(&request);
             let fields = json!(request).as_object().cloned().unwrap_or_default();
             let events = vec![owner_event(Event { fields, ..self.event(EventType::ActionSent) })];
             let closed = ClosedEpoch { events, saved: Some(self.save()), ..ClosedEpoch::default() };
@@ -270,7 +273,8 @@ impl Engine {
         self.close(epoch)
     }
 
-    fn close(&mut self, epoch: Epoch) -> Result<()> {
+    fn close(&mut self, mut epoch: Epoch) -> Result<()> {
+        self.store_writes.append(&mut epoch.store_writes);
         let mut ended = Vec::new();
         for (run, reply) in std::mem::take(&mut self.waiting) {
             match epoch::run_event_fields(&epoch, EventType::BehaviorEnded, run) {
@@ -295,11 +299,13 @@ impl Engine {
         })
     }
 
-    fn save(&self) -> Box<Saved> {
+    fn save(&mut self) -> Box<Saved> {
         Box::new(Saved {
             version: saved::VERSION,
             position: self.position.clone(),
             runtime: self.runtime.get().checkpoint(),
+            store_writes: std::mem::take(&mut self.store_writes),
+            clock: self.clock,
             seed: self.seed,
             speeches: self.orders.speeches.clone(),
             last_told: self.last_told.clone(),

@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use ccl_error::Result;
-use ccl_game::{Event, Seat, Setup};
+use ccl_game::{Event, Request, Seat, Setup};
 use ccl_manifest::{EventDeclaration, ModuleId};
 use ccl_recording::{EXTENSION, Header, Reader, Recorder, Writer};
 use ccl_runtime::{Checkpoint, Epoch, Input, Options, Policy, Runtime};
@@ -69,6 +69,10 @@ impl RecordedRuntime {
         epoch
     }
 
+    pub fn record_agent_action(&mut self, request: &Request) {
+        self.recorder.agent_action(request);
+    }
+
     pub fn take_recording(&mut self) -> Vec<u8> {
         self.recorder.take()
     }
@@ -99,7 +103,10 @@ pub(crate) fn write_recording(store: &Store, game: GameId, folder: &Path) -> Res
         }
         let mut writer = Writer::new(BufWriter::new(NamedTempFile::new_in(folder)?), &header)?;
         chunks.iter().try_for_each(|chunk| writer.append(chunk))?;
-        writer.finish()?.into_inner()?.persist(&path)?;
+        let file = writer.finish()?.into_inner()?;
+        // The database's copy is about to be deleted.
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
         Ok(())
     };
     write().map_err(|error| errors::io(&path, &error))

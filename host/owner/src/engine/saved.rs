@@ -3,14 +3,15 @@
 use ccl_client::Position;
 use ccl_error::{Code, Error, Result};
 use ccl_game::{Event, EventType, Seat, Setup};
-use ccl_runtime::Checkpoint;
-use ccl_store::{Game, GameId, Source, Store};
+use ccl_runtime::{Checkpoint, StoreWrite};
+use ccl_store::{Game, GameId, ModuleValue, Source, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::clock::GameClock;
 use super::speeches::Speeches;
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 /// How many of the server's events a restored module can look back on.
 const MAX_EARLIER_EVENTS: usize = 512;
 
@@ -29,6 +30,11 @@ pub struct Saved {
     pub version: u64,
     pub position: Position,
     pub runtime: Checkpoint,
+    /// What has changed in the modules' stores since the last one. They have a table of their own.
+    #[serde(skip)]
+    pub store_writes: Vec<StoreWrite>,
+    #[serde(default)]
+    pub clock: GameClock,
     pub seed: u64,
     pub speeches: Speeches,
     /// The id of the last action reported by `action_sent`, so that a retry is not reported again.
@@ -38,8 +44,13 @@ pub struct Saved {
 /// The game that the last Owner left unfinished, if there is one.
 pub fn unfinished(store: &Store) -> Result<Option<(Game, Option<Saved>)>> {
     let Some(game) = store.latest_game()?.filter(|game| game.ended_ms.is_none()) else { return Ok(None) };
-    let saved = store.checkpoint(game.id)?.map(Saved::read).transpose()?;
-    Ok(Some((game, saved)))
+    let Some(saved) = store.checkpoint(game.id)?.map(Saved::read).transpose()? else {
+        return Ok(Some((game, None)));
+    };
+    let write =
+        |ModuleValue { module, key, value }| Some(StoreWrite { module: module.parse().ok()?, key, value });
+    let runtime = saved.runtime.with_stores(store.module_values(game.id)?.into_iter().filter_map(write));
+    Ok(Some((game, Some(Saved { runtime, ..saved }))))
 }
 
 impl GameStart {

@@ -132,7 +132,8 @@ fn no_key_of_a_modules_can_make_what_is_stored_unreadable() {
     assert!(!rig.ask(&watcher, |api| api.store_set(KEY, Some("x"))));
     rig.answer(&watcher, emits(1, KEY, "{}"));
     assert_eq!(rig.stats(&watcher).denied["other"], 1);
-    let stored = json!([rig.runtime.checkpoint(), rig.stats(&watcher)]).to_string();
+    let stored =
+        json!([rig.runtime.checkpoint().with_stores(rig.runtime.stores()), rig.stats(&watcher)]).to_string();
     assert!(serde_json::from_str::<serde_json::Value>(&stored).is_ok(), "{stored}");
 }
 

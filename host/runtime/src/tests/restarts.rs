@@ -4,7 +4,7 @@ use super::*;
 
 pub fn restarted(old: &Rig, modules: &[&Fake]) -> Rig {
     let mut rig = Rig::before_the_game(modules);
-    let saved = serde_json::to_string(&old.runtime.checkpoint()).unwrap();
+    let saved = serde_json::to_string(&old.runtime.checkpoint().with_stores(old.runtime.stores())).unwrap();
     rig.told = rig.runtime.restore(serde_json::from_str(&saved).unwrap(), vec![event("speech")]);
     rig.frame = old.frame.clone();
     rig

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use tokio::sync::oneshot;
 
-use super::{Engine, STACK_BYTES};
+use super::{Engine, STACK_BYTES, damage};
 use crate::api_error::ApiError;
 
 const MAX_WAITING_CALLS: usize = 4096;
@@ -48,6 +48,13 @@ impl Engine {
         Ok((handle, thread.spawn(move || self.run(&inbox, &shared))?))
     }
 
+    /// A panic fails one call or one tick, and the thread goes on.
+    fn survive(&mut self, work: impl FnOnce(&mut Self)) {
+        if let Err(cause) = damage::contain(|| work(self)) {
+            self.warn(format!("A request or a tick failed: {cause}."));
+        }
+    }
+
     fn run(mut self, inbox: &Receiver<Call>, shared: &Shared) {
         let period = self.options.tick_period();
         let mut due = Instant::now() + period;
@@ -55,18 +62,18 @@ impl Engine {
             shared.stats().live_games = self.games.len();
             if self.is_idle() {
                 let Ok(call) = inbox.recv() else { return };
-                call(&mut self);
+                self.survive(call);
                 due = Instant::now() + period;
             } else if let Some(wait) = due.checked_duration_since(Instant::now()) {
                 if let Ok(call) = inbox.recv_timeout(wait) {
-                    call(&mut self);
+                    self.survive(call);
                 }
             } else {
-                self.tick();
+                self.survive(Self::tick);
                 shared.stats().ticks += 1;
                 // Lost time is not made up: a burst of ticks would leave the players no time to act.
                 due = (due + period).max(Instant::now());
-                inbox.try_iter().take(MIN_CALLS_PER_TICK).for_each(|call| call(&mut self));
+                inbox.try_iter().take(MIN_CALLS_PER_TICK).for_each(|call| self.survive(call));
             }
         }
     }

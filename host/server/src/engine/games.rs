@@ -9,7 +9,7 @@ use ccl_game::{Role, Seat, derive_seed};
 use tokio::sync::oneshot;
 
 use super::hosted::HostedGame;
-use super::{ActionResult, Engine, Feed};
+use super::{ActionResult, Engine, Feed, damage};
 use crate::api_error::ApiError;
 use crate::secret::{random_bytes, random_hex};
 use crate::store::{AccountId, Db, GameKey, GameKind, GameRow, SeatRow};
@@ -40,8 +40,7 @@ impl Engine {
             .deal(seed, players, locked_role)
             .map_err(|error| ApiError::invalid(Code::DealFailed, error))?;
         // Rules are stored whole, with their map, so no later generator can change a stored game.
-        let rules =
-            if self.options.random_map { self.store.save_rules(game.rules())? } else { self.rules_id };
+        let rules = self.store.save_rules(game.rules())?;
         let row = GameRow { key, public_id: random_hex::<8>()?, kind, seed, rules };
         let mut hosted = HostedGame::new(row, seats, game);
         self.store.atomically(|db| {
@@ -80,13 +79,12 @@ impl Engine {
         Ok((Game::new(rules, seed, names, &deal)?, seats))
     }
 
-    pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<HostedGame> {
-        HostedGame::load(&self.store, key, |rules| {
-            if rules == self.rules_id {
-                Ok(self.options.rules.clone())
-            } else {
-                self.store.rules(rules).map(Arc::new)
-            }
+    /// The game, or else what is wrong with it.
+    pub(super) fn load(&self, key: GameKey) -> rusqlite::Result<Result<HostedGame, String>> {
+        let present_rules = self.store.id_of_rules(&self.options.rules)?;
+        damage::load(&self.store, key, |rules| match Some(rules) == present_rules {
+            true => Ok(self.options.rules.clone()),
+            false => self.store.rules(rules).map(Arc::new),
         })
     }
 
@@ -97,7 +95,7 @@ impl Engine {
             (Some(feed), _) if game_id.is_none_or(|id| id == feed.game_id) => Some(feed),
             (_, Some(id)) => {
                 let key = self.store.finished_game(id, account)?.ok_or(ApiError::NO_ACTIVE_GAME)?;
-                let hosted = self.load(key)?;
+                let hosted = self.load(key)?.map_err(|_| ApiError::NO_ACTIVE_GAME)?;
                 let own = hosted.accounts.iter().find(|seat| seat.account == account);
                 own.and_then(|own| hosted.feed(own.seat))
             }
@@ -115,7 +113,7 @@ impl Engine {
         action: ccl_wire::Action,
     ) -> Result<oneshot::Receiver<ActionResult>, ApiError> {
         let (key, seat) = self.seat_of(account)?;
-        if self.options.paused || self.has_failed_commit {
+        if self.options.paused || self.commit_failure.is_some() {
             return Err(ApiError::new(
                 StatusCode::SERVICE_UNAVAILABLE,
                 Code::GamePaused,
@@ -123,7 +121,8 @@ impl Engine {
             ));
         }
         let hosted = self.games.get_mut(&key).filter(|_| game.is_none_or(|game| game == key));
-        Ok(hosted.ok_or(ApiError::NO_ACTIVE_GAME)?.act(&self.store, seat, action)?)
+        let acted = hosted.and_then(|hosted| hosted.guarded(|hosted| hosted.act(&self.store, seat, action)));
+        Ok(acted.ok_or(ApiError::NO_ACTIVE_GAME)??)
     }
 
     pub fn leave_game(&mut self, account: AccountId, may_forfeit: bool) -> Result<(), ApiError> {
@@ -132,7 +131,7 @@ impl Engine {
         if hosted.game.is_alive(seat) && !may_forfeit {
             return Err(ApiError::conflict(Code::PlayerAlive, "only a dead player may leave"));
         }
-        hosted.leave(seat);
+        hosted.guarded(|hosted| hosted.leave(seat));
         Ok(self.commit()?)
     }
 

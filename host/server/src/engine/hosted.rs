@@ -27,6 +27,8 @@ pub(super) struct HostedGame {
     pub setup: Arc<Setup>,
     /// Whether anything waits for a commit.
     pub has_changed: bool,
+    /// Why it cannot go on. The next commit sets it aside.
+    pub failure: Option<String>,
     /// Its dead player has asked for the rest at once.
     pub is_fast_forwarded: bool,
     /// Since the last step.
@@ -61,6 +63,15 @@ enum Occupant {
 impl HostedGame {
     pub fn is_over(&self) -> bool {
         self.game.outcome().is_some()
+    }
+
+    /// Runs `work`, unless the game has failed. A panic in it is a failure of this game alone.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.failure.is_some() {
+            return None;
+        }
+        let result = super::damage::contain(|| work(self));
+        result.map_err(|cause| (self.failure, self.has_changed) = (Some(cause), true)).ok()
     }
 
     pub fn feed(&self, seat: Seat) -> Option<Feed> {

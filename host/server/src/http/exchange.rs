@@ -46,9 +46,12 @@ impl IntoResponse for ApiError {
 }
 
 impl App {
+    pub(super) fn account_of(&self, key: &secret::KeyHash) -> Option<AccountId> {
+        self.keys.read().unwrap_or_else(PoisonError::into_inner).get(key).copied()
+    }
+
     pub(super) fn authenticate(&self, key: Option<&str>) -> Result<AccountId, ApiError> {
-        let keys = self.keys.read().unwrap_or_else(PoisonError::into_inner);
-        let account = key.and_then(|key| keys.get(&secret::hash(key.trim())).copied());
+        let account = key.and_then(|key| self.account_of(&secret::hash(key.trim())));
         let unknown =
             ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, "the key is missing or unknown");
         let account = account.ok_or(unknown)?;

@@ -15,7 +15,7 @@ use crate::api_error::ApiError;
 use crate::engine::Engine;
 use crate::store::AccountId;
 
-const OFFERED: [Extension; 9] = [
+const OFFERED: [Extension; 10] = [
     Extension::Resume,
     Extension::Participation,
     Extension::Rooms,
@@ -25,6 +25,7 @@ const OFFERED: [Extension; 9] = [
     Extension::Forfeit,
     Extension::Spectate,
     Extension::Story,
+    Extension::Health,
 ];
 const OLD_GAME_TYPE: &str = "shrimp_crab";
 const MAX_MODEL_CHARS: usize = 100;

@@ -5,6 +5,7 @@ mod audio;
 mod docs;
 mod exchange;
 mod game;
+mod health;
 mod limit;
 mod listen;
 mod lobby;
@@ -100,10 +101,10 @@ impl App {
 
 fn router(app: Arc<App>) -> Router {
     let timeout = app.options.request_timeout;
-    let (mut small, mut pages) = (published(), Router::new());
+    let (mut small, mut pages) = (published(), Router::new().route(health::PATH, get(health::health)));
     if app.options.extensions {
         small = small.merge(extensions());
-        pages = pages.route(spectate::PAGE_PATH, get(spectate::page)).merge(docs::routes());
+        pages = pages.merge(spectate::page_routes()).merge(docs::routes());
     }
     if app.options.embedded {
         small = small.route("/game/fast_forward", post(game::fast_forward));
@@ -142,6 +143,7 @@ fn published() -> Router<Arc<App>> {
 fn extensions() -> Router<Arc<App>> {
     Router::new()
         .route("/extensions", get(lobby::discovery))
+        .route(health::PATH, get(health::health))
         .route("/participation", get(lobby::participation))
         .route("/agents/rename", post(accounts::rename))
         .route("/competition/status", get(accounts::competition))

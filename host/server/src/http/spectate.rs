@@ -1,11 +1,13 @@
 //! The spectator page, the one route that its token opens, and the story of a finished game.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::Html;
+use axum::response::{Html, Redirect};
+use axum::routing::get;
+use axum::{Extension, Router};
 use ccl_error::Code;
 use ccl_wire::{Spectating, SpectatorEntries};
 use serde::Deserialize;
@@ -17,7 +19,7 @@ use super::{App, Shared};
 use crate::api_error::ApiError;
 use crate::secret::{hash, random_hex};
 
-pub(super) const PAGE_PATH: &str = "/watch";
+const PAGE_PATH: &str = "/watch";
 
 /// A page in a hidden tab asks once a second.
 const MAX_PAGE_POLL_GAP: Duration = Duration::from_millis(1200);
@@ -30,8 +32,14 @@ pub(super) struct ReelQuery {
     after: i64,
 }
 
-pub(super) async fn page() -> Html<&'static str> {
-    Html(ccl_page::LIVE_PAGE)
+/// The page names its routes by relative paths, which hold only if its own has no slash at the end.
+pub(super) fn page_routes() -> Router<Arc<App>> {
+    let page = get(Html(ccl_page::LIVE_PAGE));
+    let without_slash = get(Redirect::temporary(&format!("..{PAGE_PATH}")));
+    Router::new()
+        .route("/", page.clone())
+        .route(PAGE_PATH, page)
+        .route(&format!("{PAGE_PATH}/"), without_slash)
 }
 
 pub(super) async fn token(State(app): Shared, Caller(account): Caller) -> Reply<Spectating> {
@@ -54,8 +62,13 @@ pub(super) async fn reel(
 ) -> Reply<SpectatorEntries> {
     app.spectators.admit(peer)?;
     let token = hash(bearer(&headers).unwrap_or_default().trim());
+    // The player's own key works too, so that saving a page uses up no link.
+    let player = app.account_of(&token);
     let reply = app.reader.read(move |db| {
-        db.watched_account(&token)?.map(|account| db.read_reel(account, reel.as_deref(), after)).transpose()
+        player
+            .or(db.watched_account(&token)?)
+            .map(|account| db.read_reel(account, reel.as_deref(), after))
+            .transpose()
     });
     let unknown = "the spectator's token is missing, unknown or expired";
     let reply = reply.await?.ok_or(ApiError::new(StatusCode::UNAUTHORIZED, Code::Unauthorized, unknown))?;

@@ -39,11 +39,15 @@ pub(crate) struct SeatRow {
 impl Db {
     /// The id of these rules, which are stored if they are new.
     pub fn save_rules(&self, rules: &Rules) -> Result<i64> {
-        if let Some(id) = self.value("SELECT id FROM rules WHERE json = ?", [Json(rules)])? {
+        if let Some(id) = self.id_of_rules(rules)? {
             return Ok(id);
         }
         self.run("INSERT INTO rules (json) VALUES (?)", [Json(rules)])?;
         Ok(self.0.last_insert_rowid())
+    }
+
+    pub fn id_of_rules(&self, rules: &Rules) -> Result<Option<i64>> {
+        self.value("SELECT id FROM rules WHERE json = ?", [Json(rules)])
     }
 
     pub fn rules(&self, id: i64) -> Result<Rules> {
@@ -67,10 +71,11 @@ impl Db {
         self.all("SELECT id FROM games WHERE is_over = 0", [], |row| row.get(0))
     }
 
-    /// A finished game in which the account kept its seat to the end.
+    /// A game that was played to its end with the account in its seat, and is still stored.
     pub fn finished_game(&self, public_id: &str, account: AccountId) -> Result<Option<GameKey>> {
         let sql = "SELECT id FROM games JOIN seats ON game = id
-                   WHERE public_id = ? AND account = ? AND is_over AND NOT has_left";
+                   WHERE public_id = ? AND account = ? AND is_over AND NOT has_left AND NOT is_pruned
+                   AND id NOT IN (SELECT game FROM set_aside)";
         self.value(sql, params![public_id, account])
     }
 
@@ -87,6 +92,10 @@ impl Db {
             let (account, seat, has_left) = row.try_into()?;
             Ok(SeatRow { account, seat, has_left })
         })
+    }
+
+    pub fn accounts_in(&self, game: GameKey) -> Result<Vec<AccountId>> {
+        self.all("SELECT account FROM seats WHERE game = ?", [game], |row| row.get(0))
     }
 
     pub fn save_progress(&self, game: GameKey, progress: &impl Serialize) -> Result<()> {
@@ -132,6 +141,32 @@ impl Db {
             "DELETE FROM events WHERE game = ?1 AND seat NOT IN (SELECT seat FROM seats WHERE game = ?1)",
             [game],
         )
+    }
+
+    pub fn public_id(&self, game: GameKey) -> Result<String> {
+        self.one("SELECT public_id FROM games WHERE id = ?", [game], |row| row.get(0))
+    }
+
+    /// It reads nothing that could be damaged.
+    pub fn is_match(&self, game: GameKey) -> Result<bool> {
+        self.one("SELECT kind = ? FROM games WHERE id = ?", params![Json(GameKind::Match), game], |row| {
+            row.get(0)
+        })
+    }
+
+    pub fn mark_set_aside(&self, game: GameKey, cause: &str) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO set_aside (game, cause) VALUES (?, ?)", params![game, cause])
+    }
+
+    /// Each game that was set aside in the last `secs`, with the cause.
+    pub fn set_aside_within(&self, secs: u32) -> Result<Vec<(GameKey, String)>> {
+        // A database that only an earlier ccl has written lacks the table.
+        if !self.0.table_exists(None, "set_aside")? {
+            return Ok(Vec::new());
+        }
+        self.all("SELECT game, cause FROM set_aside WHERE at_secs + ? > unixepoch()", [secs], |row| {
+            row.try_into()
+        })
     }
 
     /// The settlement of the last game that the account finished or left. It is `Some(None)` while that

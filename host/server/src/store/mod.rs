@@ -1,8 +1,10 @@
 //! The database: one writer, which holds the file's lock, and one reader.
 
 mod accounts;
+mod checkpoints;
 mod games;
 mod lobby;
+mod pruning;
 mod reader;
 mod spectating;
 
@@ -11,25 +13,33 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
-use rusqlite::{Connection, OptionalExtension, Params, Result, Row, ToSql};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Result, Row, ToSql};
 use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::accounts::NewAccount;
+use self::checkpoints::Checkpoints;
 pub(crate) use self::games::{GameKey, GameKind, GameRow, SeatRow};
 pub(crate) use self::lobby::RoomRow;
+pub use self::pruning::{Pruned, prune};
 pub(crate) use self::reader::Reader;
 pub(crate) use self::spectating::EVERYTHING;
 use crate::Error;
 
 pub(crate) type AccountId = i64;
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("001_first.sql")), M::up(include_str!("002_spectating.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("001_first.sql")),
+    M::up(include_str!("002_spectating.sql")),
+    M::up(include_str!("003_upkeep.sql")),
+];
 const LOCK_RETRY: Duration = Duration::from_millis(5);
 const CACHED_STATEMENTS: usize = 64;
 
 pub(crate) struct Store {
+    /// Declared first, since the last connection to close leaves the database as one file.
+    checkpoints: Option<Checkpoints>,
     db: Db,
     /// Declared last, so that it is released after the connection has closed.
     _lock: File,
@@ -58,7 +68,12 @@ impl Store {
             other => Error::Damaged { path: path.to_owned(), cause: other.to_string() },
         })?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-        Ok(Self { db: Db(connection), _lock: lock })
+        Ok(Self { checkpoints: None, db: Db(connection), _lock: lock })
+    }
+
+    pub fn checkpoint_in_background(&mut self, path: &Path) -> Result<(), Error> {
+        self.checkpoints = Some(Checkpoints::take_over(&self.db.0, path)?);
+        Ok(())
     }
 
     /// Commits all that `write` does, or none of it.
@@ -71,21 +86,6 @@ impl Store {
         transaction.commit()?;
         Ok(value)
     }
-}
-
-/// Deletes the events and reels of all but the newest games. Settlements and ratings stay. An arena
-/// that is running is left alone.
-pub fn prune(database: &Path, keep_games: usize) -> Result<(), Error> {
-    let store = match database.exists().then(|| Store::open(database, Duration::ZERO)) {
-        None | Some(Err(Error::InUse(_))) => return Ok(()),
-        Some(opened) => opened?,
-    };
-    let old = format!(
-        "game IN (SELECT id FROM (SELECT id, is_over FROM games ORDER BY id DESC LIMIT -1 OFFSET {}) WHERE is_over)",
-        keep_games.clamp(1, u32::MAX as usize)
-    );
-    let sql = format!("DELETE FROM events WHERE {old}; DELETE FROM reels WHERE {old}; VACUUM");
-    store.db.0.execute_batch(&sql).map_err(|error| Error::database(database, error))
 }
 
 impl std::ops::Deref for Store {
@@ -112,6 +112,10 @@ fn lock(database: &Path, wait: Duration) -> Result<File, Error> {
 }
 
 impl Db {
+    pub fn open_read_only(path: &Path) -> Result<Self> {
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map(Self)
+    }
+
     fn run(&self, sql: &str, params: impl Params) -> Result<()> {
         self.0.prepare_cached(sql)?.execute(params).map(drop)
     }

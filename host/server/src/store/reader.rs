@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rusqlite::{Connection, OpenFlags, Result};
+use rusqlite::Result;
 use tokio::sync::Mutex;
 
 use super::Db;
@@ -12,8 +12,7 @@ pub(crate) struct Reader(Arc<Mutex<Option<Db>>>);
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
-        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        Ok(Self(Arc::new(Mutex::new(Some(Db(connection))))))
+        Ok(Self(Arc::new(Mutex::new(Some(Db::open_read_only(path)?)))))
     }
 
     pub async fn read<T: Send + 'static>(

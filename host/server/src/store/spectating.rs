@@ -54,19 +54,28 @@ impl Db {
     /// Reads the reel of the account's latest game. It starts from the beginning unless `reel` names the
     /// one that may be read now.
     pub fn read_reel(&self, account: AccountId, reel: Option<&str>, after: i64) -> Result<SpectatorEntries> {
-        let sql = "SELECT id, public_id, kind, is_over, seat FROM seats JOIN games ON game = id
+        let sql = "SELECT id, public_id, kind, is_over, seat, has_left FROM seats JOIN games ON game = id
                    WHERE account = ? ORDER BY game DESC LIMIT 1";
         let latest = self.one(sql, [account], |row| {
-            Ok((row.get::<_, GameKey>(0)?, row.get(1)?, json::<GameKind>(row, 2)?, row.get(3)?, row.get(4)?))
+            Ok((
+                row.get::<_, GameKey>(0)?,
+                row.get(1)?,
+                json::<GameKind>(row, 2)?,
+                row.get(3)?,
+                row.get(4)?,
+                row.get::<_, bool>(5)?,
+            ))
         });
-        let Some((game, game_id, kind, is_over, seat)) = latest.optional()? else {
+        let Some((game, game_id, kind, is_over, seat, has_left)) = latest.optional()? else {
             return Ok(SpectatorEntries::default());
         };
         let audience = if is_over || kind.is_training() { EVERYTHING } else { seat };
         let name = format!("{game_id}-{audience}");
         let after = if reel == Some(&name) { after } else { 0 };
         let (game_id, reel) = (Some::<String>(game_id), Some(name));
-        let mut reply = SpectatorEntries { game_id, reel, is_over, after, ..SpectatorEntries::default() };
+        let has_left = has_left && audience != EVERYTHING;
+        let mut reply =
+            SpectatorEntries { game_id, reel, is_over, has_left, after, ..SpectatorEntries::default() };
 
         reply.entries.extend((after == 0).then(|| serde_json::json!(Entry::own(seat))));
 

@@ -23,7 +23,7 @@ fn assert_refused_untouched(path: &Path, code: Code) {
 
 #[test]
 fn a_newer_schema_is_refused_untouched() {
-    assert_refused_untouched(&closed_database("PRAGMA user_version = 2").1, Code::DatabaseTooNew);
+    assert_refused_untouched(&closed_database("PRAGMA user_version = 99").1, Code::DatabaseTooNew);
 }
 
 #[test]

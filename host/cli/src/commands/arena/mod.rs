@@ -30,6 +30,8 @@ pub enum Command {
     Report(report::Args),
     /// Serve an arena for several players
     Serve(serve::Args),
+    /// Delete old games from the database of `arena serve`, while it is stopped
+    Prune(serve::PruneArgs),
 }
 
 impl Command {
@@ -41,6 +43,7 @@ impl Command {
             Self::Tune(args) => args.run(context, wants_json),
             Self::League(args) => args.run(context, wants_json),
             Self::Report(args) => args.run(),
+            Self::Prune(args) => args.run(context),
             Self::Serve(args) => args.run(context, wants_json),
         }
     }

@@ -2,7 +2,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use ccl_app::Context;
-use ccl_app::arena::serve::{Serve, serve};
+use ccl_app::arena::serve::{Serve, ServeEvent, prune, serve};
 use ccl_app::play::values::Secs;
 use ccl_app::workspace::config::check_speed;
 use ccl_error::Result;
@@ -32,12 +32,22 @@ pub struct Args {
     /// Serve the published protocol alone, to try a client against it
     #[arg(long)]
     no_extensions: bool,
+    /// Prune finished games, other than the newest N and each player's latest
+    #[arg(long, value_name = "N")]
+    keep_games: Option<usize>,
     /// Deal the same games on every run
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Stage every game: a JSON file of `roles`, `positions` and `bodies` by seat
     #[arg(long, value_name = "FILE", hide = true)]
     deal: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct PruneArgs {
+    /// How many of the newest finished games to keep, beside each player's latest
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    keep: usize,
 }
 
 fn parse_speed(text: &str) -> Result<f64, String> {
@@ -54,15 +64,37 @@ impl Args {
             rules: self.rules,
             random_map: self.map.is_random(),
             extensions: !self.no_extensions,
+            keep_games: self.keep_games,
             seed: self.seed,
             deal: self.deal,
         };
-        serve(context, request, |listening| {
-            let url = &listening.url;
-            let help = format!("Players run `ccl config set server {url}`, then `ccl account register`.");
-            let text = format!("{url}\n{help}\nCtrl-C stops it; its games go on when it is back.");
-            Printed::json(&listening).or_text(text).print_now(wants_json)
+        serve(context, request, |event| {
+            Printed::json(&event).or_text(describe(&event)).print_now(wants_json)
         })?;
         Ok(Printed::nothing())
+    }
+}
+
+impl PruneArgs {
+    pub fn run(self, context: &Context) -> Result<Printed> {
+        let pruned = prune(context, self.keep)?;
+        let space = if pruned.shrunk {
+            ""
+        } else {
+            " The disk had no room to shrink the file, so new games will use its free space."
+        };
+        let games = ccl_app::text::counted(pruned.games, "game");
+        Ok(Printed::json(pruned)
+            .or_text(format!("Pruned {games}. Accounts, ratings and settlements stay.{space}")))
+    }
+}
+
+fn describe(event: &ServeEvent) -> String {
+    match event {
+        ServeEvent::Listening { url, .. } => {
+            let help = format!("Players run `ccl config set server {url}`, then `ccl account register`.");
+            format!("{url}\n{help}\nCtrl-C stops it; its games go on when it is back.")
+        }
+        ServeEvent::Warning { warning } => format!("warning: {warning}"),
     }
 }

@@ -33,6 +33,9 @@ impl Args {
                 let kept = if *has_good_build { " The last good build stays in play." } else { "" };
                 format!("error: {}\n hint: {}{kept}", error.message, error.hint)
             }
+            DevEvent::Inspecting { inspector_url } => {
+                format!("The game's live inspector: {inspector_url}&tab=modules")
+            }
             DevEvent::Logged { line } => format!("  {}", logs::describe(line)),
         }
     }

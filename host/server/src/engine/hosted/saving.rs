@@ -39,9 +39,14 @@ impl HostedGame {
         let game = Game::restore(rules(row.rules)?, progress.game).map_err(FromSqlError::other)?;
         let mut hosted = Self::seat_everyone(row, db.seats(key)?, game, &progress.cursors);
         (hosted.meetings, hosted.in_meeting) = (progress.meetings, hosted.game.phase() == Phase::Meeting);
+        if hosted.accounts.iter().any(|account| !hosted.setup.seats().any(|seat| seat == account.seat)) {
+            return Err(FromSqlError::Other("a player has a seat that the game lacks".into()).into());
+        }
         for seat_state in &mut hosted.seats {
+            // A player's events are read too, since a damaged one would end each of that player's streams.
+            let events = db.events(key, seat_state.seat, 0, seat_state.last_seq)?;
             if let Occupant::Bot(bot) = &mut seat_state.occupant {
-                bot.unread = db.events(key, seat_state.seat, 0, seat_state.last_seq)?;
+                bot.unread = events;
             }
         }
         hosted.publish();
@@ -75,6 +80,7 @@ impl HostedGame {
             game,
             setup,
             has_changed: false,
+            failure: None,
             is_fast_forwarded: false,
             has_player_acted: false,
             meetings: 0,
