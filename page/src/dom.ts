@@ -26,7 +26,7 @@ function fill(element: Element, children: Child[]): void {
 /** An element whose children are made again only when what they show has changed. */
 export class Slot<Kind extends HTMLElement = HTMLElement> {
   private key?: string;
-  private endTop = 0;
+  private isAtEnd = true;
 
   constructor(readonly node: Kind) {}
 
@@ -39,14 +39,15 @@ export class Slot<Kind extends HTMLElement = HTMLElement> {
     return true;
   }
 
-  /** For a list whose newest line is its last. It stays where a reader has scrolled it. */
+  /** For a list whose newest line is its last. It keeps to its end until the reader scrolls away from there. */
   showLatest(shown: unknown[], children: () => Child[]): void {
     const list = this.node;
-    if (JSON.stringify(shown) === this.key) return;
-    const isAtEnd = list.scrollTop + NEAR_PIXELS >= Math.min(this.endTop, list.scrollHeight - list.clientHeight);
+    list.onscroll ??= () => {
+      // A list that is hidden is scrolled by the browser, not by the reader.
+      if (list.clientHeight > 0) this.isAtEnd = list.scrollTop + NEAR_PIXELS >= list.scrollHeight - list.clientHeight;
+    };
     this.show(shown, children);
-    this.endTop = list.scrollHeight - list.clientHeight;
-    if (isAtEnd) list.scrollTop = this.endTop;
+    if (this.isAtEnd) list.scrollTop = list.scrollHeight;
   }
 }
 

@@ -1,42 +1,50 @@
-import { keepInLink, link } from './link.ts';
+import { keepInLink, link, openLink } from './link.ts';
 import { Playback } from './playback.ts';
 import { Screen } from './screen.ts';
-import { unpack, watch } from './sources.ts';
+import { type Report, unpack, watch } from './sources.ts';
 import { language, say } from './words.ts';
 
-language.isChinese = (link.get('lang') ?? navigator.language).startsWith('zh');
+language.isChinese = (link().get('lang') ?? navigator.language).startsWith('zh');
 
 const screen = new Screen(document.querySelector('#app')!);
 const packed = document.querySelector<HTMLTemplateElement>('#reel')!.content.textContent;
 
+keepInLink(screen);
 (packed ? showReplay(packed) : showLive()).catch((error) => screen.tell(say('damaged', String(error))));
 
 async function showReplay(base64: string): Promise<void> {
-  const playback = new Playback(await unpack(base64), false);
-  keepInLink(playback, () => screen.mount(playback));
+  const playback = new Playback(await unpack(base64), false, null);
+  openLink(playback);
   screen.mount(playback);
 }
 
-function showLive(): Promise<void> {
-  let game: string | undefined;
-  // A new link to the same arena differs only in its fragment, which loads nothing by itself.
-  addEventListener('hashchange', () => location.reload());
-  return watch(link.get('token') ?? '', (report) => {
+async function showLive(): Promise<void> {
+  const token = link().get('token');
+  return token ? watch(token, onReport) : screen.tell(say('noLink'));
+}
+
+function onReport(report: Report): void {
+  const earlier = screen.playback;
+  if (!('reel' in report)) {
     // An embedded arena stops after its match, and by then the page has all of it.
-    const isWhole = screen.playback?.isLive === false;
-    screen.tell('reel' in report || isWhole ? '' : say(report.status));
-    if (!('reel' in report)) return;
-    const [earlier, isLive] = [screen.playback, report.status === 'playing'];
-    const playback = earlier?.reel === report.reel ? earlier : new Playback(report.reel, isLive);
-    if (playback !== earlier) {
-      // The game has ended, and its reel now has everything.
-      if (earlier && report.game === game) {
-        const { tick, isPlaying, isFollowing, speed, tab } = earlier;
-        Object.assign(playback, { tick, isPlaying, isFollowing, speed, tab });
-      }
-      screen.mount(playback);
+    const isWhole = report.status !== 'refused' && earlier?.isLive === false;
+    screen.tell(isWhole ? '' : say(report.status));
+    if (earlier?.isLive) earlier.interruption = 'offline';
+    return screen.refresh();
+  }
+  screen.tell(report.status === 'left' ? say('hasLeft') : '');
+  const isLive = report.status !== 'over';
+  const playback = earlier?.reel === report.reel ? earlier : new Playback(report.reel, isLive, report.game);
+  if (playback !== earlier) {
+    if (!earlier) openLink(playback);
+    else playback.tab = earlier.tab;
+    // The game has ended, and its reel now has everything.
+    if (earlier?.game === report.game) {
+      const { tick, isPlaying, isFollowing, speed } = earlier;
+      Object.assign(playback, { tick, isPlaying, isFollowing, speed });
     }
-    if (isLive || playback.isLive) screen.refresh();
-    [game, playback.isLive] = [report.game, isLive];
-  });
+    screen.mount(playback);
+  }
+  if (isLive || playback.isLive || report.hasGrown) screen.refresh();
+  [playback.isLive, playback.interruption] = [isLive, report.status === 'left' ? 'left' : undefined];
 }

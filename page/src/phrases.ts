@@ -5,6 +5,8 @@ export const PHRASES = {
   otherLanguage: ['中文', 'English'],
   live: ['Live', '直播'],
   replay: ['Replay', '回放'],
+  left: ['Left', '已退出'],
+  offline: ['Offline', '已断开'],
   tasks: ['Tasks', '任务'],
   seat: ['Seat {0}', '{0} 号'],
   everything: ['Everything', '全局视角'],
@@ -25,6 +27,14 @@ export const PHRASES = {
   ],
 
   waiting: ['Waiting for a game to begin…', '等待对局开始…'],
+  noLink: [
+    'This is a ClawClaw arena. To watch your game, run “ccl game watch” and open its link.',
+    '这里是龙虾杀竞技场。要观看你的对局，请运行 “ccl game watch” 并打开它给出的链接。',
+  ],
+  hasLeft: [
+    'The player has left this game. All of it will show here once it ends.',
+    '该玩家已退出本局。对局结束后，这里会显示完整对局。',
+  ],
   refused: [
     'This link is incomplete or has expired. Run “ccl game watch” for a new one.',
     '链接不完整或已过期。请运行 “ccl game watch” 获取新链接。',
@@ -38,6 +48,7 @@ export const PHRASES = {
 
   story: ['Story', '战况'],
   quiet: ['Nothing has happened yet.', '还没有任何动静。'],
+  earlierSpeeches: ['Show {0} earlier speeches', '显示更早的 {0} 条发言'],
   aside: ['thinks', '内心独白'],
   falseClaim: ['said something false', '发言不实'],
   kill: ['{0} kills {1} in the {2}', '{0} 在{2}击杀了 {1}'],
@@ -66,8 +77,8 @@ export const PHRASES = {
 
   modules: ['Modules', '模块'],
   noModules: [
-    'The arena knows nothing of modules. For your own seat’s, run “ccl game watch --html game.html”.',
-    '竞技场不了解模块的情况。要查看你自己座位的模块，请运行 “ccl game watch --html game.html”。',
+    'Only your own seat’s modules can be inspected. Run “ccl game watch”, and open its “inspector_url”.',
+    '只能查看你自己座位的模块。请运行 “ccl game watch”，并打开其中的 “inspector_url”。',
   ],
   inControl: ['in control', '控制中'],
   suspended: ['waiting', '等待中'],

@@ -29,6 +29,8 @@ export class Playback {
   isZoomed = false;
   /** The reader has put the result away, to see what lies behind it. */
   isResultClosed = false;
+  /** Why a game that is still under way shows nothing new. */
+  interruption?: 'left' | 'offline';
   tab: 'story' | 'modules' = 'story';
   /** This tick's events that are still to be dwelt on, and how long the first has had. */
   private lingering: Happening[] = [];
@@ -38,6 +40,8 @@ export class Playback {
   constructor(
     readonly reel: Reel,
     public isLive: boolean,
+    /** The server's name for the game. A file has none. */
+    readonly game: string | null,
   ) {
     this.inspected = reel.own ?? reel.focus ?? 1;
     this.view = reel.setup.everything && !reel.focus ? WORLD : this.inspected;

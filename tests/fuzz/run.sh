@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=$1
 shift
-[[ $# -gt 0 ]] || set -- manifest wire socket index bundle recording module
+[[ $# -gt 0 ]] || set -- manifest wire socket index bundle recording module speech
 
 cargo test --workspace --test resilience --no-run
 RUSTC_WORKSPACE_WRAPPER=$PWD/tests/fuzz/instrument.sh cargo build --workspace --example fuzz --features ccl-fuzz/libfuzzer

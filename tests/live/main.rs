@@ -16,6 +16,7 @@ mod reference;
 mod relay;
 mod review;
 mod settings;
+mod storage;
 
 use ccl_test_support::owner::Running;
 use ccl_test_support::{Home, home};

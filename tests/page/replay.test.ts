@@ -251,3 +251,70 @@ test('pausing on a speech keeps that speech, with the speed menu in focus too', 
   await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   assert.ok((await speeches.count()) < all('meeting_start')[0].speaking_order_seats.length);
 });
+
+test('the Story keeps every line, and follows the game again after a visit to Modules', async () => {
+  const edited = structuredClone(lines);
+  const [kill] = all('kill');
+  const after = edited.filter((line) => line.world).slice(kill.tick + 1, kill.tick + 41);
+  for (const { world } of after) {
+    const chatter = Array.from({ length: 10 }, () => ({ type: 'wandering_speech', tick: 0, speaker_seat: 1, text: 'chatter' }));
+    world.story = [...(world.story ?? []), ...chatter];
+  }
+  const page = await open(at(kill.tick + 20, '', await pageOf('chatter', edited)));
+  const list = page.locator('.story');
+  const isAtEnd = () => eventually(async () => assert.ok(await list.evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight < 5)));
+  await list.getByText('chatter').first().waitFor();
+  await isAtEnd();
+  await page.keyboard.press('m');
+  await page.locator('.stack').waitFor();
+  await page.keyboard.press('End');
+  await page.keyboard.press('m');
+  await list.locator('.game_over').waitFor();
+  await isAtEnd();
+  assert.equal(await list.locator('li.kill').count(), all('kill').length);
+  await page.getByRole('button', { name: /earlier speeches/ }).click();
+  await eventually(async () => assert.equal(await list.getByText('chatter').count(), 400));
+});
+
+test('on a phone the marks are large and apart, and a tally shows all its rows', async () => {
+  const edited = structuredClone(lines);
+  const [kill, end] = [all('kill')[0], all('meeting_ended')[0]];
+  for (const { world } of edited.filter((line) => line.world?.story)) {
+    if (world.story.some((it: typeof kill) => it.type === 'kill' && it.tick === kill.tick)) world.story.push(kill, kill);
+    for (const it of world.story) if (it.type === 'meeting_ended') it.tally_seats = { 1: 2, 2: 2, 3: 1, 4: 1, skip: 1 };
+  }
+  const page = await open(at(end.tick, '', await pageOf('crowded', edited)), { viewport: { width: 360, height: 640 } });
+  await page.locator('.meeting .tally').waitFor();
+  const boxes = (selector: string) => page.locator(selector).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  const marks = await boxes('.landmarks :is(.kill, .meeting_ended)');
+  assert.equal(marks.length, all('kill').length + all('meeting_ended').length + 2);
+  for (const [index, a] of marks.entries()) {
+    assert.ok(a.width >= 24 && a.height >= 24);
+    for (const b of marks.slice(0, index)) assert.ok(Math.abs(a.x - b.x) > 23.9 || Math.abs(a.y - b.y) > 23.9);
+  }
+  const [[card], rows] = [await boxes('.meeting'), await boxes('.meeting .tally > div')];
+  assert.equal(rows.length, 5);
+  assert.ok(rows.every((row) => row.bottom <= card.bottom));
+});
+
+test('“Everything” is whole at any width, the tasks never pass their goal, and an aside keeps its lines', async () => {
+  const edited = structuredClone(lines);
+  const worlds = edited.filter((line) => line.world).map((line) => line.world);
+  worlds[2].story = [{ type: 'think', tick: 2, seat: 1, text: 'first\nsecond' }];
+  worlds[2].overview = { ...worlds[2].overview, task_progress: [{ completed: 15, goal: 14 }] };
+  const page = await open(at(3, '', await pageOf('small', edited)));
+  await reads(page.locator('.tasks b'), /^14 \/ 14$/);
+  assert.equal(await page.locator('.story .aside p', { hasText: 'second' }).innerText(), 'first\nsecond');
+  for (const width of [320, 920, 1200]) {
+    await page.setViewportSize({ width, height: 700 });
+    assert.ok(await page.locator('.roster .name').first().evaluate((it) => it.scrollWidth <= it.clientWidth), `at ${width}`);
+  }
+});
+
+test('the inspector says “skip” for a vote to skip', async () => {
+  const isSkip = ({ request }: { request: { action: string; seat?: number } }) => request.action === 'vote' && !request.seat;
+  const [seat] = lines.find((line) => line.epoch?.[1].actions?.some(isSkip)).epoch;
+  const { tick } = all('vote').find((vote) => vote.voter_seat === seat && vote.target_seat === null);
+  const page = await open(at(tick + 1, `&view=${seat}&tab=modules`));
+  await reads(page.locator('.notes .action'), /vote.*seat=skip/);
+});

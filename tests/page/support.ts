@@ -56,6 +56,14 @@ export class Home {
     return (await promisify(execFile)(CCL, words, this.options)).stdout;
   }
 
+  /** Builds a JavaScript Behavior. That needs Node and npm's settings, so it has this process's environment. */
+  async installBehavior(name: string, source: string): Promise<void> {
+    const options = { cwd: this.path, env: { ...this.options.env, ...process.env } };
+    await promisify(execFile)(CCL, ['module', 'new', name, '--kind', 'behavior', '--lang', 'js'], options);
+    this.write(`${name}/src/index.js`, source);
+    await promisify(execFile)(CCL, ['module', 'build', name, '--install'], options);
+  }
+
   /** A command that fails gives its `error`. */
   async json(...words: string[]) {
     return JSON.parse(await this.text('--json', ...words).catch((failure) => failure.stdout || Promise.reject(failure)));

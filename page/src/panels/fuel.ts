@@ -23,12 +23,12 @@ export function fuel(playback: Playback): Panel {
       const seat = playback.inspected;
       const track = reel.track('fuel', seat);
       chart.node.style.setProperty('--share', String(tick / (reel.last || 1)));
-      chart.show([seat], () => {
+      chart.show([seat, track.values.length], () => {
         modules = [...new Set(track.values.flatMap(Object.keys))];
         return draw(reel, seat, modules);
       });
       const used = track.between(tick - reel.ticksPerSec, tick).at(-1) ?? {};
-      legend.show([seat, used], () =>
+      legend.show([seat, used, modules], () =>
         modules.map((module, index) => {
           const swatch = make('i', { style: `background: ${colourOf(index + 1)}` });
           return make('li', {}, swatch, make('span', {}, module), make('b', {}, compact.format(used[module] ?? 0)));
@@ -38,7 +38,7 @@ export function fuel(playback: Playback): Panel {
   };
 }
 
-/** A column shows the dearest of its seconds, so that no spike is averaged away. */
+/** A column shows the second of most fuel among its own, so that no spike is averaged away. */
 function draw(reel: Reel, seat: Seat, modules: string[]): HTMLElement[] {
   const track = reel.track('fuel', seat);
   const total = (used: Record<string, number>) => Object.values(used).reduce((sum, it) => sum + it, 0);

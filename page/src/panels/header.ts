@@ -17,7 +17,7 @@ export function header(playback: Playback, switchLanguage: () => void): Panel {
   return {
     node,
     show({ reel, view, tick }) {
-      const kind = playback.isLive ? 'live' : 'replay';
+      const kind = playback.interruption ?? (playback.isLive ? 'live' : 'replay');
       mode.show([kind], () => [make('span', `mode ${kind}`, say(kind))]);
       const { completed, goal } = reel.track('progress', view).at(tick) ?? { completed: 0, goal: 0 };
       tasks.show([completed, goal], () => [

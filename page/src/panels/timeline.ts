@@ -12,6 +12,13 @@ export function landmarks({ reel, view }: Playback): Happening[] {
   return reel.story(view).values.filter((it) => MARKED.includes(it.type));
 }
 
+/** A mark stands at its tick, or as near as leaves room for the others of its row. */
+function placeOf(mark: Happening, row: Happening[]): string {
+  const index = row.indexOf(mark);
+  const earlier = row.slice(0, index + 1).map(({ tick }, at) => `100% * ${tick} / var(--last) + ${index - at} * var(--mark)`);
+  return `min(max(${earlier.join(', ')}), 100% - ${row.length - 1 - index} * var(--mark))`;
+}
+
 export function timeline(playback: Playback): Panel {
   const { reel } = playback;
   const toggle = make('button', { className: 'toggle', onclick: () => playback.toggle() });
@@ -25,9 +32,9 @@ export function timeline(playback: Playback): Panel {
   const scrubber = make('div', 'scrubber', marks.node, slider);
   const keys = make('small', 'keys', say('keys'));
 
-  const mark = (it: Happening) => {
+  const mark = (it: Happening, _: number, all: Happening[]) => {
     const title = `${clock(it.tick / reel.ticksPerSec)} ${make('span', {}, ...sentence(it)).textContent}`;
-    const style = `--tick: ${it.tick}`;
+    const style = `left: ${placeOf(it, all.filter(({ type }) => type === it.type))}`;
     return make('button', { className: it.type, style, title, ariaLabel: title, onclick: () => playback.seek(it.tick) });
   };
   return {

@@ -8,6 +8,7 @@ mod generated;
 mod live;
 mod mutation;
 mod rig;
+mod speech;
 
 pub use mutation::mutate;
 pub use rig::Rig;
@@ -20,7 +21,7 @@ pub struct Target {
     pub samples: fn(&Rig) -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 7] = [
+pub static TARGETS: [Target; 8] = [
     Target { name: "manifest", run: files::manifest, samples: files::manifests },
     Target { name: "index", run: files::index, samples: files::indexes },
     Target { name: "bundle", run: files::bundle, samples: files::bundles },
@@ -28,4 +29,5 @@ pub static TARGETS: [Target; 7] = [
     Target { name: "wire", run: live::wire, samples: live::streams },
     Target { name: "socket", run: live::socket, samples: live::requests },
     Target { name: "module", run: generated::module, samples: generated::recipes },
+    Target { name: "speech", run: speech::speech, samples: speech::speeches },
 ];

@@ -9,13 +9,14 @@ use ccl_manifest::ModuleFile;
 use ccl_owner::LoadedModule;
 use ccl_runtime::{Loaded, Options};
 use ccl_sandbox::{Compiled, Compiler, Limits, Sandbox};
+use ccl_test_support::guest::Guest;
 use ccl_test_support::repository;
 
 const STARTERS: [&str; 6] = ["autoplay", "do-tasks", "goto", "sightings", "body-seen", "report-body"];
 const FUEL: u64 = 5_000_000;
 
 pub struct Rig {
-    pub(crate) ccl: PathBuf,
+    pub(crate) wild: [Loaded; 3],
     pub(crate) starters: Vec<LoadedModule>,
     rules: Arc<Rules>,
     _sandbox: Sandbox,
@@ -23,10 +24,12 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(ccl: PathBuf, cache: PathBuf) -> Self {
-        let sandbox = sandbox(ccl.clone(), cache);
+        let sandbox = sandbox(ccl, cache);
+        let build = |guest: Guest| ModuleFile::from_bytes(guest.build()).unwrap();
+        let wild = crate::generated::guests().map(|guest| equip(sandbox.load(&build(guest)).unwrap()).loaded);
         let open = |name| ModuleFile::open(&repository().join(format!("examples-modules/built/{name}.wasm")));
         let starters = STARTERS.map(|name| equip(sandbox.load(&open(name).unwrap()).unwrap())).into();
-        Self { ccl, starters, rules: Arc::new(Rules::parse("seats = 6").unwrap()), _sandbox: sandbox }
+        Self { wild, starters, rules: Arc::new(Rules::parse("seats = 6").unwrap()), _sandbox: sandbox }
     }
 
     /// Seat 1 is a crab that may kill at once.
@@ -48,12 +51,12 @@ pub(crate) fn plot() -> impl Iterator<Item = (u32, Action)> {
         .chain(votes)
 }
 
-pub(crate) fn sandbox(ccl: PathBuf, cache: PathBuf) -> Sandbox {
+fn sandbox(ccl: PathBuf, cache: PathBuf) -> Sandbox {
     let limits = Limits { behavior_fuel: FUEL, watcher_fuel: FUEL, start_fuel: FUEL, ..Limits::default() };
     Sandbox::new(limits, Compiler { program: ccl, arguments: vec!["_compile".into()] }, cache).unwrap()
 }
 
-pub(crate) fn equip(module: Arc<Compiled>) -> LoadedModule {
+fn equip(module: Arc<Compiled>) -> LoadedModule {
     let (manifest, sha256) = (module.file.manifest.clone(), module.sha256.clone());
     let inputs = manifest.inputs.complete(Default::default()).unwrap_or_default();
     LoadedModule { loaded: Loaded { module, grant: manifest.actions.clone(), inputs }, sha256 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ccl_game::Event;
 use ccl_mailbox::FeedBatch;
-use ccl_runtime::StackStatus;
+use ccl_recording::{Decoder, Entry};
+use ccl_runtime::{Input, StackStatus};
 use ccl_store::{Class, Seq, Source, Store, StoredEvent};
 use ccl_test_support::owner::told_in;
 use serde_json::Value;
@@ -37,6 +38,29 @@ pub fn check_control(signature: &str, stack: &StackStatus, tally: &mut Tally) {
         stack.layers.iter().all(|job| job.layer != layer) && stack.in_control.is_none_or(|top| top > layer);
     assert!(has_control || has_ended, "{signature} acted under {stack:#?}");
     *tally.entry(layer.id()).or_default() += 1;
+}
+
+/// Game time never goes back, and it moves with each tick, however long the server was silent before.
+fn audit_clock(store: &Store, tally: &mut Tally) {
+    let mut decoder = Decoder::default();
+    let entries = store.log(1).unwrap().into_iter().flat_map(|blob| decoder.follow(&blob).unwrap());
+    let times = Vec::from_iter(entries.filter_map(|entry| match entry {
+        Entry::Epoch(_, epoch) => match epoch.input {
+            Input::Frame(frame) => Some((frame.state.tick, frame.now_ms)),
+            Input::Command(_) => None,
+        },
+        _ => None,
+    }));
+    for window in times.windows(3) {
+        let [(earlier_tick, _), (tick, ms), (next_tick, next_ms)] = [window[0], window[1], window[2]];
+        assert!(next_ms >= ms, "{window:?}");
+        assert!(
+            earlier_tick == tick || next_tick == tick || next_ms == ms + (next_tick - tick) * 100,
+            "{window:?}"
+        );
+        *tally.entry("time passed in a silence").or_default() +=
+            usize::from(next_tick == tick && next_ms > ms);
+    }
 }
 
 fn seqs(events: &[Value]) -> Vec<Seq> {
@@ -78,7 +102,11 @@ impl Ledger {
         let gist = |event: &Event| (event.tick, event.kind.clone(), event.text("text").map(str::to_owned));
         assert_eq!(Vec::from_iter(from_server.map(gist)), Vec::from_iter(server.events.iter().map(gist)));
         self.audit_runs(&stored);
-        self.audit_speeches(server);
+        // The published protocol cannot make a resent speech harmless.
+        if !server.is_published {
+            self.audit_speeches(server);
+        }
+        audit_clock(store, tally);
         self.audit_outputs(&stored);
         for kind in ["module_fault", "owner_rejoined", "meeting_start", "action_sent"] {
             *tally.entry(kind).or_default() +=

@@ -72,7 +72,7 @@ fn simulate(seed: u64, loaded: &LoadedModules) -> Tally {
         },
         tick: 0,
         folder: tempfile::tempdir().unwrap(),
-        server: Server::new(seed),
+        server: Server::new(seed, seed % 4 == 3),
         link: None,
         agent: Agent::default(),
         ledger: Ledger::default(),

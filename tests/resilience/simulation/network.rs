@@ -18,16 +18,28 @@ pub struct Pipe {
     messages: BTreeMap<(u32, u64), String>,
     count: u64,
     tick: u32,
+    /// It is as good as TCP, which the published protocol relies on.
+    is_reliable: bool,
 }
 
 impl Link {
     pub fn after(sent: u64) -> Self {
         Self { up: Pipe::default(), down: Pipe::default(), sent, has_opened: false }
     }
+
+    pub fn ordered() -> Self {
+        let pipe = || Pipe { is_reliable: true, ..Pipe::default() };
+        Self { up: pipe(), down: pipe(), ..Self::after(0) }
+    }
 }
 
 impl Pipe {
     pub fn send(&mut self, message: &str, dice: &mut Dice) {
+        if self.is_reliable {
+            self.count += 1;
+            self.messages.insert((self.tick, self.count), message.into());
+            return;
+        }
         let copies = if dice.strikes("drop", 0.01) { 0 } else { 1 + u32::from(dice.strikes("repeat", 0.02)) };
         for copy in 0..copies {
             let delay = if copy > 0 || dice.strikes("late", 0.02) { dice.rng.u32(..20) } else { 0 };

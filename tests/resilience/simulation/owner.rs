@@ -16,9 +16,10 @@ use ccl_store::Store;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::network::Link;
 use super::server::{GAME_ID, SEAT};
 use super::{World, fuse, ledger};
+
+const TICKS_TO_SILENCE: u32 = 10;
 
 type Stage = fn(&mut Owner, &mut World) -> Result<()>;
 
@@ -39,6 +40,7 @@ pub struct Owner {
     monitor: Monitor,
     feed: Feed,
     has_read_the_end: bool,
+    silent_ticks: u32,
 }
 
 impl Owner {
@@ -47,13 +49,21 @@ impl Owner {
         let store = Store::open(&world.folder.path().join(DATABASE_FILE))?;
         let position = unfinished(&store)?.and_then(|(_, saved)| Some(saved?.position));
         let ((actions, orders), seed) = (Actions::channel(), world.dice.rng.u64(..));
+        let resumes = !world.server.is_published;
         let setup = Some(world.server.setup.clone());
         Ok(Self {
             has_read_the_end: position.as_ref().is_some_and(Position::is_over),
             session: Session::new(position),
-            params: LinkParams { server: None, game_id: Some(GAME_ID.into()), resumes: true, setup },
-            deps: Some(EngineDeps { modules: modules.clone(), actions, writer, remembers_ids: true, seed }),
+            params: LinkParams { server: None, game_id: resumes.then(|| GAME_ID.into()), resumes, setup },
+            deps: Some(EngineDeps {
+                modules: modules.clone(),
+                actions,
+                writer,
+                remembers_ids: resumes,
+                seed,
+            }),
             engine: None,
+            silent_ticks: 0,
             inbox: VecDeque::new(),
             orders,
             worker,
@@ -80,7 +90,7 @@ impl Owner {
             return Ok(());
         }
         let after = self.session.position().map_or(0, Position::seq);
-        let messages = world.link.get_or_insert_with(|| Link::after(after)).down.receive();
+        let messages = world.link.get_or_insert_with(|| world.server.open_link(after)).down.receive();
         let is_broken = messages.iter().any(|message| {
             !self.session.position().is_some_and(Position::is_over)
                 && self.session.on_message(message.as_bytes(), &self.params, str::to_owned).is_err()
@@ -104,6 +114,13 @@ impl Owner {
                 update if self.engine.is_some() => self.post(Message::Update(update)),
                 _ => {}
             }
+        }
+        self.silent_ticks = if messages.is_empty() { self.silent_ticks + 1 } else { 0 };
+        if self.silent_ticks > 0
+            && self.silent_ticks.is_multiple_of(TICKS_TO_SILENCE)
+            && self.engine.is_some()
+        {
+            self.post(Message::Silence);
         }
         world.agent.collect(&mut world.ledger);
         if self.engine.is_some() && !self.has_read_the_end && world.link.is_some() {

@@ -1,4 +1,5 @@
-//! The real arena behind the `resume` extension of `docs/protocol.md`, with restless other players.
+//! The real arena behind `docs/protocol.md`, with or without the `resume` extension, and with restless other
+//! players.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
@@ -22,6 +23,9 @@ static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
 
 pub struct Server {
     game: Game,
+    /// It has no extension, so it numbers nothing and knows no Action by its id.
+    pub is_published: bool,
+    paused_ticks: u32,
     pub setup: Setup,
     /// All that the seat has been told.
     pub events: Vec<Event>,
@@ -33,11 +37,21 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, is_published: bool) -> Self {
         let names = (1..=SEATS).map(|seat| format!("player-{seat}")).collect();
         let game = Game::new(RULES.clone(), seed, names, &Deal::default()).unwrap();
         let (events, said, accepted) = Default::default();
-        Self { setup: game.setup(), game, events, said, accepted, meetings: 0, in_meeting: false }
+        Self {
+            setup: game.setup(),
+            game,
+            is_published,
+            paused_ticks: 0,
+            events,
+            said,
+            accepted,
+            meetings: 0,
+            in_meeting: false,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -48,7 +62,19 @@ impl Server {
         if self.in_meeting { self.meetings } else { ccl_wire::NO_MEETING }
     }
 
+    /// A published server knows no position. This one begins each stream with all that it has told before.
+    pub fn open_link(&self, after: u64) -> Link {
+        if self.is_published { Link::ordered() } else { Link::after(after) }
+    }
+
     pub fn tick(&mut self, dice: &mut Dice, mut link: Option<&mut Link>) {
+        self.paused_ticks = self.paused_ticks.saturating_sub(1);
+        if dice.strikes("paused server", 0.005) {
+            self.paused_ticks = dice.rng.u32(..60);
+        }
+        if self.paused_ticks > 0 {
+            return;
+        }
         if let Some(link) = &mut link {
             for message in link.up.receive() {
                 link.down.send(&self.act(&message).to_string(), dice);
@@ -65,6 +91,9 @@ impl Server {
             let mut view = json!(ccl_wire::State::new(&self.game.view(SEAT), &self.setup));
             view["new_events"] = json!(self.events[link.sent as usize..]);
             let after = std::mem::replace(&mut link.sent, self.events.len() as u64);
+            if self.is_published {
+                return link.down.send(&json!({"type": "state", "data": view}).to_string(), dice);
+            }
             let message = json!({
                 "type": "state", "data": view, "after": after, "last_seq": link.sent, "more": false,
                 "catch_up": !std::mem::replace(&mut link.has_opened, true), "meeting_id": self.meeting(),
@@ -87,7 +116,9 @@ impl Server {
     fn act(&mut self, message: &str) -> Value {
         let action: ccl_wire::Action =
             ccl_wire::from_value(ccl_wire::parse(message).unwrap()["data"].take()).unwrap();
-        let id = action.action_id.clone().unwrap();
+        let Some(id) = action.action_id.clone() else {
+            return json!({"type": "action_result", "error": self.apply(action).err(), "data": {}});
+        };
         let refusal = if self.accepted.contains(&id) { None } else { self.apply(action).err() };
         self.accepted.extend(refusal.is_none().then(|| id.clone()));
         json!({"type": "action_result", "action_id": id, "error": refusal, "data": {}})

@@ -57,7 +57,10 @@ pub fn cause(epoch: &RecordedEpoch) -> Vec<(&'static str, String)> {
         Input::Command(Command::Cancel { layer }) => {
             vec![("command", format!("cancel {}", layer.map_or("the top layer", |layer| layer.id())))]
         }
-        Input::Frame(frame) => events(&frame.events).collect(),
+        Input::Frame(frame) => {
+            let own = epoch.agent_actions.iter().map(|request| action_line(request, "(agent)".into()));
+            own.chain(events(&frame.events)).collect()
+        }
     }
 }
 
@@ -68,8 +71,7 @@ pub fn effects(epoch: &RecordedEpoch) -> Vec<(&'static str, String)> {
     let actions = decided.actions.iter().map(|action| {
         let from =
             action.from.as_ref().map(|(layer, id)| format!("({id}, {})", layer.id())).unwrap_or_default();
-        let parts = [action.request.action.kind().into(), pairs(&action.request, &["action"]), from];
-        ("action", parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "))
+        action_line(&action.request, from)
     });
     let refusals = decided
         .refusals
@@ -77,6 +79,12 @@ pub fn effects(epoch: &RecordedEpoch) -> Vec<(&'static str, String)> {
         .map(|it| ("refused", format!("{} from {}: {}", it.kind, it.module, it.reason)));
     let failure = decided.answer.clone().and_then(Result::err).map(|error| ("refused", error));
     logs.chain(events(&decided.events)).chain(actions).chain(refusals).chain(failure).collect()
+}
+
+fn action_line(request: &ccl_game::Request, from: String) -> (&'static str, String) {
+    let skip = if request.action == (ccl_game::Action::Vote { seat: None }) { "skip" } else { "" };
+    let parts = [request.action.kind().into(), skip.into(), pairs(request, &["action"]), from];
+    ("action", parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "))
 }
 
 fn events(events: &[Event]) -> impl Iterator<Item = (&'static str, String)> {

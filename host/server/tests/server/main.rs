@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "the tests' own helpers fail as the tests do")]
 
+mod damage;
 mod guards;
 mod kill;
 mod lobby;

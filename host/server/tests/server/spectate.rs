@@ -54,7 +54,7 @@ async fn a_token_opens_no_route_but_its_own() {
     let refusal = tokio_tungstenite::client_async(url, spectator.connect().await).await.unwrap_err();
     assert!(refusal.to_string().contains("401"), "{refusal}");
     assert_eq!(spectator.get("/spectate/reel").await["success"], true);
-    assert_eq!(owner.get("/spectate/reel").await["error"]["code"], "UNAUTHORIZED");
+    assert_eq!(Raw::stranger(&arena.url).get("/spectate/reel").await["error"]["code"], "UNAUTHORIZED");
 }
 
 #[tokio::test]

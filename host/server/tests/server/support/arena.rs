@@ -54,6 +54,10 @@ impl Arena {
         self.server.as_ref().unwrap()
     }
 
+    pub async fn next_warning(&mut self) -> String {
+        with_timeout(self.server.as_mut().unwrap().next_warning()).await.unwrap()
+    }
+
     pub fn database(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(&self.options.database).unwrap()
     }
