@@ -57,7 +57,7 @@ export interface Mark {
   label: string;
 }
 
-export const NOTE_KINDS = ['control', 'action', 'refused', 'visual', 'log', 'fault'] as const;
+export const NOTE_KINDS = ['control', 'action', 'refused', 'visual', 'log', 'fault', 'model'] as const;
 
 export interface Note {
   kind: (typeof NOTE_KINDS)[number];

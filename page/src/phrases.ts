@@ -145,5 +145,6 @@ export const TERMS = new Map<string, Both>(
     note_visual: ['Visual', '感知'],
     note_log: ['Logs', '日志'],
     note_fault: ['Faults', '故障'],
+    note_model: ['Model', '模型'],
   } as const),
 );

@@ -5,6 +5,7 @@ mod acp;
 mod check;
 mod faults;
 mod floor;
+mod headless;
 mod kinds;
 mod server;
 mod settings;

@@ -27,23 +27,41 @@ pub struct Asked {
 impl Server {
     /// The script gives the whole response.
     pub fn start(mut script: impl FnMut(&Asked) -> String + Send + 'static) -> Self {
+        Self::listen(move |stream, log| drop(serve(stream, &log, &mut script)))
+    }
+
+    /// Answers each request on a thread of its own.
+    pub fn concurrent(script: impl Fn(&Asked) -> String + Send + Sync + 'static) -> Self {
+        let script = Arc::new(script);
+        Self::listen(move |stream, log| {
+            let script = script.clone();
+            thread::spawn(move || serve(stream, &log, &*script));
+        })
+    }
+
+    fn listen(mut accept: impl FnMut(TcpStream, Arc<Mutex<Vec<Asked>>>) + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a port is free");
         let url = format!("http://{}/v1", listener.local_addr().expect("it is bound"));
         let asked: Arc<Mutex<Vec<_>>> = Arc::default();
         let log = asked.clone();
-        let mut serve = move |mut stream: TcpStream| {
-            let request = Asked::read(&stream)?;
-            log.lock().expect("no holder panics").push(request.clone());
-            stream.write_all(script(&request).as_bytes())
-        };
-        // A turn that is interrupted hangs up.
-        thread::spawn(move || listener.incoming().for_each(|stream| drop(stream.and_then(&mut serve))));
+        thread::spawn(move || listener.incoming().flatten().for_each(|stream| accept(stream, log.clone())));
         Self { url, asked }
     }
 
     pub fn asked(&self) -> Vec<Asked> {
         self.asked.lock().expect("no holder panics").clone()
     }
+}
+
+/// It fails when a turn that is interrupted hangs up.
+fn serve(
+    mut stream: TcpStream,
+    log: &Mutex<Vec<Asked>>,
+    script: impl FnOnce(&Asked) -> String,
+) -> io::Result<()> {
+    let request = Asked::read(&stream)?;
+    log.lock().expect("no holder panics").push(request.clone());
+    stream.write_all(script(&request).as_bytes())
 }
 
 impl Asked {

@@ -51,6 +51,9 @@ const WITHOUT_OWNER: [&str; 42] = [
     "trigger info body-seen",
     "trigger list",
 ];
+/// Its agent may neither speak nor vote, so nothing is sent.
+const MUTE_AGENT: &str = "[agents.mute]\nendpoint = 'http://127.0.0.1:1/v1'\ntools = false\nallow_tools = []";
+const WITH_AGENT: [&str; 2] = ["arena run --seat agent:mute --budget-tokens 0", "agent forget mute"];
 const WITH_OWNER: [&str; 9] = [
     "behavior start wait --set secs=600",
     "behavior status",
@@ -113,6 +116,9 @@ fn every_released_json_field_is_still_printed() {
     let mut owner = home.spawn(&["join"]);
     owner.hear("owner_rejoined");
     run_all(&home, &WITH_OWNER, &mut fields);
+    let with_agent = ccl_test_support::home!();
+    with_agent.write(".clawclaw/config.toml", MUTE_AGENT);
+    run_all(&with_agent, &WITH_AGENT, &mut fields);
     fields.retain(|field| !NOT_ALWAYS_PRINTED.iter().any(|start| field.starts_with(start)));
     assert_kept("fields.txt", &fields);
 }

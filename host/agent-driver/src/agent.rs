@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ccl_agent_hosts::{Program, Tool};
 use ccl_error::Code;
@@ -14,6 +15,7 @@ use crate::guard::GuardedTools;
 use crate::http::{Endpoint, OpenAi, Toolless};
 use crate::process::Launch;
 use crate::prompt::Turn;
+use crate::replies::SeatReplies;
 use crate::secret::Secrets;
 use crate::transcript::{Message, Transcript};
 use crate::turn_loop::{Limits, ToolExecutor, TurnLoop};
@@ -52,7 +54,11 @@ impl McpServer {
 impl Agent {
     /// Builds the agent without starting anything. It checks all that it can, so that a mistake shows
     /// before a match is paid for.
-    pub fn new(deps: &DriverDeps, secrets: &Secrets) -> Fallible<(Self, GuardedTools)> {
+    pub fn new(
+        deps: &DriverDeps,
+        secrets: &Secrets,
+        replies: Option<Arc<SeatReplies>>,
+    ) -> Fallible<(Self, GuardedTools)> {
         let DriverDeps { name, config, tools, .. } = deps;
         let kind = config.kind.ok_or("it needs a `type`: acp, cli or http")?;
         let (cwd, has_own_folder) = folder(deps)?;
@@ -78,7 +84,7 @@ impl Agent {
             [hook(&config.before_tool)?, hook(&config.after_tool)?],
         )?;
 
-        let is_loop = kind == Kind::Http && !["dify", "nanoclaw"].contains(&config.format.as_str());
+        let is_loop = kind == Kind::Http && !config.has_server_side_conversation();
         if config.budget_tokens > 0 && !is_loop {
             return Err("`budget_tokens` needs the `openai` format: ccl cannot count another agent's".into());
         }
@@ -105,13 +111,13 @@ impl Agent {
                 Self::Cli(Cli::new(name, config, launch(&config.command, &config.args)?, mcp, has_own_folder))
             }
             Kind::Http if is_loop => {
-                let model = OpenAi::new(Endpoint::new(config, secrets)?, &config.model);
+                let model = OpenAi::new(Endpoint::new(config, secrets, replies)?, &config.model);
                 let tools = if config.has_tools() { guarded.clone() } else { guarded.without_tools() };
                 Self::Loop(TurnLoop { model, tools, limits: Limits::of(config) }.into())
             }
             Kind::Http => {
                 let cwd = (!has_own_folder).then_some(cwd.as_path());
-                Self::Toolless(Toolless::new(Endpoint::new(config, secrets)?, config, cwd).into())
+                Self::Toolless(Toolless::new(Endpoint::new(config, secrets, replies)?, config, cwd).into())
             }
         };
         Ok((agent, guarded))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::secret::{self, Secret};
 
@@ -34,6 +34,9 @@ pub struct AgentConfig {
     pub aliases: Vec<String>,
     pub model: String,
     pub(crate) system_prompt: String,
+    /// A file, in place of the account's persona.
+    pub persona: PathBuf,
+    pub(crate) full_turns: bool,
     pub(crate) cwd: PathBuf,
     pub(crate) format: String,
     timeout: u32,
@@ -104,7 +107,46 @@ impl AgentConfig {
 
     /// Without tools, the agent's reply is its speech or its vote.
     pub(crate) fn has_tools(&self) -> bool {
-        self.tools != Some(false) && !["dify", "nanoclaw"].contains(&self.format.as_str())
+        self.tools != Some(false) && !self.has_server_side_conversation()
+    }
+
+    pub(crate) fn has_server_side_conversation(&self) -> bool {
+        ["dify", "nanoclaw"].contains(&self.format.as_str())
+    }
+
+    /// Whether `allow_tools` and `deny_tools` leave it this tool.
+    pub(crate) fn permits(&self, tool: &str) -> bool {
+        let is_among = |names: &Vec<String>| names.iter().any(|name| name == tool);
+        self.allow_tools.as_ref().is_none_or(is_among) && !is_among(&self.deny_tools)
+    }
+
+    /// Whether the policy lets the agent speak or vote. If not, meetings are left to the Behaviors.
+    pub fn takes_part_in_meetings(&self) -> bool {
+        self.permits("clawclaw_speak") || self.permits("clawclaw_vote")
+    }
+
+    pub fn may_start_behaviors(&self) -> bool {
+        self.has_tools() && self.permits("clawclaw_behavior_start")
+    }
+
+    /// Whether speaking and voting are all that it can do. It is then told only what bears on them.
+    pub(crate) fn only_talks(&self) -> bool {
+        let others = ["clawclaw_aside", "clawclaw_behavior_start", "clawclaw_behavior_cancel"];
+        !self.has_tools() || !others.iter().any(|tool| self.permits(tool))
+    }
+
+    /// The settings that bear on how it plays. They hold no key and no address, and are the same on any machine.
+    pub fn manner(&self) -> Value {
+        json!([
+            [&self.model, &self.system_prompt, &self.format, &self.sender, &self.context_mode],
+            [&self.deny_tools, &self.before_tool, &self.after_tool],
+            [self.has_tools(), self.full_turns],
+            [self.max_history, self.compact_tokens],
+            self.pause_secs,
+            self.budget_tokens,
+            self.allow_tools,
+            self.extra_body,
+        ])
     }
 
     pub(crate) fn turn_timeout(&self) -> Duration {

@@ -33,6 +33,13 @@ const MODEL: [&str; 9] = [
 ];
 const ADDRESS: [&str; 4] = ["answered 404", "answered 405", "check `endpoint`", "not whole json"];
 
+/// Phrases that mean that the conversation is too long.
+const OVERFLOW: [&str; 4] = ["context length", "context size", "context window", "prompt is too long"];
+
+pub(crate) fn is_overflow(cause: &str) -> bool {
+    OVERFLOW.iter().any(|words| cause.to_lowercase().contains(words))
+}
+
 pub(crate) fn code_of(cause: &str) -> Code {
     let cause = cause.to_lowercase();
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| cause.contains(phrase));

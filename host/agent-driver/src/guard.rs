@@ -30,11 +30,7 @@ impl GuardedTools {
             let known: Vec<_> = tools.list().iter().map(|tool| tool.name.as_str()).collect();
             return Err(format!("there is no tool {name:?}, only {}", known.join(", ")));
         }
-        let is_permitted = |tool: &&Tool| {
-            config.allow_tools.as_ref().is_none_or(|allowed| allowed.contains(&tool.name))
-                && !config.deny_tools.contains(&tool.name)
-        };
-        let permitted = tools.list().iter().filter(is_permitted).cloned().collect();
+        let permitted = tools.list().iter().filter(|tool| config.permits(&tool.name)).cloned().collect();
         Ok(Self { tools, permitted, before, after })
     }
 

@@ -14,10 +14,25 @@ const MAX_BATCH_BYTES: usize = 20_000;
 
 pub(crate) struct Inbox<'a> {
     pub store: &'a Store,
-    lease: Lease,
-    cursor: Cursor,
+    /// None at a headless table, whose store does not outlive the game.
+    consumer: Option<(Lease, Cursor)>,
+    position: Position,
+    wakes: Wakes,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Position {
+    acknowledged: Seq,
     scanned: Seq,
     most_urgent: Option<Class>,
+}
+
+/// Which events call for a turn.
+#[derive(Clone, Copy)]
+pub(crate) enum Wakes {
+    All,
+    /// The agent's turn to speak, the vote, and being spoken to outside a meeting.
+    Talk,
 }
 
 pub(crate) struct Batch {
@@ -29,20 +44,33 @@ pub(crate) struct Batch {
 }
 
 impl<'a> Inbox<'a> {
-    pub fn open(store: &'a Store) -> Result<Self> {
+    pub fn open(store: &'a Store, wakes: Wakes) -> Result<Self> {
         let lease = store.lease(CONSUMER)?;
         let cursor = store.cursor(&lease)?;
-        Ok(Self { store, lease, scanned: cursor.acknowledged, cursor, most_urgent: None })
+        let position =
+            Position { acknowledged: cursor.acknowledged, scanned: cursor.acknowledged, most_urgent: None };
+        Ok(Self { consumer: Some((lease, cursor)), ..Self::at(store, position, wakes) })
+    }
+
+    /// One that stores no cursor: the caller keeps the position.
+    pub fn at(store: &'a Store, position: Position, wakes: Wakes) -> Self {
+        Self { store, consumer: None, position, wakes }
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
     }
 
     /// The most urgent class among the events since the last batch that call for a turn.
     pub fn most_urgent(&mut self) -> Result<Option<Class>> {
+        let Position { scanned, most_urgent, .. } = &mut self.position;
         loop {
-            let page = self.store.visible_after(self.scanned, SCAN_PAGE_EVENTS)?;
-            let Some(last) = page.last() else { return Ok(self.most_urgent) };
-            self.scanned = last.seq;
-            let in_page = page.iter().filter(|it| wakes(it)).map(|it| it.class).max();
-            self.most_urgent = self.most_urgent.max(in_page);
+            let page = self.store.visible_after(*scanned, SCAN_PAGE_EVENTS)?;
+            let Some(last) = page.last() else { return Ok(*most_urgent) };
+            *scanned = last.seq;
+            let in_page =
+                page.iter().filter(|it| wakes(it) && self.wakes.admits(it)).map(|it| it.class).max();
+            *most_urgent = in_page.max(*most_urgent);
         }
     }
 
@@ -51,7 +79,7 @@ impl<'a> Inbox<'a> {
     pub fn take(&mut self) -> Result<Option<Batch>> {
         let Some(game) = self.store.latest_game()? else { return Ok(None) };
         let (mut kept, mut bytes, mut skipped_events) = (VecDeque::new(), 0, 0);
-        let mut last_seq = self.cursor.acknowledged;
+        let mut last_seq = self.position.acknowledged;
         let state = loop {
             let page = events::since(self.store, last_seq)?;
             last_seq = page.last_seq().unwrap_or(last_seq);
@@ -68,7 +96,7 @@ impl<'a> Inbox<'a> {
                 break page.state;
             }
         };
-        (self.scanned, self.most_urgent) = (last_seq, None);
+        (self.position.scanned, self.position.most_urgent) = (last_seq, None);
         let events = kept.into_iter().map(|(event, _)| event).collect();
         Ok(Some(Batch { game: game.id, events, skipped_events, state, last_seq }))
     }
@@ -76,8 +104,17 @@ impl<'a> Inbox<'a> {
     /// Marks events as handled. Call it only once a turn is over, so that the turn is repeated if the Owner
     /// is killed during it.
     pub fn acknowledge(&mut self, last_seq: Seq) -> Result<()> {
-        (self.cursor.acknowledged, self.cursor.offered) = (last_seq, last_seq);
-        self.store.save_cursor(&self.lease, &self.cursor)
+        self.position.acknowledged = last_seq;
+        let Some((lease, cursor)) = &mut self.consumer else { return Ok(()) };
+        (cursor.acknowledged, cursor.offered) = (last_seq, last_seq);
+        self.store.save_cursor(lease, cursor)
+    }
+}
+
+impl Wakes {
+    fn admits(self, stored: &StoredEvent) -> bool {
+        let talk = [EventType::SpeechYourTurn, EventType::VotePhaseStart, EventType::WanderingSpeech];
+        matches!(self, Self::All) || talk.contains(&stored.event.kind)
     }
 }
 

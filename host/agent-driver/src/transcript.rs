@@ -52,7 +52,7 @@ pub(crate) struct Usage {
     pub estimated: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "record", rename_all = "snake_case")]
 pub(crate) enum Record {
     Transcript {
@@ -88,8 +88,22 @@ pub(crate) struct Transcript {
     pub summary: String,
     pub session: Option<String>,
     pub spent_tokens: u64,
-    file: File,
+    /// How often messages have been dropped.
+    pub compactions: usize,
+    sink: Sink,
     secrets: Secrets,
+}
+
+enum Sink {
+    File(File),
+    /// The records that have not been taken.
+    Memory(Vec<Record>),
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
 }
 
 /// The folder of a game's transcripts, inside an account's.
@@ -104,14 +118,35 @@ impl Transcript {
         let open = || {
             fs::create_dir_all(&folder)?;
             let file = File::options().create(true).read(true).append(true).open(&path)?;
-            let (messages, summary) = Default::default();
-            Self { game, messages, summary, session: None, spent_tokens: 0, file, secrets }.restored()
+            Self { sink: Sink::File(file.try_clone()?), ..Self::in_memory(game, secrets) }.restored(file)
         };
         open().map_err(|error| format!("{}: {error}", path.display()))
     }
 
-    fn restored(mut self) -> io::Result<Self> {
-        let (mut reader, mut line) = (BufReader::new(self.file.try_clone()?), Vec::new());
+    pub fn in_memory(game: GameId, secrets: Secrets) -> Self {
+        let (messages, summary, session, spent_tokens, compactions) = Default::default();
+        Self {
+            game,
+            messages,
+            summary,
+            session,
+            spent_tokens,
+            compactions,
+            sink: Sink::Memory(Vec::new()),
+            secrets,
+        }
+    }
+
+    /// The records since the last call, of a transcript that has no file.
+    pub fn take_records(&mut self) -> Vec<Record> {
+        match &mut self.sink {
+            Sink::Memory(records) => std::mem::take(records),
+            Sink::File(_) => Vec::new(),
+        }
+    }
+
+    fn restored(mut self, mut file: File) -> io::Result<Self> {
+        let (mut reader, mut line) = (BufReader::new(file.try_clone()?), Vec::new());
         let mut has_header = false;
         while reader.read_until(b'\n', &mut line)? > 0 {
             match serde_json::from_slice(&line) {
@@ -124,7 +159,7 @@ impl Transcript {
                 Err(error) => tracing::warn!(%error, "a line of the transcript is skipped"),
             }
             if !line.ends_with(b"\n") {
-                self.file.write_all(b"\n")?;
+                file.write_all(b"\n")?;
                 break;
             }
             line.clear();
@@ -161,10 +196,12 @@ impl Transcript {
 
     pub fn append(&mut self, mut record: Record) -> Fallible<()> {
         record.texts().into_iter().for_each(|text| *text = self.secrets.hide(text));
-        let line = safe_json(&json!(record)) + "\n";
-        self.file
-            .write_all(line.as_bytes())
-            .map_err(|error| format!("its transcript cannot be written: {error}"))?;
+        match &mut self.sink {
+            Sink::Memory(records) => records.push(record.clone()),
+            Sink::File(file) => file
+                .write_all((safe_json(&json!(record)) + "\n").as_bytes())
+                .map_err(|error| format!("its transcript cannot be written: {error}"))?,
+        }
         self.apply(record);
         Ok(())
     }
@@ -172,13 +209,10 @@ impl Transcript {
     fn apply(&mut self, record: Record) {
         match record {
             Record::Message(message) => self.messages.push(message),
-            Record::Usage(Usage { input_tokens, output_tokens, .. }) => {
-                self.spent_tokens =
-                    self.spent_tokens.saturating_add(input_tokens).saturating_add(output_tokens);
-            }
+            Record::Usage(usage) => self.spent_tokens = self.spent_tokens.saturating_add(usage.total()),
             Record::Compaction { summary, kept } => {
                 self.messages.drain(..self.messages.len().saturating_sub(kept));
-                self.summary = summary;
+                (self.summary, self.compactions) = (summary, self.compactions + 1);
             }
             Record::Session { id } => self.session = id,
             Record::Transcript { .. }
@@ -215,7 +249,7 @@ impl Call {
     }
 }
 
-fn texts_in(json: &mut Value) -> Vec<&mut String> {
+pub(crate) fn texts_in(json: &mut Value) -> Vec<&mut String> {
     match json {
         Value::String(text) => vec![text],
         Value::Array(items) => items.iter_mut().flat_map(texts_in).collect(),
@@ -238,7 +272,8 @@ mod tests {
             .add_message(Message::Assistant { text: String::new(), calls, reasoning: Some(String::new()) })
             .unwrap();
         first.add_message(Message::Tool { call: "one".into(), text: "done".into() }).unwrap();
-        first.file.write_all(br#"{"record":"mess"#).unwrap();
+        let Sink::File(file) = &mut first.sink else { panic!("it was opened as a file") };
+        file.write_all(br#"{"record":"mess"#).unwrap();
         open().begin_turn("next").unwrap();
         let filled_in = Message::Tool { call: "two".into(), text: UNKNOWN_OUTCOME.into() };
         assert_eq!(

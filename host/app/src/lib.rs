@@ -12,10 +12,10 @@
 //! - [`hub`]: finding, installing and publishing modules.
 //! - [`skills`]: the folders that teach an agent.
 //! - [`replay`]: reading recordings, and running them again.
-//! - [`arena`]: headless games, and serving an arena.
 //! - [`play`]: the short commands of a live game.
-//! - [`authoring`]: making, building and testing a module.
 //! - [`tools`]: those commands as an agent's tools.
+//! - [`arena`]: headless games, and serving an arena.
+//! - [`authoring`]: making, building and testing a module.
 //! - [`owner`]: running the Owner, with its outputs.
 //! - [`doctor`]: checking all of the above.
 

@@ -20,6 +20,15 @@ pub enum Redirects {
 /// The HTTP client for requests to `target`, with the system's proxies and trust store. Loopback
 /// is reached directly.
 pub fn http_client(target: &Url, redirects: Redirects) -> Result<reqwest::Client, Error> {
+    patient_http_client(target, redirects, READ_TIMEOUT)
+}
+
+/// The same, for a server that may stay silent for `read_timeout`.
+pub fn patient_http_client(
+    target: &Url,
+    redirects: Redirects,
+    read_timeout: Duration,
+) -> Result<reqwest::Client, Error> {
     // This fails only when the program has already chosen a provider, and that one is then used.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
     rustls::crypto::ring::default_provider().install_default().ok();
@@ -28,7 +37,7 @@ pub fn http_client(target: &Url, redirects: Redirects) -> Result<reqwest::Client
         // A WebSocket is an upgrade of HTTP/1.1.
         .http1_only()
         .connect_timeout(CONNECT_TIMEOUT)
-        .read_timeout(READ_TIMEOUT)
+        .read_timeout(read_timeout)
         .pool_idle_timeout(IDLE_TIMEOUT);
     if redirects == Redirects::Refuse {
         builder = builder.redirect(Policy::none());

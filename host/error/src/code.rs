@@ -30,6 +30,7 @@ pub enum Code {
     BehaviorDisabled,
     BehaviorMissing,
     BehaviorNotLoaded,
+    BudgetSpent,
     BuildFailed,
     BundleHashMismatch,
     BundleInvalid,

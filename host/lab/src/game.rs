@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ccl_arena::{Deal, DealError, Game, GameResult, Rules};
-use ccl_game::{Event, EventType, Role, Seat, derive_seed};
+use ccl_game::{Event, EventType, Request, Role, Seat, derive_seed};
 use ccl_manifest::ModuleId;
-use ccl_runtime::{Epoch, Input, Options, Runtime, Stats};
+use ccl_recording::AgentMessage;
+use ccl_runtime::{Command, Epoch, Input, Options, Runtime, Stats};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::summary::VoteCounter;
-use crate::{Player, SeatModules, Votes};
+use crate::{AgentFacts, Agents, Controls, Entrant, Player, SeatModules, Votes};
 
 /// Everything about a game but its seed.
 #[derive(Clone)]
@@ -31,6 +32,9 @@ pub trait Observer {
     fn begin(&mut self, _game: &Game, _options: &[Options]) {}
     fn input(&mut self, _seat: Seat, _input: &Input) {}
     fn epoch(&mut self, _seat: Seat, _epoch: &Epoch, _runtime: &Runtime) {}
+    /// An Action of the seat's agent, which the arena has accepted.
+    fn agent_action(&mut self, _seat: Seat, _request: &Request) {}
+    fn agent_messages(&mut self, _seat: Seat, _messages: &[AgentMessage]) {}
     /// Once every seat has had its turn.
     fn tick(&mut self, _game: &Game, _story: &[Event]) {}
 }
@@ -53,6 +57,16 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.1.epoch(seat, epoch, runtime);
     }
 
+    fn agent_action(&mut self, seat: Seat, request: &Request) {
+        self.0.agent_action(seat, request);
+        self.1.agent_action(seat, request);
+    }
+
+    fn agent_messages(&mut self, seat: Seat, messages: &[AgentMessage]) {
+        self.0.agent_messages(seat, messages);
+        self.1.agent_messages(seat, messages);
+    }
+
     fn tick(&mut self, game: &Game, story: &[Event]) {
         self.0.tick(game, story);
         self.1.tick(game, story);
@@ -71,6 +85,21 @@ pub struct PlayedGame {
     pub stats: Vec<BTreeMap<ModuleId, Stats>>,
     pub faults: Vec<SeatFault>,
     pub votes: Votes,
+    /// For each seat that had an agent: the name of its list, and what the agent did.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub agents: BTreeMap<Seat, (String, AgentFacts)>,
+}
+
+/// One seat's share of one tick.
+struct SeatTurn<'game> {
+    seed: u64,
+    seat: Seat,
+    game: &'game mut Game,
+    player: &'game mut Player,
+    observer: &'game mut dyn Observer,
+    digest: &'game mut Sha256,
+    faults: &'game mut Vec<SeatFault>,
+    ran_late: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,11 +121,16 @@ impl Table {
         Ok(game.setup().seats().map(|seat| game.role(seat)).collect())
     }
 
-    /// A digest of all that decides the game, but for ccl itself and the sandbox's limits.
+    pub fn has_agents(&self) -> bool {
+        self.seats.iter().any(|seat| seat.agent.is_some())
+    }
+
+    /// A digest of all that decides the game, but for ccl itself, the sandbox's limits and the agents' replies.
     pub fn identity(&self, seed: u64) -> String {
         let seats = Vec::from_iter(self.seats.iter().map(|seat| {
             let modules = seat.modules.iter().map(|(loaded, sha256)| (sha256, &loaded.grant, &loaded.inputs));
-            (Vec::from_iter(modules), &seat.starts, &seat.policy)
+            let agent = seat.agent.as_ref().map(|agent| (&agent.name, &agent.sha256));
+            (Vec::from_iter(modules), &seat.starts, &seat.policy, agent)
         }));
         crate::run::sha256(&(seed, &self.rules, &self.deal, seats, &self.options))
     }
@@ -108,22 +142,32 @@ impl Table {
         seed: u64,
         new_observer: impl Fn() -> O,
     ) -> Result<(PlayedGame, O), DealError> {
+        self.play_with(seed, &(), new_observer)
+    }
+
+    pub(crate) fn play_with<O: Observer, A: Agents>(
+        &self,
+        seed: u64,
+        agents: &A,
+        new_observer: impl Fn() -> O,
+    ) -> Result<(PlayedGame, O), A::Error> {
         let mut is_last_try = false;
         loop {
             let mut observer = new_observer();
-            if let Some(played) = self.try_to_play(seed, &mut observer, is_last_try)? {
+            if let Some(played) = self.try_to_play(seed, agents, &mut observer, is_last_try)? {
                 return Ok((played, observer));
             }
             is_last_try = true;
         }
     }
 
-    fn try_to_play(
+    fn try_to_play<A: Agents>(
         &self,
         seed: u64,
+        agents: &A,
         observer: &mut dyn Observer,
         may_run_late: bool,
-    ) -> Result<Option<PlayedGame>, DealError> {
+    ) -> Result<Option<PlayedGame>, A::Error> {
         let seats = 1..=self.seats.len() as Seat;
         let names = seats.clone().map(|seat| format!("bot-{seat}")).collect();
         let mut game = Game::new(self.rules.clone(), seed, names, &self.deal)?;
@@ -137,6 +181,8 @@ impl Table {
             .zip(options)
             .map(|(modules, options)| Player::new(modules, game.setup(), options))
             .collect();
+        let agents = seats.clone().map(|seat| agents.join(seat, &game.setup()));
+        let mut agents = agents.collect::<Result<Vec<_>, _>>()?;
         let (mut digest, mut faults, mut counter) = (Sha256::new(), Vec::new(), VoteCounter::default());
 
         let outcome = loop {
@@ -150,17 +196,24 @@ impl Table {
                 if !player.is_in_play() {
                     continue;
                 }
-                for input in player.inputs(game.view(seat), events) {
-                    observer.input(seat, &input);
-                    let epoch = player.play(input, |request| {
-                        add_to_digest(&mut digest, &(game.tick(), seat, &request.action));
-                        game.act(seat, request).map(drop).map_err(|refusal| refusal.id())
-                    });
-                    if epoch.ran_late && !may_run_late {
-                        return Ok(None);
+                let inputs = player.inputs(game.view(seat), events);
+                let (game, digest, faults) = (&mut game, &mut digest, &mut faults);
+                let mut turn =
+                    SeatTurn { seed, seat, game, player, observer, digest, faults, ran_late: false };
+                for input in inputs {
+                    let epoch = turn.run_epoch(input);
+                    if let Some(agent) = &mut agents[index] {
+                        agent.hear(epoch, turn.player.runtime())?;
                     }
-                    faults.extend(epoch.events.iter().filter_map(|event| SeatFault::of(event, seed, seat)));
-                    observer.epoch(seat, &epoch, player.runtime());
+                }
+                // A game that will be played again is not worth a request.
+                let is_wanted = turn.player.is_in_play() && (may_run_late || !turn.ran_late);
+                if let Some(agent) = agents[index].as_mut().filter(|_| is_wanted) {
+                    let messages = agent.play(&mut turn)?;
+                    turn.observer.agent_messages(seat, &messages);
+                }
+                if turn.ran_late && !may_run_late {
+                    return Ok(None);
                 }
             }
             let story = game.take_story();
@@ -176,6 +229,9 @@ impl Table {
         };
         let stats =
             |player: &Player| player.runtime().stats().map(|(id, it)| (id.clone(), it.clone())).collect();
+        let agents = (1..).zip(self.seats.iter().zip(&agents)).filter_map(|(seat, (modules, agent))| {
+            agent.as_ref().map(|agent| (seat, (Entrant::of(modules).name, agent.facts())))
+        });
         Ok(Some(PlayedGame {
             seed,
             sim_secs: f64::from(outcome.tick) * f64::from(self.rules.ranges().tick_ms) / 1000.0,
@@ -185,8 +241,42 @@ impl Table {
             stats: players.iter().map(stats).collect(),
             faults,
             votes: counter.votes,
+            agents: agents.collect(),
         }))
     }
+}
+
+impl SeatTurn<'_> {
+    fn run_epoch(&mut self, input: Input) -> Epoch {
+        let Self { seed, seat, .. } = *self;
+        self.observer.input(seat, &input);
+        let epoch = self.player.play(input, |request| act(self.game, self.digest, seat, request));
+        self.ran_late |= epoch.ran_late;
+        self.faults.extend(epoch.events.iter().filter_map(|event| SeatFault::of(event, seed, seat)));
+        self.observer.epoch(seat, &epoch, self.player.runtime());
+        epoch
+    }
+}
+
+impl Controls for SeatTurn<'_> {
+    fn runtime(&self) -> &Runtime {
+        self.player.runtime()
+    }
+
+    fn act(&mut self, request: &Request) -> Result<(), &'static str> {
+        act(self.game, self.digest, self.seat, request)?;
+        self.observer.agent_action(self.seat, request);
+        Ok(())
+    }
+
+    fn command(&mut self, command: Command) -> Epoch {
+        self.run_epoch(Input::Command(command))
+    }
+}
+
+fn act(game: &mut Game, digest: &mut Sha256, seat: Seat, request: &Request) -> Result<(), &'static str> {
+    add_to_digest(digest, &(game.tick(), seat, &request.action));
+    game.act(seat, request).map(drop).map_err(|refusal| refusal.id())
 }
 
 fn add_to_digest(digest: &mut Sha256, fact: &impl Serialize) {

@@ -143,7 +143,7 @@ mod tests {
             let (reason, ticks, digest, faulted_seats) = Default::default();
             GameLine { seed, winner, reason, ticks, digest, roles, faulted_seats, opponents, recording: None }
         };
-        let opponents = ["a", "b", "c"].map(|name| Entrant { name: name.into(), modules: Vec::new() });
+        let opponents = ["a", "b", "c"].map(|name| Entrant { name: name.into(), ..Entrant::default() });
         standings(
             &Run { opponents: opponents.into(), ..Run::default() },
             &Vec::from_iter((0..games).map(game)),

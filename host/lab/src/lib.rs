@@ -2,6 +2,8 @@
 //!
 //! Internal to ccl.
 
+mod agent;
+mod agent_report;
 mod batch;
 mod comparison;
 mod evidence;
@@ -21,7 +23,9 @@ mod standings;
 mod summary;
 pub mod tuning;
 
-pub use batch::{BatchError, play_many};
+pub use agent::{AGENT_PREFIX, AgentPlayer, Agents, Controls, Joined, SeatAgent};
+pub use agent_report::{AgentFacts, AgentReport, AgentReports, Wins};
+pub use batch::{BatchError, play_many, play_overlapping};
 pub use comparison::{Comparison, Pairing, Record, Tally};
 pub use evidence::{Score, Verdict};
 pub use explanation::{Cause, Example, Explanation, Loss, Measures, RoleExplanation};

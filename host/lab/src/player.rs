@@ -9,6 +9,8 @@ use ccl_runtime::{
     Command, Epoch, Frame, Input, Loaded, Options, Outgoing, Policy, Refused, Runtime, Source, Start,
 };
 
+use crate::SeatAgent;
+
 /// The modules of one seat, and the Behaviors that it starts with.
 #[derive(Clone, Default)]
 pub struct SeatModules {
@@ -19,6 +21,7 @@ pub struct SeatModules {
     pub policy: Policy,
     /// What the user chose, without the defaults. It tells two seats with the same modules apart.
     pub chosen_inputs: BTreeMap<ModuleId, Fields>,
+    pub agent: Option<SeatAgent>,
 }
 
 pub struct Player {

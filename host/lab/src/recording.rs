@@ -1,12 +1,12 @@
 //! Records a headless game.
 
 use ccl_arena::{DealError, Game, Overview};
-use ccl_game::{Event, Seat};
-use ccl_recording::{Header, Recorder, WorldRecorder, Writer};
+use ccl_game::{Event, Request, Seat};
+use ccl_recording::{AgentMessage, Header, Recorder, WorldRecorder, Writer};
 use ccl_runtime::{Epoch, Input, Options, Runtime};
 use serde::Serialize;
 
-use crate::{Observer, PlayedGame, Table};
+use crate::{Agents, Observer, PlayedGame, Table};
 
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
@@ -27,6 +27,16 @@ impl Table {
         limits: &impl Serialize,
         new_observer: impl Fn() -> O,
     ) -> Result<(PlayedGame, O, Vec<u8>), DealError> {
+        self.record_with(seed, &(), limits, new_observer)
+    }
+
+    pub(crate) fn record_with<O: Observer, A: Agents>(
+        &self,
+        seed: u64,
+        agents: &A,
+        limits: &impl Serialize,
+        new_observer: impl Fn() -> O,
+    ) -> Result<(PlayedGame, O, Vec<u8>), A::Error> {
         let table = &Self { options: Options { trace: true, ..self.options.clone() }, ..self.clone() };
         let mut header = Header::headless(seed, &self.rules);
         header.focus = self.focus;
@@ -37,7 +47,8 @@ impl Table {
             recorders: Vec::new(),
             world: WorldRecorder::default(),
         };
-        let (played, (recording, observer)) = table.play(seed, || (new_recording(), new_observer()))?;
+        let (played, (recording, observer)) =
+            table.play_with(seed, agents, || (new_recording(), new_observer()))?;
         Ok((played, observer, recording.writer.finish().expect(IN_MEMORY)))
     }
 }
@@ -58,6 +69,14 @@ impl<Limits: Serialize> Observer for RecordingObserver<'_, Limits> {
 
     fn epoch(&mut self, seat: Seat, epoch: &Epoch, runtime: &Runtime) {
         self.recorders[seat as usize - 1].epoch(epoch, runtime);
+    }
+
+    fn agent_action(&mut self, seat: Seat, request: &Request) {
+        self.recorders[seat as usize - 1].agent_action(request);
+    }
+
+    fn agent_messages(&mut self, seat: Seat, messages: &[AgentMessage]) {
+        self.recorders[seat as usize - 1].agent_messages(messages);
     }
 
     fn tick(&mut self, game: &Game, story: &[Event]) {

@@ -9,7 +9,7 @@ use ccl_runtime::Stats;
 use serde::Serialize;
 
 use crate::summary::MAX_FAULT_DETAILS;
-use crate::{GameLine, Run, SeatFault, Shard, ShardFile, Standings};
+use crate::{AgentReports, GameLine, Run, SeatFault, Shard, ShardFile, Standings};
 
 /// Of each kind of problem; the rest are counted.
 const MAX_PROBLEMS_NAMED: usize = 20;
@@ -24,6 +24,8 @@ pub struct Report {
     pub modules: BTreeMap<ModuleId, Stats>,
     pub faults: usize,
     pub fault_details: Vec<SeatFault>,
+    #[serde(skip_serializing_if = "AgentReports::is_empty")]
+    pub agents: AgentReports,
 }
 
 /// Names every problem, and has the code of the gravest.
@@ -40,15 +42,24 @@ impl Report {
         let run = check(&shards)?.clone();
         // Ratings depend on the order of the games.
         shards.sort_by_key(|(_, file)| file.shard.index);
-        let (games, wins, modules, faults, fault_details) = Default::default();
-        let mut report =
-            Self { run, standings: Standings::Run(Vec::new()), games, wins, modules, faults, fault_details };
+        let (games, wins, modules, faults, fault_details, agents) = Default::default();
+        let mut report = Self {
+            run,
+            standings: Standings::Run(Vec::new()),
+            games,
+            wins,
+            modules,
+            faults,
+            fault_details,
+            agents,
+        };
         for (_, file) in shards {
             file.games.iter().for_each(|game| *report.wins.entry(game.winner).or_default() += 1);
             report.games.extend(file.games);
             file.modules
                 .into_iter()
                 .for_each(|(id, stats)| report.modules.entry(id).or_default().merge(&stats));
+            report.agents.merge(&file.agents);
             report.faults += file.faults;
             report.fault_details.extend(file.fault_details);
             report.fault_details.truncate(MAX_FAULT_DETAILS);

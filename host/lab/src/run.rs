@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::{GameLine, SeatModules, Series};
+use crate::{AGENT_PREFIX, GameLine, SeatModules, Series};
 
 /// Equal runs have equal games, on any machine. This is part of the shard file's format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,10 +36,13 @@ pub struct Run {
 }
 
 /// What plays in a seat.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     pub modules: Vec<Build>,
+    /// Of its agent's settings and persona, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent_sha256: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -149,13 +152,22 @@ impl Entrant {
             seat.policy.fallback.as_ref() != Some(&build.id)
                 || seat.starts.iter().any(|start| start.behavior == build.id)
         };
-        let names = Vec::from_iter(modules.iter().filter(is_named).map(Build::name));
-        Self { name: names.join(","), modules }
+        let agent = seat.agent.as_ref();
+        let is_listed = |build: &&Build| {
+            !build.inputs.is_empty() || agent.is_none_or(|it| !it.unlisted.contains(&build.id))
+        };
+        let names = modules.iter().filter(is_named).filter(is_listed).map(Build::name);
+        let names =
+            Vec::from_iter(agent.map(|it| format!("{AGENT_PREFIX}{}", it.name)).into_iter().chain(names));
+        Self { name: names.join(","), modules, agent_sha256: agent.map(|it| it.sha256.clone()) }
     }
 
     fn difference(&self, usual: &Self) -> String {
         match self.modules.iter().find(|build| !usual.modules.contains(build)) {
             Some(build) if self.name == usual.name => format!("another build of {}", build.id),
+            None if self.name == usual.name && self.agent_sha256 != usual.agent_sha256 => {
+                format!("other settings for {}", self.name)
+            }
             _ => format!("{} in place of {}", self.name, usual.name),
         }
     }

@@ -2,10 +2,11 @@
 
 use ccl_arena::{DealError, Game, Winner};
 use ccl_game::{Event, EventType, Faction, Role, Seat};
+use ccl_review::Story;
 use ccl_runtime::{Epoch, Input, Options, Runtime};
 use serde::{Deserialize, Serialize};
 
-use crate::{Observer, PlayedGame, Table};
+use crate::{AgentFacts, Agents, Observer, PlayedGame, Table};
 
 /// All that is kept of a game. It is remembered, so that the game need not be played again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,6 +67,8 @@ pub struct FactsLine<'game> {
     faults: usize,
     #[serde(flatten)]
     facts: &'game SeatFacts,
+    #[serde(flatten)]
+    agent: Option<&'game AgentFacts>,
 }
 
 #[derive(Default)]
@@ -79,22 +82,30 @@ struct FactsObserver {
     /// Of the meeting under way.
     votes: Vec<(Seat, Seat)>,
     ran_late: bool,
+    /// That takes everyone's positions, so it is done only for agents.
+    judges_claims: bool,
+    story: Option<Story>,
 }
 
 impl Table {
     pub fn finish(&self, seed: u64) -> Result<FinishedGame, DealError> {
-        let (played, observer) = self.play(seed, FactsObserver::default)?;
-        Ok(observer.finish(played))
+        Ok(self.finish_with(seed, &(), None::<&()>)?.0)
     }
 
-    /// The same, with the recording's bytes. `limits` are the sandbox's.
-    pub fn finish_recorded(
+    /// With the sandbox's `limits`, it also gives the recording's bytes.
+    pub fn finish_with<A: Agents>(
         &self,
         seed: u64,
-        limits: &impl Serialize,
-    ) -> Result<(FinishedGame, Vec<u8>), DealError> {
-        let (played, observer, recording) = self.record(seed, limits, FactsObserver::default)?;
-        Ok((observer.finish(played), recording))
+        agents: &A,
+        limits: Option<&impl Serialize>,
+    ) -> Result<(FinishedGame, Option<Vec<u8>>), A::Error> {
+        let new_observer = || FactsObserver { judges_claims: self.has_agents(), ..FactsObserver::default() };
+        let Some(limits) = limits else {
+            let (played, observer) = self.play_with(seed, agents, new_observer)?;
+            return Ok((observer.finish(played), None));
+        };
+        let (played, observer, recording) = self.record_with(seed, agents, limits, new_observer)?;
+        Ok((observer.finish(played), Some(recording)))
     }
 }
 
@@ -132,6 +143,7 @@ impl FinishedGame {
             secs_alive: self.secs_alive(seat),
             faults: played.faults.iter().filter(|fault| fault.seat == seat).count(),
             facts: self.facts(seat),
+            agent: played.agents.get(&seat).map(|(_, facts)| facts),
         }
     }
 }
@@ -141,10 +153,18 @@ pub(crate) fn are_teammates(a: Role, b: Role) -> bool {
     a.faction() == b.faction() && (a.faction() != Faction::Neutral || a == b)
 }
 
+pub(crate) fn is_enemy_killer(own: Role, other: Role) -> bool {
+    matches!(other, Role::CrabGeneric | Role::NeutralOctopus) && !are_teammates(own, other)
+}
+
 impl Observer for FactsObserver {
     fn begin(&mut self, game: &Game, _: &[Options]) {
         self.roles = game.setup().seats().map(|seat| game.role(seat)).collect();
         self.seats = vec![SeatFacts::default(); self.roles.len()];
+        if self.judges_claims {
+            let story = self.story.insert(Story::new(game.setup(), None));
+            (1..).zip(&self.roles).for_each(|(seat, role)| story.set_role(seat, role.id()));
+        }
     }
 
     fn input(&mut self, seat: Seat, input: &Input) {
@@ -157,8 +177,13 @@ impl Observer for FactsObserver {
         self.ran_late |= epoch.ran_late;
     }
 
-    fn tick(&mut self, _: &Game, story: &[Event]) {
-        story.iter().for_each(|event| self.note(event));
+    fn tick(&mut self, game: &Game, events: &[Event]) {
+        events.iter().for_each(|event| self.note(event));
+        let Some(story) = &mut self.story else { return };
+        for player in game.overview().players {
+            story.add_position(game.tick(), player.seat, player.alive.then_some(player.at));
+        }
+        events.iter().for_each(|event| story.add_event(event.clone(), None));
     }
 }
 
@@ -188,8 +213,7 @@ impl FactsObserver {
     fn end_meeting(&mut self, exiled: Option<Seat>, tick: u32) {
         for (voter, target) in std::mem::take(&mut self.votes) {
             let (own, other) = (self.role(voter), self.role(target));
-            let is_killer =
-                matches!(other, Role::CrabGeneric | Role::NeutralOctopus) && !are_teammates(own, other);
+            let is_killer = is_enemy_killer(own, other);
             let facts = self.seat(voter);
             facts.votes += 1;
             facts.votes_at_killers += u32::from(is_killer);
@@ -203,7 +227,12 @@ impl FactsObserver {
         }
     }
 
-    fn finish(mut self, played: PlayedGame) -> FinishedGame {
+    fn finish(mut self, mut played: PlayedGame) -> FinishedGame {
+        for meeting in self.story.iter().flat_map(ccl_review::meetings) {
+            for (&seat, (_, facts)) in &mut played.agents {
+                facts.add_meeting(&meeting, seat, &self.roles);
+            }
+        }
         for (victim, killer) in std::mem::take(&mut self.kills) {
             let told = self.witnesses.iter().filter(|(seen, _)| *seen == victim).map(|(_, seat)| *seat);
             let witnesses = Vec::from_iter(told.filter(|&seat| seat != victim && seat != killer));

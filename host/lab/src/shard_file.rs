@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::{GameLine, Run, SeatFault, Shard};
+use crate::{AgentReports, GameLine, Run, SeatFault, Shard};
 
 const FORMAT: &str = "ccl.run";
 const VERSION: u64 = 1;
@@ -32,6 +32,8 @@ pub struct ShardFile {
     pub(crate) modules: BTreeMap<ModuleId, Stats>,
     pub(crate) faults: usize,
     pub(crate) fault_details: Vec<SeatFault>,
+    #[serde(default)]
+    pub(crate) agents: AgentReports,
 }
 
 /// Read first, since a later version may have another shape.
@@ -42,6 +44,7 @@ struct Envelope {
     version: u64,
     error: Value,
     interrupted: bool,
+    failed_games: Vec<Value>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +61,8 @@ pub enum ShardFileError {
     Failed(String),
     #[error("its run was interrupted")]
     Interrupted,
+    #[error("an agent's endpoint failed in {0} of its games")]
+    GamesFailed(usize),
     #[error("it has format version {0}, and this ccl reads up to {VERSION}")]
     TooNew(u64),
     #[error("it is damaged: {0}")]
@@ -101,6 +106,9 @@ impl ShardFile {
         if envelope.interrupted {
             return Err(ShardFileError::Interrupted);
         }
+        if !envelope.failed_games.is_empty() {
+            return Err(ShardFileError::GamesFailed(envelope.failed_games.len()));
+        }
         let file: Self = serde_json::from_str(json).map_err(ShardFileError::Damaged)?;
         let seeds = file.games.iter().map(|game| game.seed);
         let is_whole = file.run.seeds(file.shard).is_some_and(|expected| seeds.eq(expected))
@@ -122,7 +130,9 @@ impl ShardFileError {
             Self::NotJson(_) | Self::Foreign => {
                 "Give what `ccl arena run --shard I/N` printed on stdout, with nothing added."
             }
-            Self::Interrupted => "Run that shard's command again. It goes on from where it stopped.",
+            Self::Interrupted | Self::GamesFailed(_) => {
+                "Run that shard's command again. It goes on from where it stopped."
+            }
             _ => "Run that shard again. The others need not be.",
         }
     }

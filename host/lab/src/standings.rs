@@ -126,7 +126,7 @@ fn skill_ranks_above_luck_in_the_deal() {
     };
     let mut games: Vec<_> = (0..5_000).map(game).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut games);
-    let seats = ["lucky", "skilled"].map(|name| Entrant { name: name.into(), modules: Vec::new() });
+    let seats = ["lucky", "skilled"].map(|name| Entrant { name: name.into(), ..Entrant::default() });
     let run = Run { seats: seats.into(), ..Run::default() };
     let [first, second] = &standings(&run, &games)[..] else { panic!("two entrants have two rows") };
     assert_eq!((first.name.as_str(), &first.seats), ("skilled", &[2].into()));

@@ -53,6 +53,7 @@ fn play(late_instances: usize) -> (usize, usize) {
         seats: vec![
             SeatModules {
                 modules: vec![(loaded, String::new())],
+                agent: None,
                 starts: Vec::new(),
                 chosen_inputs: Default::default(),
                 policy: Policy::default()

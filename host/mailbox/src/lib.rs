@@ -11,7 +11,7 @@ mod monitor;
 pub mod next;
 mod present;
 
-pub use brief::brief;
+pub use brief::{brief, changes_brief};
 pub use catalog::{classify, classify_visual};
 pub use feed::{Feed, FeedBatch};
 pub use monitor::{MAX_LINE_UNITS, Monitor, MonitorError};

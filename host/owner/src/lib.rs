@@ -35,10 +35,11 @@ pub use requests::{Request, Status};
 pub use socket::{Listener, OwnerClient};
 pub use workspace::locate_workspace;
 
-/// The parts of an Owner that need no thread or socket, so that a simulation can step them.
+/// The parts of an Owner that need no thread or socket, for a simulation or a headless seat.
 pub mod stepwise {
     pub use crate::engine::{
-        Engine, EngineDeps, EngineRequest, GameStart, Message, Reply, Saved, unfinished,
+        Engine, EngineDeps, EngineRequest, GameStart, Message, Reply, Saved, classified, run_event_fields,
+        unfinished,
     };
     pub use crate::socket::read_request;
     pub use crate::writer::{CommitWorker, Writer};

@@ -105,6 +105,7 @@ pub(crate) enum NoteKind {
     Visual,
     Log,
     Fault,
+    Model,
 }
 
 impl Entry {

@@ -54,6 +54,9 @@ impl Inspector {
                 self.note(NoteKind::Refused, module, kind, json!({"reason": refused.reason, "by": "server"}));
             }
         }
+        for message in &epoch.agent_messages {
+            self.note(NoteKind::Model, Some(AGENT.into()), &message.role, message.text.as_str().into());
+        }
         for request in &epoch.agent_actions {
             self.note(NoteKind::Action, Some(AGENT.into()), request.action.kind(), arguments(request));
         }

@@ -113,6 +113,7 @@ impl SeatValues {
             decided: Decided { actions, events, refusals, answer },
             calls: calls.collect::<io::Result<_>>()?,
             agent_actions: line.agent_actions,
+            agent_messages: line.agent_messages,
             logs: line.logs,
             stack: patched(&mut self.stack, line.stack)?,
             is_late: line.late,

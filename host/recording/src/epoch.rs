@@ -11,6 +11,8 @@ pub struct RecordedEpoch {
     pub decided: Decided,
     /// What the agent did by itself since the last epoch.
     pub agent_actions: Vec<Request>,
+    /// What the agent was told and replied in that time.
+    pub agent_messages: Vec<crate::AgentMessage>,
     /// Their wall times are 0 unless `is_late`.
     pub calls: Vec<Call>,
     pub logs: Vec<(ModuleId, LogLine)>,

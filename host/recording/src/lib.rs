@@ -40,7 +40,7 @@ mod writer;
 
 pub use decoder::{Decoder, Entry};
 pub use epoch::{Decided, RecordedEpoch};
-pub use line::{Begin, Header, Install, Restore};
+pub use line::{AgentMessage, Begin, Header, Install, Restore};
 pub use reader::{Ending, OpenError, Reader};
 pub use recorder::{Recorder, WorldRecorder};
 pub use replay::{Compare, Difference, Replay, ReplayError, unusable};

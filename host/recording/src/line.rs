@@ -111,6 +111,16 @@ pub(crate) struct EpochLine {
     pub stack: Option<Patch>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agent_messages: Vec<AgentMessage>,
+}
+
+/// A part of the conversation with a headless seat's agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AgentMessage {
+    /// `system`, `user`, `reasoning`, `assistant`, `call`, `tool`, `notes` or `error`.
+    pub role: String,
+    pub text: String,
 }
 
 /// A frame's time and state. The tasks are left out, since they are large and seldom change.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::diff::PatchWriter;
 use crate::line::{EpochLine, Line, View, WorldLine, push_line};
 use crate::patch::to_json;
-use crate::{Begin, Decided, Install, Restore};
+use crate::{AgentMessage, Begin, Decided, Install, Restore};
 
 /// Writes down what one Runtime is told, and what it does.
 pub struct Recorder {
@@ -90,6 +90,11 @@ impl Recorder {
     /// It goes into the next epoch's line.
     pub fn agent_action(&mut self, request: &Request) {
         self.open.agent_actions.push(request.clone());
+    }
+
+    /// They go into the next epoch's line.
+    pub fn agent_messages(&mut self, messages: &[AgentMessage]) {
+        self.open.agent_messages.extend_from_slice(messages);
     }
 
     pub fn epoch(&mut self, epoch: &Epoch, runtime: &Runtime) {

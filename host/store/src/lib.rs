@@ -13,6 +13,7 @@ mod history;
 mod inbox;
 mod json;
 mod open;
+mod replies;
 mod results;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub use events::{Class, NewEvent, Source, StoredEvent};
 pub use games::{Game, Pruned};
 pub use inbox::Inbox;
 pub use open::Store;
+pub use replies::ReplyStore;
 pub use results::ResultStore;
 
 /// An event's number, from 1. It rises across all games, and is never used twice.

@@ -33,6 +33,18 @@ impl Store {
         Ok(Self { db, path: path.into() })
     }
 
+    /// One that ends with the value, for a seat of a headless game. It has no consumers.
+    pub fn in_memory() -> Result<Self> {
+        let connect = || -> DbResult<_> {
+            let mut db = Connection::open_in_memory()?;
+            db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+            Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
+            Ok(db)
+        };
+        let path = PathBuf::from(":memory:");
+        connect().map(|db| Self { db, path: path.clone() }).map_err(|cause| StoreError { path, cause })
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

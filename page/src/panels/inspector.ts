@@ -12,6 +12,7 @@ import { timeButton } from './story.ts';
 const BRIEF_JOB_SECS = 1;
 const MAX_NOTES = 60;
 const MAX_DETAIL_CHARS = 2000;
+const MAX_UNFOLDED_CHARS = 400;
 
 export function inspector(playback: Playback): Panel {
   const { reel } = playback;
@@ -99,12 +100,19 @@ function notes(playback: Playback): Panel {
         return wanted.slice(-MAX_NOTES).toReversed().map((index) => {
           const { kind, module, title, detail } = past[index]!;
           const head = make('div', {}, make('b', {}, title), make('small', {}, module));
-          const text = make('div', {}, head, make('code', {}, describe(detail)));
+          const text = make('div', {}, head, kind === 'model' ? message(String(detail)) : make('code', {}, describe(detail)));
           return make('li', kind, timeButton(playback, track.ticks[index]!), text);
         });
       });
     },
   };
+}
+
+/** A prompt or a reply, whole. A long one is folded under its last line, which is what a prompt asks for. */
+function message(text: string): Child {
+  const whole = make('code', {}, text);
+  if (text.length <= MAX_UNFOLDED_CHARS) return whole;
+  return make('details', {}, make('summary', {}, text.slice(text.lastIndexOf('\n') + 1).slice(0, MAX_UNFOLDED_CHARS)), whole);
 }
 
 /** An object's fields as `key=value`, less those that say nothing. */

@@ -12,11 +12,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::changes::AsyncChanges;
 use super::due::Due;
-use super::{Driver, MAX_ERROR_CHARS, start_runtime};
+use super::{Driver, start_runtime};
 use crate::agent::Warning;
 use crate::inbox::{Batch, Inbox};
 use crate::prompt::MeetingRequest;
-use crate::{cut, diagnosis};
+use crate::{MAX_ERROR_CHARS, cut, diagnosis};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "status", rename = "ok")]
@@ -63,7 +63,7 @@ impl Driver {
             }
             warnings.push(cause.into());
         }
-        let mut inbox = Inbox::open(store)?;
+        let mut inbox = Inbox::open(store, self.wakes())?;
         let speech = self.check_turn(&mut inbox, &mut changes).await?;
         let vote = self.check_turn(&mut inbox, &mut changes).await?;
         Ok(CheckReport {
@@ -78,7 +78,7 @@ impl Driver {
 
     async fn check_turn(&mut self, inbox: &mut Inbox<'_>, changes: &mut AsyncChanges) -> Result<CheckedTurn> {
         let (batch, mut due) = next_due(inbox, changes).await?;
-        let turn = self.turn_for(&batch, Some(due.request), inbox.store)?;
+        let turn = self.make_turn(&batch, Some(due.request), inbox.store)?;
         let (began, turn_timeout) = (Instant::now(), self.deps.config.turn_timeout());
         let never = CancellationToken::new();
         let running_turn = async {
@@ -129,7 +129,7 @@ impl Output for Check {
 async fn next_due<'a>(inbox: &mut Inbox<'a>, changes: &mut AsyncChanges) -> Result<(Batch, Due<'a>)> {
     loop {
         if let Some(batch) = inbox.take()?
-            && let Some(due) = Due::of(&batch, inbox.store, changes)?
+            && let Some(due) = Due::of(&batch, inbox.store, Some(changes))?
         {
             return Ok((batch, due));
         }

@@ -17,10 +17,12 @@ const EVENT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A meeting has far fewer.
 const MAX_LATER_EVENTS: u32 = 1000;
 
+#[derive(Clone)]
 pub(super) struct Due<'a> {
     pub request: MeetingRequest,
     store: &'a Store,
-    changes: AsyncChanges,
+    /// None at a headless table, where nothing happens during a turn.
+    changes: Option<AsyncChanges>,
     game: GameId,
     seat: Seat,
     /// The place and the tick of the event that asked for it.
@@ -30,7 +32,7 @@ pub(super) struct Due<'a> {
 
 impl<'a> Due<'a> {
     /// What the batch asks for, unless it has been made already or its time has passed.
-    pub fn of(batch: &Batch, store: &'a Store, changes: &AsyncChanges) -> Result<Option<Self>> {
+    pub fn of(batch: &Batch, store: &'a Store, changes: Option<&AsyncChanges>) -> Result<Option<Self>> {
         let asked = batch.events.iter().rev().find_map(|event| Some((request_of(event)?, event)));
         let Some((request, event)) = asked else { return Ok(None) };
         if batch.state["you"]["is_alive"] != true {
@@ -39,7 +41,7 @@ impl<'a> Due<'a> {
         let due = Self {
             request,
             store,
-            changes: changes.clone(),
+            changes: changes.cloned(),
             game: batch.game,
             seat: store.game(batch.game)?.seat,
             seq: event["seq"].as_i64().unwrap_or(batch.last_seq),
@@ -52,7 +54,8 @@ impl<'a> Due<'a> {
     pub async fn stays_open(&mut self) -> Fallible<bool> {
         let closed = async {
             while self.is_open()? {
-                self.changes.changed().await;
+                let Some(changes) = &mut self.changes else { return Ok(true) };
+                changes.changed().await;
             }
             Ok(false)
         };
@@ -81,7 +84,20 @@ impl<'a> Due<'a> {
         Ok(later.find(|it| it.event.kind == kind && it.event.seat(seat_field) == Some(self.seat)))
     }
 
-    fn is_open(&self) -> Result<bool> {
+    /// Whether the arena has accepted it, though its event comes only with the next tick.
+    fn is_sent(&self) -> Result<bool> {
+        let action = match self.request {
+            MeetingRequest::Speech => "speech",
+            MeetingRequest::Vote => "vote",
+        };
+        let mut later = self.store.visible_after(self.seq, MAX_LATER_EVENTS)?.into_iter();
+        Ok(later.any(|it| it.event.kind == EventType::ActionSent && it.event.text("action") == Some(action)))
+    }
+
+    pub fn is_open(&self) -> Result<bool> {
+        if self.changes.is_none() && self.is_sent()? {
+            return Ok(false);
+        }
         let later_state = self.store.latest_state(self.game)?.filter(|it| u64::from(it.tick) > self.tick);
         let has_passed = later_state.is_some_and(|state| match self.request {
             MeetingRequest::Speech => !state.is_your_turn(),

@@ -15,7 +15,7 @@ const STATUS_TOOL: &str = "clawclaw_behavior_status";
 impl Driver {
     /// Whether the policy lets the agent speak or vote. If not, meetings are left to the Behaviors.
     pub fn takes_part_in_meetings(&self) -> bool {
-        self.may_make(MeetingRequest::Speech) || self.may_make(MeetingRequest::Vote)
+        self.deps.config.takes_part_in_meetings()
     }
 
     pub(super) fn may_make(&self, request: MeetingRequest) -> bool {

@@ -4,14 +4,17 @@ mod changes;
 mod check;
 mod due;
 mod meeting;
+mod stepped;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ccl_agent_hosts::Tools;
 use ccl_error::{Code, Error, Result};
 use ccl_owner::{ChangeSignal, Output};
-use ccl_store::{Class, Store};
+use ccl_store::{Class, GameId, Store};
+use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -19,13 +22,15 @@ use tokio_util::sync::CancellationToken;
 use self::changes::AsyncChanges;
 pub use self::check::CheckReport;
 use self::due::Due;
+pub use self::stepped::{Place, SteppedDriver, TurnReport};
 use crate::agent::{Agent, Warning};
 use crate::guard::GuardedTools;
-use crate::inbox::{Batch, Inbox};
+use crate::inbox::{Batch, Inbox, Wakes};
 use crate::prompt::{self, Character, MeetingRequest, Turn};
+use crate::replies::SeatReplies;
 use crate::secret::{Secret, Secrets};
 use crate::transcript::{Record, Transcript};
-use crate::{AgentConfig, Fallible, cut};
+use crate::{AgentConfig, Fallible, MAX_ERROR_CHARS, cut};
 
 /// How long a turn has to finish once it is told to stop. After that its process is killed.
 const STOP_TIMEOUT: Duration = Duration::from_secs(3);
@@ -34,7 +39,6 @@ const LAST_TURN_TIMEOUT: Duration = Duration::from_secs(5);
 /// The least pause between turns that have no deadline, so that a Behavior that fails at once cannot keep
 /// an agent busy.
 const MIN_PAUSE: Duration = Duration::from_secs(1);
-const MAX_ERROR_CHARS: usize = 300;
 
 /// Gives the user a notice, from its code and message. It must not block.
 type Notify = Box<dyn Fn(Code, String) + Send>;
@@ -65,13 +69,21 @@ pub struct Driver {
     transcript: Option<Transcript>,
     /// The agent may have missed events: it is new, or its last turn did not complete.
     needs_brief: bool,
+    /// The last brief in the conversation that ccl keeps for the agent, which the next turn need not repeat.
+    told: Option<(GameId, Value)>,
+    is_headless: bool,
     /// Why the last turn was lost. The user is told each cause once.
     failure: Option<String>,
     has_reported_unused_tool: bool,
 }
 
 impl Driver {
-    pub fn new(mut deps: DriverDeps) -> Result<Self> {
+    pub fn new(deps: DriverDeps) -> Result<Self> {
+        Self::build(deps, None)
+    }
+
+    /// With `replies`, it is for a headless table.
+    fn build(mut deps: DriverDeps, replies: Option<Arc<SeatReplies>>) -> Result<Self> {
         let hint = "Correct its settings, which `ccl agent list` and `ccl config show` give.";
         let invalid =
             |cause| Error::new(Code::AgentInvalid, format!("the agent {:?}: {cause}", deps.name), hint);
@@ -83,7 +95,8 @@ impl Driver {
             deps.config.api_key = Secret::new(key);
         }
         let secrets = Secrets::of(&deps.config);
-        let (agent, tools) = Agent::new(&deps, &secrets).map_err(invalid)?;
+        let is_headless = replies.is_some();
+        let (agent, tools) = Agent::new(&deps, &secrets, replies).map_err(invalid)?;
         Ok(Self {
             deps,
             secrets,
@@ -91,6 +104,8 @@ impl Driver {
             tools,
             transcript: None,
             needs_brief: true,
+            told: None,
+            is_headless,
             failure: None,
             has_reported_unused_tool: false,
         })
@@ -117,8 +132,8 @@ impl Driver {
             match pause.map(|pause| last_turn.map_or_else(Instant::now, |ended| ended + pause)) {
                 Some(begin) if begin <= Instant::now() => {
                     let Some(batch) = inbox.take()? else { return Ok(()) };
-                    let due =
-                        Due::of(&batch, inbox.store, &changes)?.filter(|due| self.may_make(due.request));
+                    let due = Due::of(&batch, inbox.store, Some(&changes))?
+                        .filter(|due| self.may_make(due.request));
                     if due.is_some() && self.has_meeting_behavior().await {
                         // The events stay unacknowledged, and go with the next turn.
                         continue;
@@ -139,6 +154,11 @@ impl Driver {
         prepared.unwrap_or_else(|_| Err("it did not start in time".into()))
     }
 
+    fn wakes(&self) -> Wakes {
+        let config = &self.deps.config;
+        if config.has_tools() && config.only_talks() && !config.full_turns { Wakes::Talk } else { Wakes::All }
+    }
+
     /// The pause before a turn for events of this class, or `None` if they get no turn of their own.
     fn pause_before(&self, class: Class) -> Option<Duration> {
         match class {
@@ -157,10 +177,7 @@ impl Driver {
         changes: &mut AsyncChanges,
     ) -> Result<()> {
         let (ask, turn_timeout) = (due.as_ref().map(|due| due.request), self.deps.config.turn_timeout());
-        if ask.is_none() && !self.deps.config.has_tools() {
-            return Ok(());
-        }
-        let turn = self.turn_for(batch, ask, inbox.store)?;
+        let Some(turn) = self.turn_for(batch, ask, inbox.store)? else { return Ok(()) };
 
         let stop = CancellationToken::new();
         let urgent = async {
@@ -184,23 +201,48 @@ impl Driver {
             }
             (outcome, error)
         };
-        self.needs_brief = outcome != "completed";
-        let record = Record::Turn { outcome: outcome.into(), error: error.clone() };
-        let unwritten = self.transcript.as_mut().and_then(|log| log.append(record).err());
         let spent_tokens = self.transcript.as_ref().map(|log| log.spent_tokens);
         tracing::info!(outcome, ?ask, events = batch.events.len(), spent_tokens, "the agent's turn ends");
-        self.report(error.or(unwritten));
+        self.end_turn(outcome, error);
         Ok(())
     }
 
-    fn turn_for(&self, batch: &Batch, ask: Option<MeetingRequest>, store: &Store) -> Result<Turn> {
+    fn end_turn(&mut self, outcome: &str, error: Option<String>) {
+        self.needs_brief = outcome != "completed";
+        let record = Record::Turn { outcome: outcome.into(), error: error.clone() };
+        let unwritten = self.transcript.as_mut().and_then(|log| log.append(record).err());
+        self.report(error.or(unwritten));
+    }
+
+    /// None if the agent could do nothing with the turn.
+    fn turn_for(&self, batch: &Batch, ask: Option<MeetingRequest>, store: &Store) -> Result<Option<Turn>> {
+        let is_useful = ask.is_some() || self.deps.config.has_tools();
+        is_useful.then(|| self.make_turn(batch, ask, store)).transpose()
+    }
+
+    fn make_turn(&self, batch: &Batch, ask: Option<MeetingRequest>, store: &Store) -> Result<Turn> {
         let DriverDeps { config, skill, character, .. } = &self.deps;
         let wants_brief = ask.is_some() || self.needs_brief || batch.skipped_events > 0;
         let brief = if wants_brief { ccl_mailbox::brief(store)? } else { None };
         let has_tools = config.has_tools();
-        let instructions = prompt::instructions(skill, &character(), &config.system_prompt, has_tools);
-        let text = prompt::text(batch, brief, ask, has_tools);
-        Ok(Turn { game: batch.game, ask, instructions, text, is_follow_up: false })
+        let (text, whole_text, brief) = match (ask, brief) {
+            (Some(ask), Some(brief)) if config.only_talks() && !config.full_turns => {
+                let told = self.told.as_ref().filter(|(game, _)| *game == batch.game).map(|(_, told)| told);
+                let text = |told| prompt::short_text(batch, &brief, told, ask, has_tools);
+                (text(told), told.map(|_| text(None)), Some(brief))
+            }
+            (_, brief) => (prompt::text(batch, brief, ask, has_tools), None, None),
+        };
+        Ok(Turn {
+            game: batch.game,
+            ask,
+            instructions: prompt::instructions(skill, &character(), config),
+            text,
+            whole_text,
+            brief,
+            ends_with_call: config.only_talks(),
+            is_follow_up: false,
+        })
     }
 
     async fn take_turn(
@@ -224,9 +266,17 @@ impl Driver {
         let DriverDeps { name, account_folder, .. } = &self.deps;
         let log = match self.transcript.take().filter(|log| log.game == turn.game) {
             Some(log) => log,
+            None if self.is_headless => Transcript::in_memory(turn.game, self.secrets.clone()),
             None => Transcript::open(account_folder, turn.game, name, self.secrets.clone())?,
         };
-        self.agent.turn(turn, self.transcript.insert(log), stop).await
+        let (earlier, compactions) = (self.told.take(), log.compactions);
+        let log = self.transcript.insert(log);
+        let reply = self.agent.turn(turn, log, stop).await?;
+        // Of another agent's conversation, ccl cannot know how much is left.
+        if matches!(self.agent, Agent::Loop(_)) && log.compactions == compactions {
+            self.told = turn.brief.clone().map(|it| (turn.game, it)).or(earlier);
+        }
+        Ok(reply)
     }
 
     fn report(&mut self, failure: Option<String>) {
@@ -244,7 +294,7 @@ impl Driver {
 impl Output for Driver {
     fn run(mut self: Box<Self>, store: Store, signal: ChangeSignal) -> Result<()> {
         let (runtime, mut changes) = start_runtime(signal)?;
-        let mut inbox = Inbox::open(&store)?;
+        let mut inbox = Inbox::open(&store, self.wakes())?;
         let is_over = || Ok::<_, Error>(store.latest_game()?.is_some_and(|game| game.ended_ms.is_some()));
         let playing = self.play(&mut inbox, changes.clone());
         let closed = async {

@@ -2,13 +2,22 @@
 
 use futures_util::TryStreamExt;
 use reqwest::Response;
+use serde::{Deserialize, Serialize};
 
 use super::body::{data_lines, is_event_stream, parse_json, text_of};
-use super::endpoint::RequestError;
+use super::endpoint::{self, RequestError};
+use crate::transcript::Usage;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Reply {
     pub answer: String,
     pub conversation_id: Option<String>,
+}
+
+impl endpoint::Reply for Reply {
+    fn usage(&self) -> Option<Usage> {
+        None
+    }
 }
 
 pub(super) async fn read(response: Response) -> Result<Reply, RequestError> {

@@ -1,16 +1,22 @@
 //! Posting JSON, with retries that respect `Retry-After`.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use ccl_client::{Redirects, http_client};
+use ccl_client::{Redirects, http_client, patient_http_client};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response};
-use serde_json::{Map, Value};
-use tokio::time::{Instant, sleep_until};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use tokio::time::{Instant, sleep_until, timeout};
 use url::Url;
 
 use super::body::text_of;
+use crate::replies::SeatReplies;
 use crate::secret::Secrets;
+use crate::transcript::{Usage, texts_in};
+use crate::turn_loop::tokens_in;
 use crate::{AgentConfig, Fallible};
 
 /// The fields of a request that `extra_body` may not replace, because the turn depends on them.
@@ -30,6 +36,14 @@ pub(crate) struct Endpoint {
     /// The earliest time for the next request. It is kept between turns, so that an interruption does not
     /// cut a server's `Retry-After` short.
     not_before: Instant,
+    /// At a headless table: the kept replies, and the time that one request may take with all its tries.
+    headless: Option<(Arc<SeatReplies>, Duration)>,
+}
+
+/// What a format makes of a response. A headless table keeps it as JSON, so its fields are a stored format.
+pub(crate) trait Reply: Serialize + DeserializeOwned {
+    /// As the server counted it.
+    fn usage(&self) -> Option<Usage>;
 }
 
 pub(crate) enum RequestError {
@@ -38,7 +52,7 @@ pub(crate) enum RequestError {
 }
 
 impl Endpoint {
-    pub fn new(config: &AgentConfig, secrets: &Secrets) -> Fallible<Self> {
+    pub fn new(config: &AgentConfig, secrets: &Secrets, replies: Option<Arc<SeatReplies>>) -> Fallible<Self> {
         let url =
             Url::parse(config.endpoint.expose()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let url = url.ok_or("it needs an `endpoint`: a URL that begins with http:// or https://")?;
@@ -58,12 +72,26 @@ impl Endpoint {
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        let client = http_client(&url, Redirects::Refuse).map_err(|error| error.to_string())?;
-        Ok(Self { secrets: secrets.clone(), client, url, headers, extra_body, not_before: Instant::now() })
+        let headless = replies.map(|replies| (replies, config.turn_timeout()));
+        // A server that has many games' requests in its queue is silent for long.
+        let client = match &headless {
+            Some((_, limit)) => patient_http_client(&url, Redirects::Refuse, *limit),
+            None => http_client(&url, Redirects::Refuse),
+        };
+        let client = client.map_err(|error| error.to_string())?;
+        Ok(Self {
+            secrets: secrets.clone(),
+            client,
+            url,
+            headers,
+            extra_body,
+            not_before: Instant::now(),
+            headless,
+        })
     }
 
     /// Posts the body, with retries. `read` is given each successful response, and may ask for another try.
-    pub async fn post<T>(
+    pub async fn post<T: Reply>(
         &mut self,
         mut body: Value,
         read: impl AsyncFn(Response) -> Result<T, RequestError>,
@@ -71,10 +99,35 @@ impl Endpoint {
         for (field, value) in &self.extra_body {
             body[field] = value.clone();
         }
+        let Some((replies, limit)) = self.headless.clone() else { return self.retry(&body, read).await };
+        // The id of a conversation is the server's choice, and the earlier requests stand for it.
+        let mut request = body.clone();
+        request["conversation_id"] = Value::Null;
+        let (input_tokens, secrets) = (tokens_in(&body), self.secrets.clone());
+        let request = json!([self.url.origin().ascii_serialization(), self.url.path(), request]);
+        let send = async {
+            let late = |_| Err(format!("it took over {} s, which is its `timeout`", limit.as_secs()));
+            let reply = timeout(limit, self.retry(&body, read)).await.unwrap_or_else(late);
+            let reply = reply.map_err(|cause| secrets.hide(&cause))?;
+            let mut json = json!(reply);
+            texts_in(&mut json).into_iter().for_each(|text| *text = secrets.hide(text));
+            let estimate = || Usage { input_tokens, output_tokens: tokens_in(&json), estimated: true };
+            let usage = reply.usage().unwrap_or_else(estimate);
+            Ok((json, usage))
+        };
+        let reply = replies.answer(&request, input_tokens, send).await?;
+        serde_json::from_value(reply).map_err(|error| format!("a kept reply is damaged: {error}"))
+    }
+
+    async fn retry<T>(
+        &mut self,
+        body: &Value,
+        read: impl AsyncFn(Response) -> Result<T, RequestError>,
+    ) -> Fallible<T> {
         let mut tries = 0;
         loop {
             sleep_until(self.not_before).await;
-            let (cause, retry_after) = match async { read(self.send(&body).await?).await }.await {
+            let (cause, retry_after) = match async { read(self.send(body).await?).await }.await {
                 Ok(reply) => return Ok(reply),
                 Err(RequestError::Permanent(cause)) => return Err(cause),
                 Err(RequestError::Transient { cause, retry_after }) => (cause, retry_after),

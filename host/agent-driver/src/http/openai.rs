@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::endpoint::Reply;
 use super::{Endpoint, stream};
-use crate::transcript::{Call, Message};
+use crate::diagnosis;
+use crate::transcript::{Call, Message, Usage};
 use crate::turn_loop::{Completion, ModelClient, ModelError, Request};
 
 const DEFAULT_MODEL: &str = "gpt-4o-mini";
-/// Phrases that mean that the conversation is too long. Servers share no error code for that.
-const OVERFLOW_WORDS: [&str; 4] = ["context length", "context size", "context window", "prompt is too long"];
 
 pub(crate) struct OpenAi {
     endpoint: Endpoint,
@@ -38,7 +38,7 @@ impl ModelClient for OpenAi {
             body["tools"] = tools.collect();
         }
         let mut completion = self.endpoint.post(body, stream::read).await.map_err(|cause| {
-            let is_overflow = OVERFLOW_WORDS.iter().any(|words| cause.to_lowercase().contains(words));
+            let is_overflow = diagnosis::is_overflow(&cause);
             ModelError { cause, is_overflow }
         })?;
         // Without this, a key that a proxy put in the reply could be spoken in the game.
@@ -46,6 +46,12 @@ impl ModelClient for OpenAi {
             call.arguments = self.endpoint.secrets.hide(&call.arguments);
         }
         Ok(completion)
+    }
+}
+
+impl Reply for Completion {
+    fn usage(&self) -> Option<Usage> {
+        self.usage
     }
 }
 

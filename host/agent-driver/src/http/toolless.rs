@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 use super::body::text_of;
+use super::endpoint::RequestError;
 use super::{Endpoint, dify};
 use crate::prompt::Turn;
 use crate::transcript::Transcript;
@@ -65,13 +66,21 @@ impl Toolless {
         body["conversation_id"] = json!(log.session);
         body["message"] = json!(turn.text);
         body["system_prompt"] = json!(turn.instructions);
-        let text = self.endpoint.post(body, text_of).await?;
-        match ccl_wire::parse(&text) {
-            // An object without `reply` is the server's own data, and must not be spoken.
-            Ok(Value::Object(fields)) => {
-                Ok(fields.get("reply").and_then(Value::as_str).ok_or("its reply has no `reply`")?.into())
-            }
-            _ => Ok(text),
-        }
+        let conversation_id = &log.session;
+        let read = async |response| {
+            let answer = nanoclaw_answer(text_of(response).await?)?;
+            Ok(dify::Reply { answer, conversation_id: conversation_id.clone() })
+        };
+        let reply = self.endpoint.post(body, read).await?;
+        // A kept reply is of the conversation that an earlier run began.
+        log.set_session(reply.conversation_id.as_deref())?;
+        Ok(reply.answer)
     }
+}
+
+fn nanoclaw_answer(text: String) -> Result<String, RequestError> {
+    let Ok(Value::Object(fields)) = ccl_wire::parse(&text) else { return Ok(text) };
+    // An object without `reply` is the server's own data, and must not be spoken.
+    let reply = fields.get("reply").and_then(Value::as_str).map(Into::into);
+    reply.ok_or_else(|| RequestError::Permanent("its reply has no `reply`".into()))
 }

@@ -34,7 +34,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             return Ok(());
         }
         if turn.ask.is_some() {
-            return drop_oldest(log, count);
+            return drop_oldest(turn, log, count);
         }
         let conversation: Vec<_> = earlier.iter().cloned().map(without_reasoning).collect();
         let text = safe_json(&json!({"notes": log.summary, "conversation": conversation}));
@@ -47,7 +47,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
             }
             _ => {
                 tracing::warn!("the model wrote no summary, so the earlier turns go without one");
-                drop_oldest(log, count)
+                drop_oldest(turn, log, count)
             }
         }
     }
@@ -62,9 +62,16 @@ fn without_reasoning(mut message: Message) -> Message {
     message
 }
 
-/// Drops the oldest messages, and keeps the summary as it is.
-pub(super) fn drop_oldest(log: &mut Transcript, count: usize) -> Fallible<()> {
-    log.append(Record::Compaction { summary: log.summary.clone(), kept: log.messages.len() - count })
+/// Drops the oldest messages, and keeps the summary as it is. `count` is that of the messages before the
+/// turn's text.
+pub(super) fn drop_oldest(turn: &Turn, log: &mut Transcript, count: usize) -> Fallible<()> {
+    let summary = log.summary.clone();
+    let Some(text) = turn.whole_text.clone() else {
+        return log.append(Record::Compaction { summary, kept: log.messages.len() - count });
+    };
+    let later = log.messages[count + 1..].to_vec();
+    log.append(Record::Compaction { summary, kept: 0 })?;
+    [Message::User { text }].into_iter().chain(later).try_for_each(|message| log.add_message(message))
 }
 
 /// The summary may echo another player, so it is quoted, and is no part of the instructions.

@@ -6,6 +6,7 @@ mod compaction;
 use ccl_agent_hosts::{Tool, ToolResult};
 use ccl_error::{Code, Error};
 use ccl_mailbox::safe_json;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -36,6 +37,7 @@ pub(crate) struct Request<'a> {
     pub tools: &'a [Tool],
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Completion {
     pub text: String,
     pub calls: Vec<Call>,
@@ -91,7 +93,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
                     Ok(Some(completion)) => completion,
                     Ok(None) => return Ok(String::new()),
                     Err(error) if error.is_overflow && earlier > 0 => {
-                        compaction::drop_oldest(log, std::mem::take(&mut earlier))?;
+                        compaction::drop_oldest(turn, log, std::mem::take(&mut earlier))?;
                         continue;
                     }
                     Err(error) => return Err(error.cause),
@@ -101,6 +103,7 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
                 call.id = format!("call_{}_{index}", log.spent_tokens);
             }
             log.add_message(Message::Assistant { text: text.clone(), calls: calls.clone(), reasoning })?;
+            let was_required = required_tool.is_some();
             if calls.is_empty() {
                 let reminder = match required_tool.take() {
                     Some(tool) => format!("Nobody heard that. Call {tool} now."),
@@ -114,6 +117,9 @@ impl<M: ModelClient, T: ToolExecutor> TurnLoop<M, T> {
                 required_tool.take_if(|tool| *tool == call.name && !outcome.is_error);
                 let text = crate::cut(&outcome.text, MAX_RESULT_CHARS).into();
                 log.add_message(Message::Tool { call: call.id.clone(), text })?;
+            }
+            if turn.ends_with_call && was_required && required_tool.is_none() && !calls.is_empty() {
+                return Ok(text);
             }
         }
         Err(format!("it did not end its turn in {MAX_STEPS} steps"))
@@ -166,6 +172,6 @@ async fn ask(
     Ok(completion)
 }
 
-fn tokens_in(json: &Value) -> u64 {
+pub(crate) fn tokens_in(json: &Value) -> u64 {
     safe_json(json).len().div_ceil(BYTES_PER_TOKEN) as u64
 }

@@ -96,7 +96,7 @@ pub struct NamedRecord {
 
 pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) -> Result<CompareResult> {
     let seeds = seeds(request.pairs.first_seed, request.max_games / 2)?;
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let [a, b] = &request.sides;
     let pairing = request.pairs.pairing(&lineup, [assemble(&lineup, "a", a)?, assemble(&lineup, "b", b)?])?;
     let folder = request.record.as_deref().map(RecordFolder::new);
@@ -105,16 +105,17 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
     let name = |seed, side: usize| format!("seed-{seed}-{}", SIDES[side]);
     let play_pair = |seed| {
         let tables = pairing.tables(seed)?;
-        let [a, b] = [0, 1].map(|side| {
+        let play = |side: usize| {
             let file = folder.as_ref().map(|folder| folder.file(&name(seed, side)));
             games.play(&tables[side], seed, file.as_deref())
-        });
-        Ok([a?, b?])
+        };
+        Ok([play(0)?, play(1)?])
     };
     let mut comparison = Comparison::default();
     // Judged pair by pair, so that neither the stop nor the recordings depend on the number of jobs.
     games.each(seeds, play_pair, |pair| {
         for (side, (game, recording)) in pair.iter().enumerate() {
+            games.count(game);
             if let Some((folder, recording)) = folder.as_ref().zip(recording.as_ref()) {
                 folder.write(&name(game.played.seed, side), recording)?;
             }
@@ -128,7 +129,7 @@ pub fn compare(context: &Context, request: &Compare, progress: &dyn Progress) ->
     })?;
     let warnings = [fault_warning(&comparison), folder.and_then(RecordFolder::into_warning)];
     warnings.into_iter().flatten().for_each(|warning| games.warn(warning));
-    Ok(CompareResult::new(request, &pairing, comparison, games.end()))
+    Ok(CompareResult::new(request, &pairing, comparison, games.end()?))
 }
 
 impl Compare {

@@ -8,6 +8,7 @@ use ccl_game::{Role, Seat};
 use ccl_lab::{Cause, Explanation, Loss, Pairing, RoleExplanation};
 use serde::Serialize;
 
+use super::agents::record_one;
 use super::compare::{PairOptions, Side};
 use super::games::Games;
 use super::{Completion, Progress, seeds};
@@ -65,15 +66,16 @@ pub struct OpenedGame {
 
 pub fn explain(context: &Context, request: &Explain, progress: &dyn Progress) -> Result<ExplainResult> {
     let seeds = seeds(request.pairs.first_seed, request.games)?;
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let pairing = request.pairing(&lineup)?;
     let games = Games::begin(context, &lineup, request.pairs.play, progress, 2 * request.games)?;
     let play_pair = |seed| {
-        let [bot, own] = pairing.tables(seed)?.map(|table| games.play(&table, seed, None));
-        Ok((pairing.seat(seed), own?.0, bot?.0))
+        let [bot, own] = pairing.tables(seed)?;
+        Ok((pairing.seat(seed), games.play(&own, seed, None)?.0, games.play(&bot, seed, None)?.0))
     };
     let mut explanation = Explanation::default();
     games.each(seeds, play_pair, |(seat, own, bot)| {
+        games.count(&own);
         explanation.add(seat, &own, &bot);
         Ok(ControlFlow::Continue(()))
     })?;
@@ -95,17 +97,16 @@ pub fn explain(context: &Context, request: &Explain, progress: &dyn Progress) ->
         bot_wins: roles.values().map(|role| role.bot.wins).sum(),
         largest_gap: gaps.filter(|gap| excess(gap) > 0).max_by_key(excess),
         roles,
-        completion: games.end(),
+        completion: games.end()?,
     })
 }
 
 /// Plays one seed again, and writes its recording and its page into the workspace.
 pub fn open(context: &Context, request: &Explain, seed: u64) -> Result<OpenedGame> {
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let pairing = request.pairing(&lineup)?;
     let ([_, table], seat) = (pairing.tables(seed)?, pairing.seat(seed));
-    lineup.keep_modules()?;
-    let (game, bytes) = table.finish_recorded(seed, context.sandbox()?.limits())?;
+    let (game, bytes) = record_one(context, &lineup, &table, seed, request.pairs.play.budget_tokens)?;
     let recording = context.workspace.recordings().join(replay::file_name(&format!("explain-{seed}")));
     files::write(&recording, &bytes)?;
     let page = recording.with_extension("html");

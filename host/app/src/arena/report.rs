@@ -27,7 +27,7 @@ pub fn merge(paths: &[PathBuf], page: Option<&Path>) -> Result<(Report, usize)> 
     let report = Report::merge(shards).map_err(|error| on_one_line(error.into()))?;
     match (page, &report.standings) {
         (Some(page), Standings::League(standings)) => {
-            super::league::write_page(page, standings, report.games.len(), &[])?
+            super::league::write_page(page, standings, Some(&report.agents), report.games.len(), &[])?
         }
         (Some(_), Standings::Run(_)) => {
             return Err(Error::usage("`--html` draws a league, and these shards are of a run"));

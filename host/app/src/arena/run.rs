@@ -64,7 +64,7 @@ struct FactsFile<'path> {
 }
 
 pub fn run(context: &Context, request: &RunGames, progress: &dyn Progress) -> Result<RunResult> {
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let mut series = request.table.series(&lineup, listed_seats(&lineup, request)?)?;
     series.base.deal.roles.extend(request.role.map(|role| (1, role)));
     play_batch(context, &lineup, &series, &request.batch, progress)
@@ -96,6 +96,7 @@ pub(super) fn play_batch(
     };
     let (mut summary, began) = (Summary::default(), Instant::now());
     games.each(seeds, play, |(game, file)| {
+        games.count(&game);
         let opponents = series.drawn_opponents(game.played.seed);
         if let Some(facts) = &mut facts {
             facts.add(&game, &run, &opponents)?;
@@ -113,7 +114,7 @@ pub(super) fn play_batch(
         header: run.header(batch.shard),
         summary,
         wall_secs,
-        completion: games.end(),
+        completion: games.end()?,
         page: None,
     })
 }

@@ -48,7 +48,7 @@ enum Stop {
 
 pub fn tune(context: &Context, request: &Tune, progress: &dyn Progress) -> Result<TuneResult> {
     seeds(request.pairs.first_seed, request.max_games)?;
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let defaults = request.seat(&lineup, &Fields::new())?;
     let parameters = request.parameters(&defaults)?;
     // A value that the schema refuses is told before any game.
@@ -77,19 +77,23 @@ pub fn tune(context: &Context, request: &Tune, progress: &dyn Progress) -> Resul
         name: request.side.modules.clone(),
         seed: request.pairs.first_seed,
         tuning,
-        completion: games.end(),
+        completion: games.end()?,
     })
 }
 
 /// Which of the seeds B wins.
 fn play_b(games: &Games, pairing: &Pairing, seeds: Range<u64>, faults: &mut usize) -> Result<Vec<bool>> {
-    let mut wins = Vec::new();
+    let (mut wins, count) = (Vec::new(), seeds.end - seeds.start);
     let play = |seed| Ok((games.play(&pairing.tables(seed)?[1], seed, None)?.0, pairing.seat(seed)));
     games.each(seeds, play, |(game, seat)| {
         wins.push(game.is_won_by(seat));
         *faults += game.played.faults.iter().filter(|fault| fault.seat == seat).count();
         Ok(ControlFlow::Continue(()))
     })?;
+    // Trials are compared seed by seed, so none can do without a game that an endpoint has failed.
+    if (wins.len() as u64) < count {
+        games.cut_short();
+    }
     Ok(wins)
 }
 

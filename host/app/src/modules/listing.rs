@@ -70,24 +70,30 @@ impl Serialize for ModuleList {
 }
 
 pub fn list(context: &Context, kind: Kind) -> Result<ModuleList> {
-    let modules = Modules::discover(context)?;
+    Ok(list_of(&Modules::discover(context)?, kind))
+}
+
+pub(crate) fn list_of(modules: &Modules, kind: Kind) -> ModuleList {
     let may_be_of_kind = |unusable: &&Unusable| unusable.kind.is_none_or(|its| its == kind);
     let mut unusable: Vec<_> = modules.catalog.unusable().iter().filter(may_be_of_kind).cloned().collect();
     let mut usable = Vec::new();
     for entry in modules.catalog.of_kind(kind) {
         match modules.terms(entry) {
-            Ok(_) => usable.push(ListedModule::new(&modules, entry, MAX_SUMMARY_CHARS)),
+            Ok(_) => usable.push(ListedModule::new(modules, entry, MAX_SUMMARY_CHARS)),
             Err(why) => unusable.push(*why),
         }
     }
-    Ok(ModuleList { kind, usable, unusable })
+    ModuleList { kind, usable, unusable }
 }
 
 pub fn info(context: &Context, kind: Kind, name: &str) -> Result<ModuleInfo> {
-    let modules = Modules::discover(context)?;
+    info_of(&Modules::discover(context)?, kind, name)
+}
+
+pub(crate) fn info_of(modules: &Modules, kind: Kind, name: &str) -> Result<ModuleInfo> {
     let entry = modules.catalog.find(name, Some(kind))?;
     Ok(ModuleInfo {
-        module: ListedModule::new(&modules, entry, MAX_MANIFEST_BYTES),
+        module: ListedModule::new(modules, entry, MAX_MANIFEST_BYTES),
         kind,
         api: entry.manifest().api,
         path: entry.file.path().map(ShownPath::from),

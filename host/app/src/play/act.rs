@@ -46,15 +46,23 @@ struct Attempt {
 }
 
 pub fn speak(context: &Context, text: &str) -> Result<Accepted> {
-    act(context, "speak", Action::speech(trimmed(text)?).into())
+    act(context, "speak", speech_request(text)?)
 }
 
 pub fn aside(context: &Context, text: &str) -> Result<Accepted> {
-    act(context, "aside", Request { action: Action::Think, thinking: Some(trimmed(text)?) })
+    act(context, "aside", aside_request(text)?)
 }
 
 pub fn vote(context: &Context, Ballot(seat): Ballot) -> Result<Accepted> {
     act(context, "vote", Action::Vote { seat }.into())
+}
+
+pub(crate) fn speech_request(text: &str) -> Result<Request> {
+    Ok(Action::speech(trimmed(text)?).into())
+}
+
+pub(crate) fn aside_request(text: &str) -> Result<Request> {
+    Ok(Request { action: Action::Think, thinking: Some(trimmed(text)?) })
 }
 
 fn trimmed(text: &str) -> Result<String> {

@@ -79,30 +79,19 @@ pub struct ControlPolicy {
     pub fallbacks: BTreeMap<Role, Option<ModuleId>>,
 }
 
+/// A start that has been checked against the modules, for an Owner or a headless seat.
+pub(crate) struct PreparedStart {
+    pub command: Command,
+    pub wait: bool,
+    pub warnings: Vec<String>,
+}
+
 /// Gives the fields of its `behavior_started`, or with `wait`, of its `behavior_ended`.
 pub fn start(context: &Context, request: StartBehavior) -> Result<Fields> {
-    let StartBehavior { id, layer, input, timeout, wait, hold } = request;
-    if layer != StartLayer::Short && (wait || timeout.is_some() || hold.is_some()) {
-        return Err(Error::usage("`--timeout`, `--wait` and `--hold` are for `--layer short`"));
-    }
-    let modules = Modules::discover(context)?;
-    let entry = find_enabled(&modules, &id)?;
-    let manifest = entry.manifest();
-    let inputs = input.read(manifest)?;
-    complete_inputs(manifest, inputs.clone())?;
-    let layer = match layer {
-        StartLayer::Short => Layer::Short,
-        StartLayer::Long => Layer::Long,
-        StartLayer::Meeting => Layer::Meeting,
-    };
-    let start = Start {
-        timeout_ms: timeout.map(Secs::ms),
-        hold_ms: hold.map(Secs::ms),
-        ..Start::new(manifest.id.clone(), layer, inputs)
-    };
-    let request = Request::Command { command: Command::Start(start), wait };
+    let start = PreparedStart::new(&Modules::discover(context)?, request)?;
+    let request = Request::Command { command: start.command.clone(), wait: start.wait };
     let owner = context.owner()?;
-    let mut answer: Fields = match owner.ask(&request) {
+    let fields = match owner.ask(&request) {
         // Its file has come since the Owner last looked.
         Err(Error { code: Code::BehaviorNotLoaded, .. }) => {
             owner.ask::<IgnoredAny>(&Request::Reload)?;
@@ -110,25 +99,60 @@ pub fn start(context: &Context, request: StartBehavior) -> Result<Fields> {
         }
         answer => answer?,
     };
-    answer.entry("status").or_insert("started".into());
-    let may_speak_or_vote = [Permission::Speech, Permission::Vote].iter().any(|it| entry.grant.contains(it));
-    if layer == Layer::Meeting && !may_speak_or_vote {
-        let warning =
-            format!("{} may neither speak nor vote, so it can do nothing in this layer.", manifest.id);
-        answer.insert("warnings".into(), vec![warning].into());
+    Ok(start.answer(fields))
+}
+
+impl PreparedStart {
+    pub fn new(modules: &Modules, request: StartBehavior) -> Result<Self> {
+        let StartBehavior { id, layer, input, timeout, wait, hold } = request;
+        if layer != StartLayer::Short && (wait || timeout.is_some() || hold.is_some()) {
+            return Err(Error::usage("`--timeout`, `--wait` and `--hold` are for `--layer short`"));
+        }
+        let entry = find_enabled(modules, &id)?;
+        let manifest = entry.manifest();
+        let inputs = input.read(manifest)?;
+        complete_inputs(manifest, inputs.clone())?;
+        let layer = match layer {
+            StartLayer::Short => Layer::Short,
+            StartLayer::Long => Layer::Long,
+            StartLayer::Meeting => Layer::Meeting,
+        };
+        let start = Start {
+            timeout_ms: timeout.map(Secs::ms),
+            hold_ms: hold.map(Secs::ms),
+            ..Start::new(manifest.id.clone(), layer, inputs)
+        };
+        let may_speak_or_vote =
+            [Permission::Speech, Permission::Vote].iter().any(|it| entry.grant.contains(it));
+        let warning = (layer == Layer::Meeting && !may_speak_or_vote).then(|| {
+            format!("{} may neither speak nor vote, so it can do nothing in this layer.", manifest.id)
+        });
+        Ok(Self { command: Command::Start(start), wait, warnings: warning.into_iter().collect() })
     }
-    Ok(answer)
+
+    /// `fields` are those of the event that answered the command.
+    pub fn answer(self, mut fields: Fields) -> Fields {
+        fields.entry("status").or_insert("started".into());
+        if !self.warnings.is_empty() {
+            fields.insert("warnings".into(), self.warnings.into());
+        }
+        fields
+    }
 }
 
 /// Ends the Behavior in a layer, or the top one, and gives the fields of its `behavior_ended`.
 pub fn cancel(context: &Context, layer: Option<CancelLayer>) -> Result<Option<Fields>> {
+    context.owner()?.ask(&Request::Command { command: cancellation(layer), wait: false })
+}
+
+pub(crate) fn cancellation(layer: Option<CancelLayer>) -> Command {
     let layer = layer.map(|layer| match layer {
         CancelLayer::Reflex => Layer::Reflex,
         CancelLayer::Short => Layer::Short,
         CancelLayer::Long => Layer::Long,
         CancelLayer::Meeting => Layer::Meeting,
     });
-    context.owner()?.ask(&Request::Command { command: Command::Cancel { layer }, wait: false })
+    Command::Cancel { layer }
 }
 
 pub fn status(context: &Context) -> Result<ControlStatus> {
@@ -191,7 +215,7 @@ fn change_policy(context: &Context, change: impl FnOnce(&mut Settings)) -> Resul
 }
 
 impl ControlPolicy {
-    fn of(settings: &Settings) -> Self {
+    pub(crate) fn of(settings: &Settings) -> Self {
         let policy = settings.policy();
         let fallbacks = Role::ALL.map(|role| (role, policy.fallback_for(role.id()).cloned()));
         Self { idle_ms: policy.idle_ms, fallbacks: fallbacks.into() }

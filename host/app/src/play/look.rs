@@ -53,7 +53,13 @@ pub fn map(context: &Context) -> Result<ShownMap> {
         None if account.server == EMBEDDED => rules::of_embedded_arena(context)?.map().clone(),
         None => return Err(no_game()),
     };
-    Ok(ShownMap { rooms: rooms(&map) })
+    Ok(ShownMap::of(&map))
+}
+
+impl ShownMap {
+    pub(crate) fn of(map: &Map) -> Self {
+        Self { rooms: rooms(map) }
+    }
 }
 
 fn rooms(map: &Map) -> Vec<ShownRoom> {

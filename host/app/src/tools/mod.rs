@@ -2,6 +2,7 @@
 
 mod arguments;
 mod table;
+mod turn_call;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub use self::arguments::{NoArguments, describe, misuse, read};
+pub(crate) use self::turn_call::TurnCall;
 use crate::workspace::Context;
 use crate::workspace::accounts::Account;
 

@@ -23,27 +23,27 @@ use crate::play::{act, game, load, look, review, watch};
 use crate::workspace::{Context, configure};
 
 #[derive(Deserialize, JsonSchema)]
-struct Text {
+pub(super) struct Text {
     /// What to say
-    text: String,
+    pub text: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Vote {
+pub(super) struct Vote {
     /// A seat's number, or `skip`
-    seat: Ballot,
+    pub seat: Ballot,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Module {
+pub(super) struct Module {
     /// The module's id, or its name alone if no other has it
-    id: String,
+    pub id: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Cancel {
+pub(super) struct Cancel {
     /// Which one to end
-    layer: Option<CancelLayer>,
+    pub layer: Option<CancelLayer>,
 }
 
 #[derive(Deserialize, JsonSchema)]

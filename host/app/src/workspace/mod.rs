@@ -2,6 +2,7 @@
 //! the modules, what ccl writes is in folders named `ccl`.
 
 pub mod accounts;
+pub(crate) mod agents;
 pub mod config;
 pub mod configure;
 mod context;

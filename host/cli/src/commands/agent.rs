@@ -15,6 +15,11 @@ pub enum Command {
         /// Its name, an alias, or `default`
         name: String,
     },
+    /// Delete the replies that headless games have kept of an agent, so that it is asked again
+    Forget {
+        /// Its name, or an alias
+        name: String,
+    },
 }
 
 impl Command {
@@ -22,6 +27,7 @@ impl Command {
         match self {
             Self::List => agent::list(context).map(Printed::json),
             Self::Detect => Ok(Printed::json(agent::detect())),
+            Self::Forget { name } => ccl_app::arena::agents::forget(context, &name).map(Printed::json),
             Self::Check { name } => agent::check(context, &name).map(Printed::json),
         }
     }

@@ -10,6 +10,7 @@ use ccl_store::{Result, Store};
 use serde_json::{Value, json};
 
 use self::trail::Trail;
+pub use self::trail::changes_brief;
 
 const SCHEMA: &str = "ccl.brief.v1";
 const MAX_OVERHEARD_SPEECHES: usize = 8;

@@ -36,6 +36,17 @@ struct Stay {
     to_secs: u64,
 }
 
+/// Whether a brief depends on `state` being stored, when `previous` is, and a later one will be.
+pub fn changes_brief(previous: &State, state: &State) -> bool {
+    let differ = |a: &[Sighting], b: &[Sighting]| {
+        !a.iter().map(|it| (it.seat, &it.room)).eq(b.iter().map(|it| (it.seat, &it.room)))
+    };
+    (previous.phase, previous.you.alive, &previous.you.room)
+        != (state.phase, state.you.alive, &state.you.room)
+        || differ(&previous.players, &state.players)
+        || differ(&previous.bodies, &state.bodies)
+}
+
 impl Trail {
     pub fn visit(&mut self, state: &State, secs: u64) {
         let is_wandering = state.phase == Phase::Wandering && state.you.alive;

@@ -1,24 +1,28 @@
 //! Splits an epoch's output into events for the store, answers to commands, and log lines.
 
-use ccl_game::{Event, EventType};
+use ccl_game::{Event, EventType, Seat};
+use ccl_manifest::EventDeclaration;
 use ccl_runtime::Epoch;
 use ccl_store::{GameId, NewEvent, Source};
 use serde_json::Value;
 
-use super::recorded::RecordedRuntime;
 use crate::LoggedLine;
 
 pub(super) fn runtime_event(event: Event) -> NewEvent {
     ccl_mailbox::classify(event, Source::Runtime, None)
 }
 
-pub(super) fn classified(epoch: Epoch, runtime: &RecordedRuntime) -> impl Iterator<Item = NewEvent> {
+/// `declaration_of` gives the manifest's declaration of an event, if a Perception made it.
+pub fn classified<'manifest>(
+    epoch: Epoch,
+    own_seat: Option<Seat>,
+    declaration_of: impl Fn(&Event) -> Option<&'manifest EventDeclaration>,
+) -> impl Iterator<Item = NewEvent> {
     epoch.events.into_iter().enumerate().map(move |(index, event)| {
         if index < epoch.server_events {
-            let own_seat = runtime.get().state().map(|state| state.you.seat);
             return ccl_mailbox::classify(event, Source::Server, own_seat);
         }
-        match runtime.declaration_of(&event) {
+        match declaration_of(&event) {
             Some(declared) => ccl_mailbox::classify_visual(event, declared.delivery, declared.urgency),
             None => runtime_event(event),
         }
@@ -31,7 +35,7 @@ fn own_events(epoch: &Epoch) -> &[Event] {
 }
 
 /// The fields of the event that tells of a run's start or end.
-pub(super) fn run_event_fields(epoch: &Epoch, kind: EventType, run: u32) -> Option<Value> {
+pub fn run_event_fields(epoch: &Epoch, kind: EventType, run: u32) -> Option<Value> {
     let is_wanted = |event: &&Event| event.kind == kind && event.number("run") == Some(run.into());
     own_events(epoch).iter().find(is_wanted).map(|event| event.fields.clone().into())
 }

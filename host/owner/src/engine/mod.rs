@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
 use self::clock::GameClock;
+pub use self::epoch::{classified, run_event_fields};
 use self::orders::Orders;
 use self::recorded::RecordedRuntime;
 pub use self::recorded::recording_file;
@@ -259,7 +260,7 @@ impl Engine {
             }
             Some(Ok(run)) => {
                 let kind = if is_start { EventType::BehaviorStarted } else { EventType::BehaviorEnded };
-                Ok(epoch::run_event_fields(&epoch, kind, run).unwrap_or_default())
+                Ok(run_event_fields(&epoch, kind, run).unwrap_or_default())
             }
             Some(Err(error)) => Err(error.into()),
             None => Err(errors::internal("the Runtime gave no answer")),
@@ -277,7 +278,7 @@ impl Engine {
         self.store_writes.append(&mut epoch.store_writes);
         let mut ended = Vec::new();
         for (run, reply) in std::mem::take(&mut self.waiting) {
-            match epoch::run_event_fields(&epoch, EventType::BehaviorEnded, run) {
+            match run_event_fields(&epoch, EventType::BehaviorEnded, run) {
                 Some(ending) => ended.push((reply, ending)),
                 None => self.waiting.push((run, reply)),
             }
@@ -285,7 +286,8 @@ impl Engine {
         let state = self.runtime.get().state().cloned();
         let module_log = epoch::module_log(&epoch, self.game, state.as_ref().map_or(0, |state| state.tick));
         let mut events = std::mem::take(&mut self.held);
-        events.extend(epoch::classified(epoch, &self.runtime));
+        let own_seat = state.as_ref().map(|state| state.you.seat);
+        events.extend(classified(epoch, own_seat, |event| self.runtime.declaration_of(event)));
         let (recording, saved) = (self.runtime.take_recording(), Some(self.save()));
         self.writer.commit(self.game, ClosedEpoch { events, state, recording, saved, module_log })?;
         ended.into_iter().try_for_each(|(reply, ending)| self.answer_once_committed(reply, Ok(ending)))

@@ -9,7 +9,7 @@ use ccl_manifest::Kind;
 use ccl_project::MANIFEST_FILE;
 
 use crate::hub;
-use crate::modules::lineup::{Lineup, Listed};
+use crate::modules::lineup::{Lineup, Listed, SeatList};
 use crate::workspace::{Context, files};
 
 /// Each is compiled and held in memory.
@@ -17,7 +17,7 @@ const MAX_ENTRANTS: usize = 200;
 
 /// In the order given, and by name within a folder or an index, so that every shard has the same.
 pub fn gather(context: &Context, lineup: &Lineup, names: &[String]) -> Result<Vec<SeatModules>> {
-    let mut lists = Vec::<Vec<Listed>>::new();
+    let mut lists = Vec::<SeatList>::new();
     for name in names {
         let path = Path::new(name);
         let is_index = ccl_hub::web_url(name).is_ok() || path.join(ccl_hub::INDEX_FILE).is_file();
@@ -28,14 +28,14 @@ pub fn gather(context: &Context, lineup: &Lineup, names: &[String]) -> Result<Ve
         } else if path.is_dir() && !path.join(MANIFEST_FILE).exists() {
             behaviors_in(lineup, path)?
         } else {
-            lists.push(lineup.find_all(name.split(','))?);
+            lists.push(lineup.find_list(name.split(','))?);
             continue;
         };
         if found.is_empty() {
             return Err(Error::usage(format!("{name} holds no Behavior"))
                 .hint("Name a folder or an index that has some."));
         }
-        lists.extend(found.into_iter().map(|module| vec![module]));
+        lists.extend(found.into_iter().map(|module| SeatList { modules: vec![module], agent: None }));
     }
     if lists.len() > MAX_ENTRANTS {
         return Err(Error::usage(format!(
@@ -45,7 +45,7 @@ pub fn gather(context: &Context, lineup: &Lineup, names: &[String]) -> Result<Ve
     }
     let mut entrants = Vec::<SeatModules>::new();
     for list in lists {
-        let seat = lineup.seat(list)?;
+        let seat = lineup.seat_from(list)?;
         let entrant = Entrant::of(&seat);
         if entrants.iter().any(|earlier| Entrant::of(earlier) == entrant) {
             lineup.warn(format!("{} is named twice, and plays as one entrant.", entrant.name));

@@ -25,7 +25,7 @@ pub struct League {
 }
 
 pub fn league(context: &Context, request: &League, progress: &dyn Progress) -> Result<RunResult> {
-    let lineup = Lineup::of_workspace(context)?;
+    let lineup = Lineup::with_agents(context)?;
     let table =
         TableOptions { opponents: Vec::new(), rules: request.rules.clone(), random_map: request.random_map };
     let mut series = table.series(&lineup, Vec::new())?;
@@ -40,7 +40,8 @@ pub fn league(context: &Context, request: &League, progress: &dyn Progress) -> R
         } else {
             page::record_samples(context, &lineup, &series, standings, games, path)?
         };
-        page::write(path, standings, games.len(), &samples)?;
+        let agents = result.completion.with_agents.as_ref().map(|it| &it.agents);
+        page::write(path, standings, agents, games.len(), &samples)?;
         result.page = Some(path.into());
     }
     Ok(result)

@@ -6,10 +6,12 @@ use std::path::Path;
 use ccl_arena::GameResult;
 use ccl_error::Result;
 use ccl_game::{Role, Seat};
-use ccl_lab::{GameLine, LeagueStanding, Rating, Series};
+use ccl_lab::{AgentReport, AgentReports, GameLine, LeagueStanding, Rating, Series};
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use url::form_urlencoded::byte_serialize;
 
+use crate::arena::agent_table;
+use crate::arena::agents::record_one;
 use crate::modules::lineup::Lineup;
 use crate::replay;
 use crate::text::{counted, grouped};
@@ -49,12 +51,12 @@ pub fn record_samples(
             samples.push(Sample { entrant: standing.entrant, has_won, link });
         }
     }
-    lineup.keep_modules()?;
     for seed in seeds {
         let recording = page.with_file_name(&folder_name).join(replay::file_name(&format!("seed-{seed}")));
+        // The game has just been played, so its replies are kept.
         files::write_shared(
             &recording,
-            &series.table(seed)?.finish_recorded(seed, context.sandbox()?.limits())?.1,
+            &record_one(context, lineup, &series.table(seed)?, seed, Some(0))?.1,
         )?;
         replay::write_page(&recording, &recording.with_extension("html"))?;
     }
@@ -67,7 +69,13 @@ fn seat_in(game: &GameLine, entrant: usize, has_won: bool) -> Option<Seat> {
     seats.find(|&(_, (&own, &role))| own == entrant && outcome.is_won_by(role) == has_won).map(|it| it.0)
 }
 
-pub fn write(path: &Path, standings: &[LeagueStanding], games: usize, samples: &[Sample]) -> Result<()> {
+pub fn write(
+    path: &Path,
+    standings: &[LeagueStanding],
+    agents: Option<&AgentReports>,
+    games: usize,
+    samples: &[Sample],
+) -> Result<()> {
     let widest =
         standings.iter().flat_map(|it| it.overall.interval).fold(1.0, |widest, end| end.abs().max(widest));
     let roles = BTreeSet::from_iter(standings.iter().flat_map(|it| it.roles.keys().copied()));
@@ -75,10 +83,12 @@ pub fn write(path: &Path, standings: &[LeagueStanding], games: usize, samples: &
     let overall =
         String::from_iter((1..).zip(standings).map(|(rank, it)| overall_row(rank, it, widest, samples)));
     let by_role = String::from_iter(standings.iter().map(|standing| roles_row(standing, &roles)));
+    let agents =
+        String::from_iter(agents.iter().flat_map(|it| &it.0).map(|(name, it)| agent_section(name, it)));
     let page = format!(
         "{HEAD}<p>{}. A rating is the points of win rate above the average of the same roles, with its 95% interval.\n\
          <section><table><tr><th>rank<th class=name>entrant<th>rating<th><th>seats played<th>won<th>replays\n{overall}</table></section>\n\
-         <h2>By role</h2>\n<section><table><tr><th class=name>entrant{headings}\n{by_role}</table></section>\n",
+         <h2>By role</h2>\n<section><table><tr><th class=name>entrant{headings}\n{by_role}</table></section>\n{agents}",
         counted(games, "game"),
     );
     files::write_shared(path, page.as_bytes())
@@ -107,6 +117,13 @@ fn overall_row(rank: usize, standing: &LeagueStanding, widest: f64, samples: &[S
 fn roles_row(standing: &LeagueStanding, roles: &BTreeSet<Role>) -> String {
     let cells = roles.iter().map(|role| standing.roles.get(role).map_or("<td>".into(), rating_cell));
     format!("<tr><th scope=row>{}{}\n", encode_text(&standing.name), String::from_iter(cells))
+}
+
+fn agent_section(name: &str, report: &AgentReport) -> String {
+    let row =
+        |[title, figure]: [String; 2]| format!("<tr><th scope=row>{}<td>{figure}\n", encode_text(&title));
+    let rows = String::from_iter(agent_table::rows(report).into_iter().map(row));
+    format!("<h2>How {} plays</h2>\n<section><table>\n{rows}</table></section>\n", encode_text(name))
 }
 
 fn rating_cell(Rating { rating, interval: [low, high], .. }: &Rating) -> String {

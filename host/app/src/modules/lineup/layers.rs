@@ -44,7 +44,7 @@ impl<'list> Layers<'list> {
     }
 }
 
-fn only_talks(module: &Listed) -> bool {
+pub(super) fn only_talks(module: &Listed) -> bool {
     let grant = &module.entry.grant;
     !grant.is_empty() && grant.iter().all(|permission| MEETING_PERMISSIONS.contains(permission))
 }

@@ -1,19 +1,21 @@
 //! Turns the names of modules into the seats of a headless game.
 
+mod agents;
 mod layers;
 mod listed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ccl_arena::{Deal, Rules};
 use ccl_error::{Code, Error, Result};
-use ccl_lab::{Observer, PlayedGame, SeatModules, Table};
-use ccl_manifest::{Catalog, Entry, Kind, ModuleFile, Origin};
+use ccl_lab::{AGENT_PREFIX, Observer, PlayedGame, SeatModules, Table};
+use ccl_manifest::{Catalog, Entry, Kind, ModuleFile, ModuleId, Origin};
 use ccl_runtime::{Layer, Loaded, Options, Policy, Start};
 use ccl_sandbox::{Compiled, Limits};
 
+pub use self::agents::{AgentSettings, SeatList};
 use self::layers::Layers;
 pub use self::listed::Listed;
 use super::{Inputs, Modules, Terms, building, kept, open_file, starters};
@@ -25,6 +27,9 @@ pub const AUTOPLAY: &str = "ccl/autoplay";
 pub struct Lineup<'context> {
     context: &'context Context,
     catalog: Catalog,
+    /// The account's. A list may name one all the same, but no agent may start it.
+    disabled: BTreeSet<ModuleId>,
+    seats_agents: bool,
     cache: Mutex<Cache>,
 }
 
@@ -34,6 +39,9 @@ struct Cache {
     projects: BTreeMap<PathBuf, ModuleFile>,
     /// By digest: the modules that were loaded, which the workspace must keep once a game is recorded.
     to_keep: BTreeMap<String, Arc<Compiled>>,
+    /// By digest: the modules that were loaded.
+    entries: BTreeMap<String, Entry>,
+    agents: BTreeMap<String, Arc<AgentSettings>>,
     /// About the seats that were assembled. Each is here once.
     warnings: Vec<String>,
 }
@@ -43,18 +51,33 @@ impl<'context> Lineup<'context> {
     pub fn of_starters(context: &'context Context) -> Self {
         let mut catalog = Catalog::default();
         starters().for_each(|entry| catalog.add(entry));
-        Self { context, catalog, cache: Mutex::default() }
+        Self { context, catalog, disabled: BTreeSet::new(), seats_agents: false, cache: Mutex::default() }
     }
 
     pub fn of_workspace(context: &'context Context) -> Result<Self> {
-        let mut catalog = Modules::of(context, context.existing_account()?.as_ref())?.catalog;
+        let Modules { mut catalog, settings } = Modules::of(context, context.existing_account()?.as_ref())?;
         let triggers = starters().filter(|entry| entry.manifest().kind == Kind::Trigger);
         triggers.for_each(|entry| catalog.replace(entry));
-        Ok(Self { context, catalog, cache: Mutex::default() })
+        Ok(Self {
+            context,
+            catalog,
+            disabled: settings.disabled,
+            seats_agents: false,
+            cache: Mutex::default(),
+        })
+    }
+
+    /// Its lists may name agents too, so the caller must play its tables with them.
+    pub fn with_agents(context: &'context Context) -> Result<Self> {
+        Ok(Self { seats_agents: true, ..Self::of_workspace(context)? })
     }
 
     /// A module, by id, by file, or by its project's folder, which is then built.
     pub fn find(&self, name: &str) -> Result<Listed> {
+        if name.starts_with(AGENT_PREFIX) {
+            let hint = "Agents play in `ccl arena run`, `compare`, `explain`, `tune` and `league`.";
+            return Err(Error::usage(format!("{name:?} is an agent, and this takes only modules")).hint(hint));
+        }
         let path = Path::new(name);
         let is_project = path.join(ccl_project::MANIFEST_FILE).exists();
         let is_file = path.is_file() || path.extension().is_some_and(|extension| extension == "wasm");
@@ -83,13 +106,13 @@ impl<'context> Lineup<'context> {
     }
 
     pub fn seat_of(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<SeatModules> {
-        self.seat(self.find_all(names)?)
+        self.seat_from(self.find_list(names)?)
     }
 
     /// `names` has commas. `set_flag` is the option that gives the inputs, for an error's hint.
     pub fn seat_with_inputs(&self, names: &str, inputs: &Inputs, set_flag: &str) -> Result<SeatModules> {
-        let mut listed = self.find_all(names.split(','))?;
-        let seat = listed::share_inputs(inputs, &mut listed).and_then(|()| self.seat(listed));
+        let mut list = self.find_list(names.split(','))?;
+        let seat = listed::share_inputs(inputs, &mut list.modules).and_then(|()| self.seat_from(list));
         seat.map_err(|error| {
             let how = format!("Give inputs with `{set_flag} key=value`.");
             match error.code {
@@ -133,7 +156,7 @@ impl<'context> Lineup<'context> {
         }
         let modules = listed.iter().map(|module| self.load(module, &listed)).collect::<Result<_>>()?;
         let chosen_inputs = listed.into_iter().map(|module| (module.id().clone(), module.inputs)).collect();
-        Ok(SeatModules { modules, starts, policy, chosen_inputs })
+        Ok(SeatModules { modules, starts, policy, chosen_inputs, agent: None })
     }
 
     /// A Runtime holds one module for each id.
@@ -172,6 +195,7 @@ impl<'context> Lineup<'context> {
         let module = self.context.sandbox()?.load(&listed.entry.file);
         let module = module.map_err(|error| Error::from(error).about(listed.id()))?;
         let sha256 = module.sha256.clone();
+        self.cache().entries.insert(sha256.clone(), listed.entry.clone());
         self.cache().to_keep.insert(sha256.clone(), module.clone());
         Ok((Loaded { module, grant, inputs }, sha256))
     }

@@ -5,17 +5,16 @@ mod meeting;
 
 use std::path::{Path, PathBuf};
 
-use ccl_agent_driver::{Character, Driver, DriverDeps, Kind, ListedAgent, Roster, expand_home};
-use ccl_error::{Code, Error, Result};
+use ccl_agent_driver::{Character, Driver, DriverDeps, Kind, ListedAgent};
+use ccl_error::{Code, Result};
 use ccl_owner::{OwnerClient, Request};
 use serde::Serialize;
 
 pub use self::check::check;
 use crate::tools::ToolSet;
 use crate::workspace::accounts::Account;
+use crate::workspace::agents::{self, SKILL, roster};
 use crate::workspace::{Context, files};
-
-const SKILL: &str = include_str!("../../../../../skill/SKILL.md");
 
 #[derive(Serialize)]
 pub struct AgentList {
@@ -68,8 +67,8 @@ fn driver_deps(
 ) -> Result<DriverDeps> {
     let roster = roster(context)?;
     let (name, config) = roster.find(word)?;
-    let (persona, memory, folder) =
-        (account.persona_file(), account.memory_file(), account.folder().to_owned());
+    let persona = agents::persona(context, &name, &config)?.map_or_else(|| account.persona_file(), |it| it.0);
+    let (memory, folder) = (account.memory_file(), account.folder().to_owned());
     Ok(DriverDeps {
         name,
         config,
@@ -79,23 +78,9 @@ fn driver_deps(
         character: Box::new(move || Character { persona: notes(&persona), memory: notes(&memory) }),
         notify: Box::new(move |code, message| notify(folder.clone(), code, message)),
         workspace: context.workspace.root().into(),
-        agent_folders: context.workspace.state().join("agents"),
+        agent_folders: agents::folders(context),
         account_folder: account.folder().into(),
     })
-}
-
-fn roster(context: &Context) -> Result<Roster> {
-    let config = context.config()?;
-    let file = context.workspace.root().join(expand_home(&config.agents_from));
-    let is_named = !config.agents_from.as_os_str().is_empty();
-    let text =
-        is_named.then(|| files::read_text(&file)).transpose().map_err(|it| it.about("`agents_from`"))?;
-    Roster::new(&config.agents, &config.default_agent, &config.agent_workspace, text.as_deref()).map_err(
-        |cause| {
-            Error::new(Code::ConfigInvalid, cause, "Correct that file, or change `agents_from`.")
-                .about(file.display())
-        },
-    )
 }
 
 /// A file that cannot be read should not keep the agent from its turn.

@@ -16,7 +16,7 @@ const MAX_GAMES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One side's modules, by id, file or project folder, with commas
+    /// One side's modules, by id, file, project folder or `agent:NAME`, with commas
     a: String,
     /// The other side's
     b: String,

@@ -17,7 +17,7 @@ const MAX_LOSSES_SHOWN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The seat's modules, by id, file or project folder, with commas
+    /// The seat's modules, by id, file, project folder or `agent:NAME`, with commas
     modules: String,
     /// How many games to play; the bot plays as many again
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u64).range(1..=500_000))]

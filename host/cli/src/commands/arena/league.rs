@@ -15,7 +15,7 @@ use crate::output::Printed;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The entrants: each is modules with commas, a folder of modules or projects, or a Hub index
+    /// The entrants: each is modules or `agent:NAME` with commas, a folder of modules or projects, or a Hub index
     #[arg(value_name = "MODULES", required = true)]
     entrants: Vec<String>,
     /// How many games to play

@@ -1,3 +1,4 @@
+mod agents;
 mod compare;
 mod explain;
 mod league;

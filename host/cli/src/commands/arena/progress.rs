@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ccl_app::arena::{Completion, Progress};
-use ccl_app::text::counted;
+use ccl_app::text::{counted, grouped};
+use ccl_error::Code;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -21,7 +22,7 @@ pub struct GamesBar {
 
 impl GamesBar {
     pub fn new(wants_json: bool) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left{msg}");
         let bar = ProgressBar::hidden().with_style(style.expect("the template is fixed"));
         Self {
             bar: bar.with_finish(ProgressFinish::AndClear),
@@ -49,6 +50,11 @@ impl Progress for GamesBar {
         self.bar.inc(games);
     }
 
+    fn spend(&self, tokens: u64, expected_tokens: Option<u64>) {
+        let expected = expected_tokens.map(|it| format!(" of about {}", grouped(it))).unwrap_or_default();
+        self.bar.set_message(format!(", {}{expected} tokens", grouped(tokens)));
+    }
+
     fn warn(&self, warning: &str) {
         if self.prints_warnings {
             // A closed stderr is no reason to lose the games.
@@ -63,14 +69,20 @@ impl Progress for GamesBar {
 
 /// A long command's result, with what its reader must know of how it went.
 pub fn conclude(printed: Printed, text: Option<String>, completion: &Completion) -> Printed {
-    let printed = if completion.interrupted { printed.interrupted() } else { printed };
+    let agents = completion.with_agents.as_ref();
+    let stopped = agents.and_then(|agents| agents.stopped.as_ref());
+    let has_failed = agents.is_some_and(|agents| !agents.failed_games.is_empty())
+        || stopped.is_some_and(|error| error.code != Code::BudgetSpent);
+    let is_interrupted = completion.interrupted && stopped.is_none() && !has_failed;
+    let printed = if is_interrupted { printed.interrupted() } else { printed.succeeding_if(!has_failed) };
     let Some(text) = text else { return printed };
     let mut text = text.trim_end().to_owned();
+    text.extend(agents.map(super::agents::describe));
     if completion.remembered_games > 0 {
         let games = counted(completion.remembered_games as usize, "game");
         text += &format!("\n\nThe results of {games} were remembered. `--fresh` plays every game.");
     }
-    if completion.interrupted {
+    if completion.interrupted && stopped.is_none() {
         text += "\n\nInterrupted: this is the result so far. The same command goes on from here.";
     }
     printed.or_text(text)

@@ -22,12 +22,13 @@ impl Args {
     pub fn run(self) -> Result<Printed> {
         let (report, count) = merge(&self.files, self.html.as_deref())?;
         let text = format!(
-            "{} from seed {}, in {}.\n\n{}\n{}",
+            "{} from seed {}, in {}.\n\n{}\n{}{}",
             counted(report.games.len(), "game"),
             report.run.seed,
             counted(count, "shard"),
             standings_table(&report.standings),
             costs::table_and_faults(&report.modules, report.faults, &report.fault_details),
+            super::agents::tables(&report.agents),
         );
         Ok(Printed::json(report).or_text(text))
     }

@@ -23,7 +23,7 @@ pub struct Args {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: u64,
-    /// The next seat's modules, by id, file or project folder, with commas; the other seats are bots
+    /// The next seat's modules, by id, file, project folder or `agent:NAME`, with commas; the other seats are bots
     #[arg(long, value_name = "MODULES")]
     seat: Vec<String>,
     /// Give seat 1 this role, in place of the one that each seed deals

@@ -12,7 +12,7 @@ use clap::value_parser;
 
 #[derive(clap::Args)]
 pub struct TableArgs {
-    /// Modules for the other seats, with commas, in place of the bot; if repeated, each seat draws one list
+    /// Modules or `agent:NAME` for the other seats, with commas, in place of the bot; if repeated, each seat draws one list
     #[arg(long, value_name = "MODULES")]
     opponents: Vec<String>,
     /// A rules file, in place of the default rules
@@ -72,6 +72,9 @@ struct PlayArgs {
     /// Play every game, and neither use nor add to the remembered results
     #[arg(long)]
     fresh: bool,
+    /// Stop, with the result so far, before the agents' new requests pass this many tokens
+    #[arg(long, value_name = "N")]
+    budget_tokens: Option<u64>,
 }
 
 impl From<PairArgs> for PairOptions {
@@ -100,8 +103,8 @@ impl BatchArgs {
 }
 
 impl From<PlayArgs> for PlayOptions {
-    fn from(PlayArgs { jobs, fresh }: PlayArgs) -> Self {
-        Self { jobs, fresh }
+    fn from(PlayArgs { jobs, fresh, budget_tokens }: PlayArgs) -> Self {
+        Self { jobs, fresh, budget_tokens }
     }
 }
 
