@@ -3,9 +3,12 @@
 mod async_behaviors;
 mod doctor;
 mod faults;
+mod forks;
+mod installs;
 mod javascript_fuel;
 mod live;
 mod mistakes;
+mod packing;
 mod recordings;
 mod scenarios;
 mod speech;

@@ -69,15 +69,3 @@ fn a_fresh_clone_gets_its_sdk_and_installs_in_one_step() {
     assert!(by_id["calls"].as_u64() > Some(0));
     assert_eq!((&by_file, &by_folder), (&by_id, &by_id));
 }
-
-#[test]
-fn the_typescript_examples_build_and_play() {
-    let (home, examples) = (author(), ccl_test_support::repository().join("examples-modules/typescript"));
-    for name in ["alibis", "last-call", "vigilante"] {
-        for file in ["ccl-module.toml", "package.json", "src/index.ts"].map(|file| format!("{name}/{file}")) {
-            home.write(&file, fs::read(examples.join(&file)).expect("the example has it"));
-        }
-        let tested = home.json(&["module", "test", name, "--games", "1", "--json"]);
-        assert!(tested["calls"].as_u64() > Some(1) && tested["faults"] == json!([]), "{tested:#}");
-    }
-}

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::released::{assert_kept, homes};
 
-const WITHOUT_OWNER: [&str; 42] = [
+const WITHOUT_OWNER: [&str; 44] = [
     "_schema",
     "account info",
     "account list",
@@ -36,6 +36,8 @@ const WITHOUT_OWNER: [&str; 42] = [
     "memory path",
     "module check tide/kept",
     "module logs local/rust-behavior",
+    "module new fork --from hunt",
+    "module pack .clawclaw/user-data/modules/js-behavior.wasm --manifest projects/js-behavior/ccl-module.toml",
     "module stats",
     "module test local/rust-trigger --games 1",
     "perception info tailing",

@@ -17,16 +17,19 @@ const HIDDEN: [&str; 5] =
     ["_schema", "game start", "game create-room", "game join-room", "game training create"];
 
 /// They look like codes in the source, and are only words in text, or ccl's own business.
-const NOT_CODES: [&str; 10] = [
+const NOT_CODES: [&str; 13] = [
     "ACTIONS",
+    "COMPONENT",
     "FAILED",
     "LEVEL",
     "MALLOC_ARENA_MAX",
     "MODULE",
     "MODULES",
+    "OUT_DIR",
     "PLATFORM",
     "POINTS",
     "PROBLEM",
+    "VACUUM",
     "_CCL_ACCOUNT",
 ];
 

@@ -63,6 +63,21 @@ fn projects_written_against_a_released_sdk_build_and_pass_their_scenarios() {
 }
 
 #[test]
+fn a_released_project_is_left_unchanged_and_installs_over_its_released_build() {
+    for home in homes().into_iter().map(|home| home.with_toolchains(env!("CARGO_TARGET_TMPDIR"))) {
+        let project = home.path().join("projects/js-behavior");
+        let sources = || {
+            ["ccl-module.toml", "package.json", "src/index.js"].map(|it| fs::read(project.join(it)).unwrap())
+        };
+        let before = sources();
+        let built = home.json(&["module", "build", "projects/js-behavior", "--install", "--json"]);
+        assert_eq!(home.json(&["module", "check", "local/js-behavior", "--json"])["sha256"], built["sha256"]);
+        assert_plays(&home, "local/js-behavior", "/actions/task");
+        assert_eq!(sources(), before);
+    }
+}
+
+#[test]
 fn a_workspace_and_its_loadout_open_whole() {
     for home in homes() {
         assert_holds(

@@ -75,6 +75,7 @@ pub enum Code {
     GameTooLong,
     HttpSetupFailed,
     IdNotLocal,
+    IdTaken,
     IndexInvalid,
     IndexUnreachable,
     InputInvalid,

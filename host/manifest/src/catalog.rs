@@ -103,8 +103,7 @@ impl Catalog {
                 }
                 Ok(file) => {
                     let reason = "a module in this folder needs an id that begins with `local/`".to_owned();
-                    let hint =
-                        "Give your own module a `local/` id. Add another's with `ccl hub install FILE`.";
+                    let hint = "Install your own with `ccl module build DIR --install`, and another's with `ccl hub install FILE`.";
                     self.unusable.push(Unusable::of(&file, Code::IdNotLocal, reason, hint));
                 }
                 Err(error) => self.unusable.push(Unusable::unread(&path, &error)),

@@ -52,7 +52,15 @@ impl ManifestError {
         match self {
             Self::Unreadable(_) => "Check the path, and that you may read the file.",
             Self::FileTooLarge => "Build it in release mode, with fewer dependencies or less data.",
-            Self::NotWasm | Self::CoreModule | Self::Missing | Self::TooManySections => {
+            Self::CoreModule => {
+                "Build it with `ccl module build DIR`. With another toolchain, make a component of it, as \
+                 `wasm-tools component new` does, and give that to `ccl module pack`."
+            }
+            Self::Missing => {
+                "Build it with `ccl module build DIR`, and use the file that it prints. With another \
+                 toolchain, use `ccl module pack FILE --manifest ccl-module.toml`."
+            }
+            Self::NotWasm | Self::TooManySections => {
                 "Build it with `ccl module build DIR`, and use the file that it prints."
             }
             Self::Truncated | Self::Changed => "Build, copy or install it again.",

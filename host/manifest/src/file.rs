@@ -45,6 +45,11 @@ impl ModuleFile {
         Ok(Self { manifest: Arc::new(manifest), location: Location::Memory(Arc::new(bytes)) })
     }
 
+    /// The same code with another manifest.
+    pub fn with_manifest(&self, manifest: &Manifest) -> Result<Self, ManifestError> {
+        Self::from_bytes(section::embed(&self.contents()?.bytes, manifest)?)
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match &self.location {
             Location::Disk(path) => Some(path),

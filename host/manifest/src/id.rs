@@ -26,6 +26,20 @@ impl ModuleId {
         self.0.split_once('/').map_or("", |(_, name)| name)
     }
 
+    /// The same name under another publisher.
+    pub fn under(&self, publisher: &str) -> Result<Self, String> {
+        format!("{publisher}/{}", self.name()).parse()
+    }
+
+    /// The same name among one's own modules.
+    pub fn as_local(&self) -> Self {
+        Self(format!("{}/{}", Self::LOCAL, self.name()).as_str().into())
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.publisher() == Self::LOCAL
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

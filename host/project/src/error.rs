@@ -11,6 +11,8 @@ pub enum ProjectError {
     NotEmpty(PathBuf),
     #[error("{} is not a module's project: it has no {missing}", folder.display())]
     NotAProject { folder: PathBuf, missing: &'static str },
+    #[error("there is no starter or example {name:?}. In Rust there are {rust}; in TypeScript, {typescript}")]
+    NoSuchExample { name: String, rust: String, typescript: String },
     #[error("{cause}")]
     Toolchain { cause: String, fix: &'static str },
     /// This and `Build` hold what the tool printed, unless that already went to stderr.
@@ -32,6 +34,7 @@ impl ProjectError {
             Self::Io { .. } | Self::Watch(_) => Code::IoError,
             Self::NotEmpty(_) => Code::FolderNotEmpty,
             Self::NotAProject { .. } => Code::NotAProject,
+            Self::NoSuchExample { .. } => Code::ModuleNotFound,
             Self::Toolchain { .. } => Code::ToolchainMissing,
             Self::Dependencies(_) => Code::DependenciesFailed,
             Self::Build(_) | Self::NoArtifact => Code::BuildFailed,
@@ -43,6 +46,9 @@ impl ProjectError {
             Self::Io { .. } => "Check the path and its permissions.",
             Self::NotEmpty(_) => "Choose a new or empty folder. Nothing was changed.",
             Self::NotAProject { .. } => "Check the path, or make a project with `ccl module new DIR`.",
+            Self::NoSuchExample { .. } => {
+                "Give one of those to `--from`. A module from the Hub has no source."
+            }
             Self::Toolchain { fix, .. } => fix,
             Self::Dependencies(_) => {
                 "Check package.json and that npm can reach its registry, and build again."

@@ -11,7 +11,8 @@ use ccl_project::{Project, SaveWatcher};
 use serde::Serialize;
 
 use super::diagnostics::whole_log;
-use crate::modules::building::{self, Built};
+use crate::modules::building;
+use crate::modules::local::{self, IfTaken, Installed};
 use crate::workspace::Context;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(1);
@@ -20,7 +21,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(1);
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum DevEvent {
     Watching,
-    Installed(DevBuild),
+    Installed(Box<DevBuild>),
     Failed {
         error: Error,
         /// Whether an earlier build stays in play.
@@ -39,12 +40,11 @@ pub enum DevEvent {
 
 #[derive(Debug, Serialize)]
 pub struct DevBuild {
-    pub id: ModuleId,
+    #[serde(flatten)]
+    pub installed: Installed,
+    /// The id in the project's manifest.
+    pub built_as: ModuleId,
     pub sha256: String,
-    /// A game under way has taken it up.
-    pub in_game: bool,
-    /// Why the running Owner cannot use it.
-    pub problem: Option<String>,
     pub secs: f64,
     #[serde(skip)]
     pub kind: Kind,
@@ -59,6 +59,8 @@ pub struct DevBuild {
 struct Watcher<'run> {
     context: &'run Context,
     folder: &'run Path,
+    /// For the first install alone. What another project takes later is not taken back unasked.
+    if_taken: IfTaken,
     /// The module and digest of the last good build.
     installed: Option<(ModuleId, String)>,
     last_logged: Option<LoggedLine>,
@@ -70,12 +72,14 @@ struct Watcher<'run> {
 pub fn watch(
     context: &Context,
     folder: &Path,
+    if_taken: IfTaken,
     mut tell: impl FnMut(DevEvent) -> Result<()>,
 ) -> Result<Infallible> {
     let mut saves = SaveWatcher::watch(&Project::open(folder)?)?;
     let mut watcher = Watcher {
         context,
         folder,
+        if_taken,
         installed: None,
         inspected_pid: None,
         last_logged: whole_log(context)?.pop(),
@@ -84,10 +88,8 @@ pub fn watch(
     loop {
         let has_good_build = watcher.installed.is_some();
         match watcher.rebuild() {
-            Ok(build) => tell(DevEvent::Installed(build))?,
-            Err(error)
-                if !has_good_build && matches!(error.code, Code::ToolchainMissing | Code::IdNotLocal) =>
-            {
+            Ok(build) => tell(DevEvent::Installed(build.into()))?,
+            Err(error) if !has_good_build && matches!(error.code, Code::ToolchainMissing | Code::IdTaken) => {
                 return Err(error);
             }
             Err(error) => tell(DevEvent::Failed { error, has_good_build })?,
@@ -104,18 +106,18 @@ pub fn watch(
 impl Watcher<'_> {
     fn rebuild(&mut self) -> Result<DevBuild> {
         let began = Instant::now();
-        let Built { file, messages, .. } = building::build(self.context, self.folder)?;
-        let (id, sha256) = (file.manifest.id.clone(), file.contents()?.sha256);
-        let installed = building::install(self.context, &file)?;
-        let before = self.installed.replace((id.clone(), sha256.clone()));
+        let built = building::build(self.context, self.folder)?;
+        let sha256 = built.file.contents()?.sha256;
+        let installed = local::install(self.context, &built, self.if_taken)?;
+        self.if_taken = IfTaken::Refuse;
+        let before = self.installed.replace((installed.id.clone(), sha256.clone()));
         Ok(DevBuild {
-            id,
+            installed,
+            built_as: built.file.manifest.id.clone(),
             sha256,
-            in_game: installed.in_game,
-            problem: installed.problem,
             secs: began.elapsed().as_secs_f64(),
-            kind: file.manifest.kind,
-            messages,
+            kind: built.file.manifest.kind,
+            messages: built.messages,
             is_first: before.is_none(),
             is_unchanged: before == self.installed,
         })

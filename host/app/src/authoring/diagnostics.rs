@@ -9,8 +9,8 @@ use ccl_owner::{LoggedLine, Request};
 use ccl_runtime::Stats;
 use serde::Serialize;
 
-use crate::modules::building;
 use crate::modules::lineup::Lineup;
+use crate::modules::{building, local};
 use crate::workspace::Context;
 
 #[derive(Debug, Serialize)]
@@ -33,7 +33,9 @@ pub fn log(context: &Context, name: &str, last: usize) -> Result<ModuleLog> {
         // The log outlasts a module that has been removed.
         Ok(id) if lines.iter().any(|line| line.module == id.as_str()) => id,
         _ if Path::new(name).join(ccl_project::MANIFEST_FILE).exists() => {
-            building::read_manifest(name.as_ref())?.id
+            let manifest_file = Path::new(name).join(ccl_project::MANIFEST_FILE);
+            let id = building::read_manifest(&manifest_file)?.id;
+            local::installed_id(context, &manifest_file, &id)?.unwrap_or(id)
         }
         _ => Lineup::of_workspace(context)?.find(name)?.manifest().id.clone(),
     };

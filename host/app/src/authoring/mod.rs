@@ -3,5 +3,6 @@
 pub mod check;
 pub mod dev;
 pub mod diagnostics;
+pub mod pack;
 pub mod project;
 pub mod test;

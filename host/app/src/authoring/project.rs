@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use ccl_error::Result;
+use ccl_error::{Error, Result};
 use ccl_manifest::{Kind, ModuleId};
-use ccl_project::Language;
+use ccl_project::{Basis, Created};
 use serde::Serialize;
 
-use crate::modules::building::{self, Built, Installed};
+use crate::modules::building::{self, Built};
+use crate::modules::local::{self, IfTaken, Installed};
 use crate::text::ShownPath;
 use crate::workspace::Context;
 
 #[derive(Debug, Serialize)]
 pub struct NewProject {
-    pub id: String,
+    pub id: ModuleId,
+    pub kind: Kind,
     pub path: ShownPath,
     /// The file that has its code.
     pub source: ShownPath,
@@ -33,14 +35,23 @@ pub struct BuildResult {
     pub installed: Option<Installed>,
 }
 
-pub fn create(folder: &Path, kind: Kind, language: Language) -> Result<NewProject> {
-    let (id, source) = ccl_project::create(folder, kind, language)?;
-    Ok(NewProject { id, path: folder.into(), source: source.into() })
+pub fn create(folder: &Path, basis: &Basis, id: Option<ModuleId>) -> Result<NewProject> {
+    if let Some(id) = id.as_ref().filter(|id| id.publisher() == ModuleId::BUILT_IN) {
+        let error = Error::usage(format!("{id} is under `ccl/`, which is for the starter modules"));
+        return Err(error.hint("Use `local/`, or a publisher name of your own."));
+    }
+    let Created { id, kind, source } = ccl_project::create(folder, basis, id)?;
+    Ok(NewProject { id, kind, path: folder.into(), source: source.into() })
 }
 
 /// With `install`, it also goes among the player's own modules, and into a game under way.
-pub fn build(context: &Context, folder: &Path, install: bool) -> Result<BuildResult> {
-    let Built { file, path, messages } = building::build(context, folder)?;
+pub fn build(context: &Context, folder: &Path, install: Option<IfTaken>) -> Result<BuildResult> {
+    finish(context, building::build(context, folder)?, install)
+}
+
+pub(super) fn finish(context: &Context, built: Built, install: Option<IfTaken>) -> Result<BuildResult> {
+    let installed = install.map(|if_taken| local::install(context, &built, if_taken)).transpose()?;
+    let Built { file, path, messages, .. } = built;
     let contents = file.contents()?;
     Ok(BuildResult {
         id: file.manifest.id.clone(),
@@ -49,6 +60,6 @@ pub fn build(context: &Context, folder: &Path, install: bool) -> Result<BuildRes
         size_bytes: contents.bytes.len(),
         sha256: contents.sha256,
         messages,
-        installed: install.then(|| building::install(context, &file)).transpose()?,
+        installed,
     })
 }

@@ -1,13 +1,14 @@
 //! A player's modules: which there are, on what terms each runs, and how they fill a headless seat.
 
 pub(crate) mod bots;
-pub mod building;
+pub(crate) mod building;
 mod catalog;
 pub mod description;
 mod inputs;
 pub(crate) mod kept;
 pub(crate) mod lineup;
 pub mod listing;
+pub mod local;
 pub(crate) mod settings;
 pub mod switches;
 mod terms;

@@ -66,9 +66,12 @@ struct ConsentArgs {
 
 #[derive(clap::Args)]
 pub struct Publish {
-    /// The built module
+    /// The built module, or a project's folder, which is built first
     #[arg(value_name = "FILE.wasm")]
     file: PathBuf,
+    /// Your publisher name, which takes the place of `local` in the module's id
+    #[arg(long = "as", value_name = "NAME")]
+    publisher: Option<String>,
     /// The index's folder, which is made if it is new
     #[arg(long, value_name = "DIR")]
     index: PathBuf,
@@ -96,8 +99,8 @@ impl Command {
             Self::Rollback(Named { id }) => loadout::rollback(context, &id).map(Printed::json),
             Self::Uninstall(Named { id }) => loadout::uninstall(context, &id).map(Printed::json),
             Self::Installed => loadout::list(context).map(Printed::json),
-            Self::Publish(Publish { file, index, oci, key }) => {
-                let request = publish::Publish { file, index, registry: oci, key_file: key };
+            Self::Publish(Publish { file, publisher, index, oci, key }) => {
+                let request = publish::Publish { file, publisher, index, registry: oci, key_file: key };
                 publish::publish(context, request).map(Printed::json)
             }
         }

@@ -12,12 +12,15 @@ pub struct Args {
     /// The project's folder
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
+    /// Install it even if another project's module has its id
+    #[arg(long)]
+    replace: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         let print = |event| Printed::json(&event).or_text(self.describe(&event)).print_now(wants_json);
-        match dev::watch(context, &self.folder, print)? {}
+        match dev::watch(context, &self.folder, build::if_taken(self.replace), print)? {}
     }
 
     fn describe(&self, event: &DevEvent) -> String {
@@ -41,11 +44,12 @@ impl Args {
     }
 }
 
-fn describe_build(build @ DevBuild { id, messages, secs, .. }: &DevBuild) -> String {
-    if build.is_unchanged {
+fn describe_build(build @ DevBuild { installed, built_as, messages, secs, .. }: &DevBuild) -> String {
+    let id = &installed.id;
+    if build.is_unchanged && installed.replaced.is_none() {
         return format!("{id} is as it was.");
     }
-    let news = build::install_news(build.problem.as_deref(), build.in_game);
-    let text = format!("{messages}Built {id} in {secs:.1} s. {news}");
+    let news = build::install_news(built_as, installed);
+    let text = format!("{messages}Built {built_as} in {secs:.1} s. {news}");
     if build.is_first { format!("{text}\n{}", build::how_to_play(id, build.kind)) } else { text }
 }

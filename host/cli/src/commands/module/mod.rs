@@ -3,6 +3,7 @@ mod check;
 mod dev;
 mod logs;
 mod new;
+mod pack;
 mod stats;
 mod test;
 
@@ -13,10 +14,12 @@ use crate::output::Printed;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Make a project that builds and passes its tests as it is
+    /// Make a project that builds as it is, from a template, a starter or an example
     New(new::Args),
     /// Build a project into one .wasm file
     Build(build::Args),
+    /// Make a module of a component from any toolchain
+    Pack(pack::Args),
     /// Play seeded games with a module in seat 1, and run its project's scenarios
     Test(test::Args),
     /// Show a module's manifest, imports and size, and what it may do, without running it
@@ -34,6 +37,7 @@ impl Command {
         match self {
             Self::New(args) => args.run(),
             Self::Build(args) => args.run(context),
+            Self::Pack(args) => args.run(context),
             Self::Test(args) => args.run(context),
             Self::Check(args) => args.run(context),
             Self::Dev(args) => args.run(context, wants_json),

@@ -2,23 +2,29 @@ use std::path::PathBuf;
 
 use ccl_app::authoring::project;
 use ccl_app::text::quoted;
-use ccl_error::Result;
-use ccl_manifest::Kind;
-use ccl_project::Language;
+use ccl_error::{Error, Result};
+use ccl_manifest::{Kind, ModuleId};
+use ccl_project::{Basis, Example, Language};
 
 use crate::output::Printed;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A new or empty folder; the module's id is `local/` and its name
+    /// A new or empty folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// What the module is to do
     #[arg(long, value_name = "KIND")]
-    kind: KindArg,
+    kind: Option<KindArg>,
     /// The language to write it in
     #[arg(long, value_name = "LANG")]
-    lang: LanguageArg,
+    lang: Option<LanguageArg>,
+    /// Start from the source of a starter, such as `autoplay` (Rust), or of an example, such as `sleuth` (TypeScript)
+    #[arg(long, value_name = "ID", conflicts_with_all = ["kind", "lang"])]
+    from: Option<String>,
+    /// The module's id [default: `local/` and the folder's name]
+    #[arg(long, value_name = "ID")]
+    id: Option<ModuleId>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,20 +46,40 @@ enum LanguageArg {
     Js,
 }
 
+impl From<KindArg> for Kind {
+    fn from(kind: KindArg) -> Self {
+        match kind {
+            KindArg::Behavior => Self::Behavior,
+            KindArg::Perception => Self::Perception,
+            KindArg::Trigger => Self::Trigger,
+        }
+    }
+}
+
+impl From<LanguageArg> for Language {
+    fn from(language: LanguageArg) -> Self {
+        match language {
+            LanguageArg::Rust => Self::Rust,
+            LanguageArg::Ts => Self::TypeScript,
+            LanguageArg::Js => Self::JavaScript,
+        }
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<Printed> {
-        let kind = match self.kind {
-            KindArg::Behavior => Kind::Behavior,
-            KindArg::Perception => Kind::Perception,
-            KindArg::Trigger => Kind::Trigger,
+        let basis = match (&self.from, self.kind, self.lang) {
+            (Some(name), ..) => Basis::Example(Example::find(name)?.into()),
+            (None, Some(kind), Some(language)) => Basis::Template(kind.into(), language.into()),
+            _ => {
+                let hint = "Use `--from sleuth` for a whole player, or `--kind behavior --lang ts` for a small start.";
+                return Err(
+                    Error::usage("a project needs `--from`, or both `--kind` and `--lang`").hint(hint)
+                );
+            }
         };
-        let language = match self.lang {
-            LanguageArg::Rust => Language::Rust,
-            LanguageArg::Ts => Language::TypeScript,
-            LanguageArg::Js => Language::JavaScript,
-        };
-        let project = project::create(&self.folder, kind, language)?;
-        let id = &project.id;
+        let project = project::create(&self.folder, &basis, self.id)?;
+        let (id, kind) = (&project.id, project.kind);
         let folder = quoted(&self.folder);
         let text = format!(
             "Made the {kind} {id}. Its code is in {}.\n\n  \
