@@ -6,7 +6,7 @@ import { build, formatMessages } from 'esbuild';
 import { BuildError } from './error.mjs';
 import { ENTRY, importsPlugin, sdkPath } from './imports.mjs';
 import { placesTable, readSourceMap } from './places.mjs';
-import { namesReadClaims, speechImport } from './speech.mjs';
+import { namesReadClaims } from './speech.mjs';
 
 const ENTRY_FILES = ['src/index.ts', 'src/index.js'];
 
@@ -51,7 +51,7 @@ export async function bundle(project, kind) {
   const [mapFile, { text: code }] = result.outputFiles;
   const map = readSourceMap(mapFile.text);
   const readsSpeech = namesReadClaims(code, map);
-  const source = code + placesTable(map) + speechImport(readsSpeech);
+  const source = code + placesTable(map);
   return { source, readsSpeech, warnings: await format(result.warnings, 'warning') };
 }
 

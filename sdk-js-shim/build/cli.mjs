@@ -4,9 +4,9 @@ import { writeFile } from 'node:fs/promises';
 
 import { BuildError } from './error.mjs';
 
-const USAGE = 'usage: node cli.mjs PROJECT_DIR behavior|perception|trigger OUT.wasm [WIT_DIR]';
+const USAGE = 'usage: node cli.mjs PROJECT_DIR behavior|perception|trigger OUT.wasm';
 
-const [project, kind, out, wit, ...extra] = process.argv.slice(2);
+const [project, kind, out, ...extra] = process.argv.slice(2);
 if (out === undefined || extra.length > 0 || (kind !== 'behavior' && kind !== 'perception' && kind !== 'trigger')) {
   console.error(USAGE);
   process.exit(2);
@@ -16,7 +16,7 @@ try {
   const { buildComponent } = await import('./component.mjs').catch((error) => {
     throw new BuildError(`the build tools did not load. Run \`npm install\` in the project.\n${error.message}`);
   });
-  const { component, warnings } = await buildComponent({ project, kind, wit });
+  const { component, warnings } = await buildComponent({ project, kind });
   process.stderr.write(warnings);
   await writeFile(out, component).catch((error) => {
     throw new BuildError(`cannot write the module: ${error.message}`);

@@ -1,30 +1,22 @@
-import { fileURLToPath } from 'node:url';
-
-import { componentize } from 'componentize-qjs';
-
+import { assemble } from './assemble.mjs';
 import { bundle } from './bundle.mjs';
-import { BuildError } from './error.mjs';
+import { FIRST_SLOT } from './host-calls.mjs';
+import { loadEngine, snapshotModule } from './snapshot.mjs';
+import { GAME, SPEECH, WORLDS } from './wit.mjs';
 
 /** @typedef {keyof typeof WORLDS} Kind */
-const WORLDS = {
-  behavior: 'clawclaw:behavior/behavior@3.0.0',
-  perception: 'clawclaw:perception/perception@2.0.0',
-  trigger: 'clawclaw:trigger/trigger@4.0.0',
-};
-
-/** Where ccl puts the WIT in a project's copy of the SDK. */
-const CARRIED_WIT = fileURLToPath(new URL('../wit', import.meta.url));
 
 /**
- * Makes a project's component, without its manifest.
- * @param {{ project: string, kind: Kind, wit?: string }} options
+ * Makes a project's component, without its manifest. The same code always gives the same bytes.
+ * @param {{ project: string, kind: Kind, engine?: Uint8Array }} options `engine` is as for `assemble`
  */
-export async function buildComponent({ project, kind, wit = CARRIED_WIT }) {
+export async function buildComponent({ project, kind, engine }) {
   const { source, readsSpeech, warnings } = await bundle(project, kind);
-  const world = readsSpeech ? `clawclaw:host/${kind}-with-speech` : WORLDS[kind];
-  const options = { witPath: wit, world, jsSource: source, sync: true, stubWasi: true };
-  const { component } = await componentize(options).catch((error) => {
-    throw new BuildError(`componentize-qjs could not make a component: ${error.message}`);
-  });
-  return { component, warnings };
+  const world = WORLDS[kind];
+  const interfaces = readsSpeech ? [...GAME, SPEECH] : GAME;
+  const imports = interfaces
+    .flatMap(({ functions }) => functions)
+    .map((signature, index) => ({ ...signature, slot: FIRST_SLOT + index }));
+  const snapshot = snapshotModule(loadEngine(), source, { imports, result: world.result });
+  return { component: assemble({ world, interfaces, snapshot, engine }), warnings };
 }

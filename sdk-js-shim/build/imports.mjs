@@ -30,7 +30,6 @@ export function importsPlugin(root, entry) {
     setup(build) {
       build.onResolve({ filter: /./, namespace: SDK_NAMESPACE }, ({ path, importer }) => {
         if (path === ENTRY) return { namespace: 'ccl', path: 'entry' };
-        if (path.startsWith('clawclaw:')) return { path, external: true };
         return { namespace: SDK_NAMESPACE, path: posix.join(posix.dirname(importer), path) };
       });
       build.onResolve({ filter: /^ccl-sdk:/ }, ({ path }) => ({

@@ -1,5 +1,5 @@
-// The engine imports all of a world, used or not. So a module gets the world with the reader of speech
-// only if its code names the function, and any other module still runs on a ccl that has no reader.
+// A module imports the reader of speech only if its code names the function, so that its manifest
+// requires no more than it uses.
 
 import { SDK_NAMESPACE } from './imports.mjs';
 
@@ -12,12 +12,4 @@ export function namesReadClaims(code, { sources, lines }) {
   const isOutsideSdk = (/** @type {number[]} */ [, source]) =>
     source !== undefined && !sources[source].startsWith(`${SDK_NAMESPACE}:`);
   return code.split('\n').some((line, index) => line.includes('readClaims') && lines[index]?.some(isOutsideSdk));
-}
-
-/**
- * The line that gives src/guest/api.ts its reader.
- * @param {boolean} readsSpeech
- */
-export function speechImport(readsSpeech) {
-  return readsSpeech ? "import CCL_SPEECH from 'clawclaw:speech/reader@1.0.0';\n" : 'var CCL_SPEECH = null;\n';
 }

@@ -20,6 +20,12 @@ export function refusal(frame: ObservationFrame, type: BehaviorAction['type']): 
 export class UnderwayTracker {
   private action: Underway | null = null;
   private sentMs = 0;
+  private readonly refusalOf: typeof refusal;
+
+  /** A built module has a faster way to find a refusal. */
+  constructor(refusalOf = refusal) {
+    this.refusalOf = refusalOf;
+  }
 
   /** Call it with every frame, before the Behavior. */
   stillUnderway(input: Omit<BehaviorInput<unknown>, 'underway'>): Underway | null {
@@ -29,7 +35,7 @@ export class UnderwayTracker {
     const shown = action.type === 'move' ? state.you.currently_moving : state.you.doing_task;
     const goesOn =
       shown || (state.time_ms < this.sentMs + ECHO_MS && input.eventsOfType('activity_ended').length === 0);
-    if (input.resumed || !goesOn || (refusal(input, action.type) ?? 'repeat') !== 'repeat') this.action = null;
+    if (input.resumed || !goesOn || (this.refusalOf(input, action.type) ?? 'repeat') !== 'repeat') this.action = null;
     return this.action;
   }
 

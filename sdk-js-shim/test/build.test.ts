@@ -5,14 +5,14 @@ import { basename, join } from 'node:path';
 import { test } from 'node:test';
 
 import { bundle } from '../build/bundle.mjs';
-import { project, SDK, WIT } from './support/project.ts';
+import { project, SDK } from './support/project.ts';
 
 const MODULE = 'export default class { decide() { return {}; } }';
 
 function build(files: Record<string, string>, kind = 'behavior') {
   const folder = project(files);
   const out = join(folder, 'out.wasm');
-  const { status, stderr } = spawnSync(process.execPath, [join(SDK, 'build/cli.mjs'), folder, kind, out, WIT], {
+  const { status, stderr } = spawnSync(process.execPath, [join(SDK, 'build/cli.mjs'), folder, kind, out], {
     encoding: 'utf8',
   });
   return { status, stderr, folder, out };

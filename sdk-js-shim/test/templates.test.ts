@@ -6,15 +6,14 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 
-import { load } from './support/component.ts';
+import { buildAndLoad } from './support/component.ts';
 import { frame } from './support/host.ts';
-import { project, SDK, WIT } from './support/project.ts';
+import { project, SDK } from './support/project.ts';
 
 const folder = project({});
 const copy = (from: string, to: string) =>
   cpSync(from, join(folder, to), { recursive: true, filter: (path) => basename(path) !== 'node_modules' });
 copy(SDK, '.ccl/sdk');
-copy(WIT, '.ccl/sdk/wit');
 copy(join(SDK, 'templates/shared'), '.');
 execSync('npm install --prefer-offline', { cwd: folder, stdio: 'pipe' });
 
@@ -46,7 +45,9 @@ for (const kind of ['behavior', 'perception', 'trigger'] as const) {
       );
       execSync('npm run typecheck', { cwd: folder, encoding: 'utf8' });
       execFileSync(process.execPath, ['.ccl/sdk/build/cli.mjs', '.', kind, 'out.wasm'], { cwd: folder });
-      const start = await load(readFileSync(join(folder, 'out.wasm')), kind);
+      assert.ok(readFileSync(join(folder, 'out.wasm')).includes('clawclaw:javascript/engine'));
+      // Only ccl can give a module its engine, so the one that runs here is built with it inside.
+      const start = await buildAndLoad(folder, kind);
       assert.deepEqual(start({ report: true })(WITNESS), EXPECTED[kind]);
     });
   }

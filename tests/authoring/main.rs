@@ -5,6 +5,7 @@ mod doctor;
 mod faults;
 mod forks;
 mod installs;
+mod javascript_engine;
 mod javascript_fuel;
 mod live;
 mod mistakes;

@@ -32,6 +32,7 @@ impl Behavior for Listener {
 }
 ccl_sdk::export!(behavior: Listener);"#;
 
+const ENGINE: &str = "clawclaw:javascript@1.0.0";
 const MANIFEST: &str =
     "id = 'local/ears'\nversion = '1.0.0'\nkind = 'behavior'\napi = 3\ndescription = 'Listens.'";
 
@@ -46,18 +47,20 @@ fn both_sdks_read_claims_and_the_manifest_says_that_they_do() {
         let line = text(&tested["log"][0]);
         assert!(line.contains("killed 2 5 true votes_for 3 null") && line.contains("投3号"), "{line}");
         let checked = home.json(&["module", "check", "ears/ears.wasm", "--json"]);
-        assert_eq!(checked["manifest"]["requires"], json!(["clawclaw:speech@1.0.0"]));
+        let engine = (language == "ts").then_some(ENGINE);
+        let required = Vec::from_iter(engine.into_iter().chain(["clawclaw:speech@1.0.0"]));
+        assert_eq!(checked["manifest"]["requires"], json!(required));
     }
 }
 
 #[test]
 fn a_module_that_reads_no_speech_does_not_import_the_reader() {
-    for language in ["ts", "rust"] {
+    for (language, required) in [("ts", json!([ENGINE])), ("rust", Value::Null)] {
         let home = author();
         new_project(&home, "deaf", "behavior", language);
         home.json(&["module", "build", "deaf", "--json"]);
         let checked = home.json(&["module", "check", "deaf/deaf.wasm", "--json"]);
-        assert_eq!(checked["manifest"]["requires"], Value::Null);
+        assert_eq!(checked["manifest"]["requires"], required);
         let shown = checked.to_string();
         assert!(shown.contains("clawclaw:game/read") && !shown.contains("clawclaw:speech"), "{shown}");
     }

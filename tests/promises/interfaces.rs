@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
+use std::path::PathBuf;
 
 use ccl_error::Code;
 use ccl_manifest::sha256_hex;
@@ -98,6 +99,16 @@ fn released_wit_has_not_changed() {
         format!("{} {}", words[1], sha256_hex(words.join(" ").as_bytes()))
     };
     assert_listed("wit.txt", &files_in(&repository().join("wit/deps"), "wit").map(digest).collect());
+}
+
+/// A JavaScript module holds a snapshot of its engine's memory, which fits no other build of that engine.
+#[test]
+fn no_released_javascript_engine_has_changed() {
+    let digest = |path: PathBuf| {
+        format!("{} {}", path.file_name().unwrap().display(), sha256_hex(&fs::read(&path).unwrap()))
+    };
+    let engines = files_in(&repository().join("sdk-js-shim/build"), "wasm");
+    assert_listed("engines.txt", &engines.map(digest).collect());
 }
 
 #[test]

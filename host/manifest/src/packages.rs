@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use wasmparser::{Parser, Payload};
 
 /// Those that this ccl has. The sandbox links each.
-pub const OPTIONAL_PACKAGES: [&str; 1] = ["clawclaw:speech@1.0.0"];
+pub const OPTIONAL_PACKAGES: [&str; 2] = ["clawclaw:javascript@1.0.0", "clawclaw:speech@1.0.0"];
 
 /// The optional packages that a component imports. Damage is left for the compiler to report.
 pub(crate) fn imported_by(component: &[u8]) -> BTreeSet<String> {

@@ -53,7 +53,6 @@ fn sdk(toolchain: Toolchain) -> Files {
         Toolchain::Node => {
             files.extend(files_of(&JS_SOURCE, "src").into_iter().chain(files_of(&JS_BUILD, "build")));
             files.push(("package.json".into(), include_bytes!("../../../sdk-js-shim/package.json")));
-            files.push(("digest.mjs".into(), include_bytes!("digest.mjs")));
             files.push(("globals.d.ts".into(), include_bytes!("../../../sdk-js-shim/globals.d.ts")));
         }
     }

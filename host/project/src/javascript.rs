@@ -12,8 +12,6 @@ const MIN_VERSION: (u64, u64) = (20, 0);
 const INSTALL_HINT: &str = "Install Node.js 20 or later, with npm, from https://nodejs.org.";
 /// Holds the digest of the package lists as of the last install.
 const STAMP_FILE: &str = "node_modules/.ccl-installed";
-/// The digest of the bundled code, on a line, and then its component.
-const LAST_BUILD_FILE: &str = "last-build";
 
 pub(crate) fn check(folder: &Path) -> Result<String, ProjectError> {
     require_version(
@@ -32,30 +30,11 @@ pub(crate) fn compile(folder: &Path, kind: Kind, console: &mut Console) -> Resul
     check(folder)?;
     refresh_sdk(folder, Toolchain::Node)?;
     install_dependencies(folder, console)?;
-    let script = |name: &str| {
-        let mut node = command("node", &[&format!("{SDK_FOLDER}/{name}")], folder);
-        node.arg(folder).arg(kind.id());
-        node
-    };
-    // The engine's snapshot differs from run to run. So that the same code stays the same module,
-    // which is compiled and kept only once, the last component is used again.
-    let digest = script("digest.mjs").output().map_err(ProjectError::at(folder))?.stdout;
-    let last_file = folder.join(SDK_FOLDER).join(LAST_BUILD_FILE);
-    let last = fs::read(&last_file).unwrap_or_default();
-    if let Some(component) = last.strip_prefix(&*digest).filter(|_| !digest.is_empty()) {
-        return Ok(component.to_vec());
-    }
     let out = tempfile::NamedTempFile::new_in(folder.join(SDK_FOLDER)).map_err(ProjectError::at(folder))?;
     let out = out.into_temp_path();
-    console.run(script("build/cli.mjs").arg(&out), ProjectError::Build)?;
-    let component = fs::read(&out).map_err(ProjectError::at(&out))?;
-    // A save during the build would leave the digest of other code on this component.
-    if script("digest.mjs").output().is_ok_and(|again| again.stdout == digest) {
-        let kept =
-            fs::write(&out, [digest, component.clone()].concat()).and_then(|()| Ok(out.persist(&last_file)?));
-        kept.map_err(ProjectError::at(&last_file))?;
-    }
-    Ok(component)
+    let mut node = command("node", &[&format!("{SDK_FOLDER}/build/cli.mjs")], folder);
+    console.run(node.arg(folder).arg(kind.id()).arg(&out), ProjectError::Build)?;
+    fs::read(&out).map_err(ProjectError::at(&out))
 }
 
 /// Runs `npm install` if the package lists have changed. npm takes a second even with nothing to do, which

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use wasmtime::Engine;
 
 const CHECKSUM_BYTES: usize = 32;
-/// The cache needs a limit, because each save under `module dev` adds some 6 MB for JavaScript.
+/// The cache needs a limit, because each save under `module dev` adds up to 1 MB.
 const MAX_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Cache {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::{Limits, LoadError, engine};
+use crate::{Limits, LoadError, engine, javascript};
 
 const EXIT_INVALID: u8 = 10;
 const EXIT_TIME: i32 = 11;
@@ -56,7 +56,7 @@ impl Compiler {
     }
 }
 
-/// The child's whole job: it reads a component from stdin, and writes native code to stdout.
+/// The child's whole job: it reads a component or the JavaScript engine from stdin, and writes native code to stdout.
 #[expect(clippy::print_stderr, reason = "the parent reads the cause from there")]
 pub fn serve_compile(limits_json: &str) -> ExitCode {
     match compile_stdin(limits_json) {
@@ -72,9 +72,14 @@ fn compile_stdin(limits_json: &str) -> wasmtime::Result<()> {
     let limits: Limits = serde_json::from_str(limits_json)?;
     // The child watches itself, so that it ends even if its parent is killed.
     thread::Builder::new().spawn(move || exit_past_limits(&limits))?;
-    let mut component = Vec::new();
-    io::stdin().read_to_end(&mut component)?;
-    let native = engine::new(&limits)?.precompile_component(&component)?;
+    let mut wasm = Vec::new();
+    io::stdin().read_to_end(&mut wasm)?;
+    let engine = engine::new(&limits)?;
+    let native = if wasm == javascript::CODE {
+        engine.precompile_module(&wasm)?
+    } else {
+        engine.precompile_component(&wasm)?
+    };
     let mut stdout = io::stdout();
     stdout.write_all(&native)?;
     Ok(stdout.flush()?)

@@ -1,19 +1,35 @@
 //! Wasmtime's settings, and the thread that keeps wall time for it.
 
+use std::sync::LazyLock;
 use std::thread;
 use std::time::Duration;
 
-use wasmtime::{Config, Engine, OperatorCost};
+use wasmtime::{Config, Engine, Memory, MemoryType, OperatorCost, Store};
 
 use crate::{Limits, LoadError, THREAD_STACK_BYTES};
 
 /// How often the wall clock ticks. A running module is stopped only at a tick.
 const CLOCK_TICK_MS: u32 = 10;
 
-/// Wasmtime reserves 4 GiB for each memory by default, and under `ulimit -v` none would fit.
-const RESERVED_BYTES: u64 = 4 << 20;
+/// The address space that each memory takes.
+struct Reservation {
+    bytes: u64,
+    guard_bytes: u64,
+}
+
+/// All that an address can reach, so that the processor catches a stray one and the code checks none.
+const WIDE: Reservation = Reservation { bytes: 4 << 30, guard_bytes: 32 << 20 };
+/// For when few wide ones would fit, as under `ulimit -v`. The code checks each address, for the same fuel.
+const NARROW: Reservation = Reservation { bytes: 4 << 20, guard_bytes: 64 << 10 };
 const RESERVED_FOR_GROWTH_BYTES: u64 = 64 << 20;
-const GUARD_BYTES: u64 = 64 << 10;
+/// Room for 16,000 wide memories.
+const AMPLE_BYTES: u64 = 64 << 40;
+
+/// Found by reserving the space for a moment. The compiler's process has the same limits, so it finds the same.
+static HAS_AMPLE_SPACE: LazyLock<bool> = LazyLock::new(|| {
+    let engine = Engine::new(Config::new().memory_reservation(AMPLE_BYTES));
+    engine.and_then(|engine| Memory::new(&mut Store::new(&engine, ()), MemoryType::new(0, None))).is_ok()
+});
 
 pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     // These call into the host, and take a hundred times as long as an ordinary instruction.
@@ -22,6 +38,7 @@ pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     {
         *slow_instruction = u8::MAX;
     }
+    let reservation = if *HAS_AMPLE_SPACE { WIDE } else { NARROW };
     let mut config = Config::new();
     config
         .consume_fuel(true)
@@ -31,9 +48,9 @@ pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
         .relaxed_simd_deterministic(true)
         .async_stack_size(THREAD_STACK_BYTES)
         .max_wasm_stack(limits.stack_kib as usize * 1024)
-        .memory_reservation(RESERVED_BYTES)
+        .memory_reservation(reservation.bytes)
         .memory_reservation_for_growth(RESERVED_FOR_GROWTH_BYTES)
-        .memory_guard_size(GUARD_BYTES)
+        .memory_guard_size(reservation.guard_bytes)
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false);
     Engine::new(&config).map_err(|error| LoadError::Engine(format!("{error:#}")))

@@ -46,7 +46,7 @@ impl LoadError {
             }
             Self::Compiler(_) | Self::Engine(_) => "Check that memory is free, and run the command again.",
             Self::UnknownImport(_) => {
-                "A module may import only `clawclaw:game`, `clawclaw:speech` and WASI 0.2, without HTTP."
+                "A module may import only `clawclaw:game`, `clawclaw:speech`, `clawclaw:javascript` and WASI 0.2, without HTTP."
             }
             Self::WrongWorld { .. } => "Make `kind` in ccl-module.toml match the code, and build again.",
         }

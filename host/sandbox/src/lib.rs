@@ -9,6 +9,7 @@ mod engine;
 mod error;
 mod host_call;
 mod instance;
+mod javascript;
 mod limits;
 mod memory;
 mod sandbox;

@@ -3,7 +3,7 @@
 use ccl_runtime::{Cause, Fault};
 use wasmtime::{ResourceLimiter, Result};
 
-/// Each takes address space or host memory, even when empty. A JavaScript module has three memories.
+/// Each takes address space or host memory, even when empty. A JavaScript module from ccl 0.8.0 has three memories.
 const MAX_MEMORIES: usize = 16;
 const MAX_TABLES: usize = 64;
 const MAX_CORE_INSTANCES: usize = 128;

@@ -6,7 +6,7 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use ccl_manifest::{Manifest, ModuleFile};
+use ccl_manifest::{Manifest, ModuleFile, sha256_hex};
 use ccl_runtime::{Instance, Module};
 use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
@@ -15,11 +15,13 @@ use crate::cache::Cache;
 use crate::instance::SandboxedInstance;
 use crate::state::InstanceState;
 use crate::wit::{self, World};
-use crate::{Compiler, Limits, LoadError, engine, wasi};
+use crate::{Compiler, Limits, LoadError, engine, javascript, wasi};
 
 pub struct Sandbox {
     engine: Engine,
     linker: Linker<InstanceState>,
+    /// The same with the JavaScript engine, from when a module first imports that.
+    javascript_linker: Mutex<Option<Arc<Linker<InstanceState>>>>,
     limits: Limits,
     compiler: Compiler,
     cache: Cache,
@@ -46,7 +48,8 @@ impl Sandbox {
         engine::start_wall_clock(&engine)?;
         let linker = new_linker(&engine).map_err(|error| LoadError::Engine(format!("{error:#}")))?;
         let cache = Cache::new(cache_folder, &engine);
-        Ok(Self { engine, linker, limits, compiler, cache, in_use: Mutex::default() })
+        let (javascript_linker, in_use) = Default::default();
+        Ok(Self { engine, linker, javascript_linker, limits, compiler, cache, in_use })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -58,20 +61,20 @@ impl Sandbox {
         if let Some(same) = self.find_in_use(&contents.sha256) {
             return Ok(same);
         }
-        let cached = self.cache.get(&contents.sha256).and_then(|native| self.deserialize(&native).ok());
-        let was_cached = cached.is_some();
-        let component = match cached {
-            Some(component) => component,
-            None => self.compile(&contents.bytes, &contents.sha256)?,
-        };
+        let (component, was_cached) =
+            self.find_or_compile(&contents.bytes, &contents.sha256, Component::deserialize)?;
+        let component_type = component.component_type();
+        let imports = Vec::from_iter(component_type.imports(&self.engine).map(|(name, _)| name.to_owned()));
 
         let kind = file.manifest.kind;
-        let linked = self.linker.instantiate_pre(&component);
+        let linked = if imports.iter().any(|name| name == javascript::INTERFACE) {
+            self.javascript_linker()?.instantiate_pre(&component)
+        } else {
+            self.linker.instantiate_pre(&component)
+        };
         let linked = linked.map_err(|error| LoadError::UnknownImport(format!("{error:#}")))?;
         let world = wit::world_of(kind, linked);
         let world = world.map_err(|error| LoadError::WrongWorld { kind, cause: format!("{error:#}") })?;
-        let component_type = component.component_type();
-        let imports = component_type.imports(&self.engine).map(|(name, _)| name.to_owned()).collect();
         let compiled = Arc::new(Compiled {
             file: file.clone(),
             file_bytes: contents.bytes.len(),
@@ -97,19 +100,42 @@ impl Sandbox {
         self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn compile(&self, component: &[u8], sha256: &str) -> Result<Component, LoadError> {
-        let native = self.compiler.compile(component, &self.limits)?;
+    fn javascript_linker(&self) -> Result<Arc<Linker<InstanceState>>, LoadError> {
+        // The lock is held while compiling, so that modules that load together wait for one compile.
+        let mut known = self.javascript_linker.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(linker) = &*known {
+            return Ok(linker.clone());
+        }
+        let (code, _) = self.find_or_compile(
+            javascript::CODE,
+            &sha256_hex(javascript::CODE),
+            wasmtime::Module::deserialize,
+        )?;
+        let mut linker = self.linker.clone();
+        javascript::link(&mut linker, &code).map_err(|error| LoadError::Engine(format!("{error:#}")))?;
+        Ok(known.insert(Arc::new(linker)).clone())
+    }
+
+    /// The native code of `wasm`, and whether the cache had it.
+    #[expect(unsafe_code)]
+    fn find_or_compile<Code>(
+        &self,
+        wasm: &[u8],
+        sha256: &str,
+        read: unsafe fn(&Engine, Vec<u8>) -> wasmtime::Result<Code>,
+    ) -> Result<(Code, bool), LoadError> {
+        // SAFETY: The bytes come from our own compiler, directly or through the cache, whose checksum
+        // shows them unchanged. Wasmtime itself refuses those of another version or configuration.
+        let deserialize = |native| unsafe { read(&self.engine, native) };
+        if let Some(code) = self.cache.get(sha256).and_then(|native| deserialize(native).ok()) {
+            return Ok((code, true));
+        }
+        let native = self.compiler.compile(wasm, &self.limits)?;
         if let Err(error) = self.cache.put(sha256, &native) {
             tracing::warn!(%error, "the compile cache cannot be written");
         }
-        self.deserialize(&native).map_err(|error| LoadError::Compiler(format!("{error:#}")))
-    }
-
-    #[expect(unsafe_code)]
-    fn deserialize(&self, native: &[u8]) -> wasmtime::Result<Component> {
-        // SAFETY: The bytes come from our own compiler, directly or through the cache, whose checksum
-        // shows them unchanged. Wasmtime itself refuses those of another version or configuration.
-        unsafe { Component::deserialize(&self.engine, native) }
+        let code = deserialize(native).map_err(|error| LoadError::Compiler(format!("{error:#}")))?;
+        Ok((code, false))
     }
 }
 

@@ -1,10 +1,8 @@
-import notes from 'clawclaw:game/notes@1.0.0';
-import read from 'clawclaw:game/read@1.0.0';
-
 import type { GameEvent } from '../events.ts';
 import type { Point } from '../geometry.ts';
 import type { ReadApi, Room, Store, TaskSite } from '../read-api.ts';
 import type { Player } from '../state.ts';
+import { host } from './engine.ts';
 import { LazyEvent } from './event.ts';
 import { warnOfLoss } from './json-loss.ts';
 import { nameOf } from './names.ts';
@@ -26,7 +24,7 @@ function text(method: string, value: string): string {
 }
 
 function between<Method extends 'route' | 'walkingDistance' | 'lineOfSight'>(method: Method): ReadApi[Method] {
-  const ask = read[method];
+  const ask = host[method];
   return ((from: Point, to: Point) => {
     checkPoint(method, from);
     checkPoint(method, to);
@@ -35,21 +33,21 @@ function between<Method extends 'route' | 'walkingDistance' | 'lineOfSight'>(met
 }
 
 export function players(): Player[] {
-  return read.players().map(({ seat, name, alive }) => ({ seat, name, is_alive: alive }));
+  return host.players().map(({ seat, name, alive }) => ({ seat, name, is_alive: alive }));
 }
 
 const store: Store = {
   get(key) {
-    const json = notes.storeGet(text('store.get', key));
+    const json = host.storeGet(text('store.get', key));
     return json === null ? undefined : JSON.parse(json);
   },
   set(key, value) {
     const name = text('store.set', key);
     const json = toJson(value) ?? refuse('store.set', 'a JSON value', value);
     warnOfLoss(`the stored "${name}"`, value);
-    return notes.storeSet(name, json);
+    return host.storeSet(name, json);
   },
-  delete: (key) => void notes.storeSet(text('store.delete', key), null),
+  delete: (key) => void host.storeSet(text('store.delete', key), null),
 };
 
 // The map and the rules are fixed for a game. Lists are copied, so that an author may sort them.
@@ -58,45 +56,45 @@ let taskSites: TaskSite[] | undefined;
 const rules: Record<string, number | null> = Object.create(null);
 
 export const api: ReadApi = {
-  rooms: () => (rooms ??= read.rooms().map(({ centre, ...room }) => Object.assign(room, centre))).slice(),
-  taskSites: () => (taskSites ??= read.taskSites().map(({ at, ...site }) => Object.assign(site, at))).slice(),
+  rooms: () => (rooms ??= host.rooms().map(({ centre, ...room }) => Object.assign(room, centre))).slice(),
+  taskSites: () => (taskSites ??= host.taskSites().map(({ at, ...site }) => Object.assign(site, at))).slice(),
   roomAt(point) {
     checkPoint('roomAt', point);
-    const room = read.roomAt(point.x, point.y);
+    const room = host.roomAt(point.x, point.y);
     return room === null ? null : nameOf(room);
   },
   walkable(point) {
     checkPoint('walkable', point);
-    return read.walkable(point.x, point.y);
+    return host.walkable(point.x, point.y);
   },
   route: between('route'),
   walkingDistance: between('walkingDistance'),
   lineOfSight: between('lineOfSight'),
-  rule: ((name: string) => (rules[name] ??= read.rule(text('rule', name)))) as ReadApi['rule'],
+  rule: ((name: string) => (rules[name] ??= host.rule(text('rule', name)))) as ReadApi['rule'],
 
   players,
-  teammates: () => Array.from(read.teammates()),
-  killsLeft: () => read.killsLeft(),
-  alarmReady: () => read.alarmReady(),
+  teammates: () => host.teammates(),
+  killsLeft: () => host.killsLeft(),
+  alarmReady: () => host.alarmReady(),
   lastSeen(seat) {
-    const seen = read.lastSeen(isU32(seat) ? seat : refuse('lastSeen', "a seat's number", seat));
+    const seen = host.lastSeen(isU32(seat) ? seat : refuse('lastSeen', "a seat's number", seat));
     return seen && { x: seen.at.x, y: seen.at.y, room: nameOf(seen.room), time_ms: seen.timeMs };
   },
   recentEvents(most) {
     if (typeof most !== 'number' || !(most >= 0)) refuse('recentEvents', 'how many, from 0', most);
-    const events = read.recentEvents(Math.min(Math.floor(most), MAX_U32));
+    const events = host.recentEvents(Math.min(Math.floor(most), MAX_U32));
     return events.map(
       ({ id, type, tick, actor, target }) => new LazyEvent(id, nameOf(type), tick, actor, target) as GameEvent,
     );
   },
   readClaims(speech, speakerSeat) {
-    if (CCL_SPEECH === null) throw new Error(NO_READER);
+    if (host.readClaims === undefined) throw new Error(NO_READER);
     if (!isU32(speakerSeat)) refuse('readClaims', "the speaker's seat", speakerSeat);
-    return CCL_SPEECH.readClaims(text('readClaims', speech), speakerSeat);
+    return host.readClaims(text('readClaims', speech), speakerSeat);
   },
 
-  nowMs: () => read.nowMs(),
-  random: () => read.random(),
+  nowMs: () => host.nowMs(),
+  random: () => host.random(),
 
   mark(shape, points, label = '') {
     if (!Array.isArray(points)) refuse('mark', 'an array of points', points);
@@ -104,7 +102,7 @@ export const api: ReadApi = {
       checkPoint('mark', point);
       return { x: point.x, y: point.y };
     });
-    notes.mark(text('mark', shape), plain, text('mark', label));
+    host.mark(text('mark', shape), plain, text('mark', label));
   },
   store,
 };

@@ -8,9 +8,12 @@ import { Plan, type Runnable } from '../plan.ts';
 import { UnderwayTracker } from '../underway.ts';
 import { api } from './api.ts';
 import { encodeDecision, type EncodedDecision } from './decision.ts';
+import { objectMaker } from './engine.ts';
 import { drive, timers } from './event-loop.ts';
-import { LazyFrame } from './frame.ts';
+import { FRAME_FIELDS, LazyFrame } from './frame.ts';
 import { call, startInstance, type Instance } from './instance.ts';
+import { quickRefusal } from './refusal.ts';
+import { newState } from './state.ts';
 
 class LazyInput extends LazyFrame implements BehaviorInput {
   // These are on the prototype, so that an ordinary call sets none of them.
@@ -34,7 +37,8 @@ class LazyInput extends LazyFrame implements BehaviorInput {
   }
 }
 
-const tracker = new UnderwayTracker();
+const newInput = objectMaker<LazyInput>(LazyInput.prototype, FRAME_FIELDS);
+const tracker = new UnderwayTracker(quickRefusal);
 
 function encodeAndTrack(result: unknown, input: LazyInput): EncodedDecision {
   const encoded = encodeDecision(result);
@@ -55,8 +59,8 @@ export function start(inputsJson: string, layer: string): void {
   startInstance('ClawclawBehavior', 'decide', inputs, planOf);
 }
 
-export function decide(frame: Uint8Array, resumed: boolean): EncodedDecision {
-  const input = new LazyInput(frame);
+export function handle(frame: Float64Array, resumed: boolean): EncodedDecision {
+  const input = newInput(newState(frame), frame);
   if (resumed) input.resumed = true;
   const underway = tracker.stillUnderway(input);
   if (underway !== null) input.underway = underway;

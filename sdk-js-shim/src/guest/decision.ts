@@ -1,4 +1,4 @@
-import { pinShapes } from './pinned-shapes.ts';
+import { objectMaker } from './engine.ts';
 import { each, fieldNames, fields, json, sleep, text, wrong, type EncodedSleep, type Fields } from './shapes.ts';
 import { isU32 } from './values.ts';
 
@@ -21,15 +21,17 @@ export interface EncodedDecision {
 const DECISION = fieldNames('actions', 'status', 'reason', 'result', 'sleep');
 const ACTION_TYPES = 'one of move, stop, task, kill, report, trigger_alarm, speech, skip, vote and think';
 
-pinShapes('kind seat x y text thinking options');
-pinShapes('actions outcome sleep');
+const newAction = objectMaker<EncodedAction>(
+  Object.prototype,
+  ['kind', 'seat', 'x', 'y', 'text', 'thinking', 'options'].map((name) => ({ name })),
+);
 
 /** Other fields are let through, so that `{ type: 'move', ...task }` works. */
 function encodeAction(value: unknown): EncodedAction {
   if (typeof value !== 'object' || value === null) wrong('', "an object like { type: 'report' }", value);
   const action = value as Fields;
   const thinking = action.thinking == null ? null : text('.thinking', action.thinking);
-  const encoded: EncodedAction = { kind: action.type, seat: 0, x: 0, y: 0, text: null, thinking, options: null };
+  const encoded = newAction(action.type, 0, 0, 0, null, thinking, null);
   switch (encoded.kind) {
     case 'move': {
       const { x, y, stop_on_player: stop } = action;

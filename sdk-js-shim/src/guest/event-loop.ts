@@ -1,8 +1,7 @@
 // The engine has no event loop. This one runs inside each call, so all of its work is paid for in that call's fuel.
 
-import read from 'clawclaw:game/read@1.0.0';
-
 import { TimerQueue } from '../timer-queue.ts';
+import { host } from './engine.ts';
 
 export const timers = new TimerQueue();
 
@@ -37,7 +36,7 @@ export function drive<Result>(work: Generator<void, Result>): Result {
 export function runDueTimers(): void {
   const dueMs = timers.nextDueMs();
   if (dueMs === Infinity) return;
-  const nowMs = read.nowMs();
+  const nowMs = host.nowMs();
   if (dueMs <= nowMs) drive(timers.fire(nowMs));
 }
 
@@ -48,7 +47,7 @@ function checkCallback(name: string, callback: unknown): asserts callback is (..
 function setTimer(name: string, callback: unknown, delayMs: unknown, values: unknown[]): number {
   checkCallback(name, callback);
   eventLoop.isUsed = true;
-  return timers.add(() => callback(...values), read.nowMs(), Number(delayMs), name === 'setInterval');
+  return timers.add(() => callback(...values), host.nowMs(), Number(delayMs), name === 'setInterval');
 }
 
 const clearTimer = (id: unknown) => timers.remove(Number(id));

@@ -1,6 +1,4 @@
-import read from 'clawclaw:game/read@1.0.0';
-
-import { pinShapes } from './pinned-shapes.ts';
+import { host } from './engine.ts';
 
 /** A `GameEvent`, whose payload stays with the host until it is read. */
 export class LazyEvent {
@@ -19,7 +17,7 @@ export class LazyEvent {
   }
 
   get payload(): unknown {
-    const json = read.eventPayload(this.id);
+    const json = host.eventPayload(this.id);
     if (json === null) {
       throw new Error(
         `this ${this.type} event is too old to fetch its payload; read it in the call that brings the event`,
@@ -34,5 +32,3 @@ export class LazyEvent {
     return { ...this, payload: this.payload };
   }
 }
-
-pinShapes('id type tick actor target', LazyEvent.prototype);

@@ -1,5 +1,4 @@
-import notes from 'clawclaw:game/notes@1.0.0';
-
+import { host } from './engine.ts';
 import { inspect } from './inspect.ts';
 import { placeOfError } from './places.ts';
 import { wellFormed } from './values.ts';
@@ -9,7 +8,7 @@ const MESSAGE_CHARS = 2000;
 
 /** Ends the call. An author's `catch` cannot stop it. */
 export function abort(cause: 'exception' | 'output', message: string, place: string | null): never {
-  return notes.abort(cause, wellFormed(message.slice(0, MESSAGE_CHARS)), place);
+  return host.abort(cause, wellFormed(message.slice(0, MESSAGE_CHARS)), place);
 }
 
 export function abortForThrow(thrown: unknown, otherwiseAt: string | null): never {

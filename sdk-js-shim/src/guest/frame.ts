@@ -1,24 +1,33 @@
 import type { EventOf, GameEvent } from '../events.ts';
 import type { ObservationFrame } from '../frame.ts';
+import { objectMaker, Read, rowReader } from './engine.ts';
 import { LazyEvent } from './event.ts';
 import { EventAt, HeaderAt } from './layout.ts';
-import { nameOf, symbols, symbolsByName } from './names.ts';
-import { LazyState } from './state.ts';
+import { SYMBOL } from './names.ts';
+import type { LazyState } from './state.ts';
 
+const readEvents = rowReader<LazyEvent>(LazyEvent.prototype, EventAt.Width, [
+  { name: 'id', at: EventAt.Id },
+  { name: 'type', at: EventAt.Type, ...SYMBOL },
+  { name: 'tick', at: EventAt.Tick },
+  { name: 'actor', at: EventAt.TheSeatThatActed, read: Read.Optional },
+  { name: 'target', at: EventAt.TheSeatActedUpon, read: Read.Optional },
+]);
+
+const TYPE_CELL = 1;
+
+/** The engine makes these, which is much cheaper than a constructor. */
 export class LazyFrame implements ObservationFrame {
   declare readonly state: LazyState;
+  /** The engine copies each frame into a buffer of its own, so this stays good after the call. */
   declare private readonly numbers: Float64Array;
   declare private decoded?: GameEvent[];
-  /** Whether the name of every event type in this frame has been fetched. */
-  declare private areTypesNamed?: true;
-
-  /** The engine copies each frame into a buffer of its own, so the view stays good after the call. */
-  constructor(bytes: Uint8Array) {
-    this.state = new LazyState((this.numbers = new Float64Array(bytes.buffer)));
-  }
 
   get events(): GameEvent[] {
-    return (this.decoded ??= readEvents(this.numbers) as GameEvent[]);
+    const n = this.numbers;
+    const count = n[HeaderAt.NumberOfEvents];
+    // The events are the frame's last rows.
+    return (this.decoded ??= readEvents(n, n.length - count * EventAt.Width, count) as GameEvent[]);
   }
 
   get events_left_out(): number {
@@ -27,13 +36,9 @@ export class LazyFrame implements ObservationFrame {
 
   eventsOfType<Type extends string>(type: Type): EventOf<Type>[] {
     const n = this.numbers;
-    if (n[HeaderAt.NumberOfEvents] === 0) return [];
-    if (!this.areTypesNamed && !symbolsByName.has(type)) {
-      nameEventTypes(n);
-      this.areTypesNamed = true;
-    }
-    const symbol = symbolsByName.get(type);
-    return symbol === undefined ? [] : (readEventsOf(n, symbol) as unknown as EventOf<Type>[]);
+    const count = n[HeaderAt.NumberOfEvents];
+    if (count === 0) return [];
+    return readEvents(n, n.length - count * EventAt.Width, count, TYPE_CELL, type) as unknown as EventOf<Type>[];
   }
 
   toJSON(): object {
@@ -41,42 +46,6 @@ export class LazyFrame implements ObservationFrame {
   }
 }
 
-/** The events are the frame's last rows. */
-function firstEventAt(n: Float64Array): number {
-  return (n.length - n[HeaderAt.NumberOfEvents] * EventAt.Width) | 0;
-}
-
-function nameEventTypes(n: Float64Array): void {
-  for (let at = firstEventAt(n) + EventAt.Type, end = n.length; at < end; at += EventAt.Width) {
-    if (symbols[n[at] | 0] === undefined) nameOf(n[at]);
-  }
-}
-
-function readEvents(n: Float64Array): LazyEvent[] {
-  const events: LazyEvent[] = [];
-  for (let at = firstEventAt(n), end = n.length; at < end; at += EventAt.Width) events.push(readEvent(n, at));
-  return events;
-}
-
-/** `indexOf` is native code, and searches a whole frame in the time that a loop takes over three events. */
-function readEventsOf(n: Float64Array, symbol: number): LazyEvent[] {
-  const events: LazyEvent[] = [];
-  const firstTypeAt = firstEventAt(n) + EventAt.Type;
-  for (let at = n.indexOf(symbol, firstTypeAt); at >= 0; at = n.indexOf(symbol, at + 1)) {
-    const isAType = (at - firstTypeAt) % EventAt.Width === 0;
-    if (isAType) events.push(readEvent(n, at - EventAt.Type));
-  }
-  return events;
-}
-
-function readEvent(n: Float64Array, at: number): LazyEvent {
-  const actor = n[at + EventAt.TheSeatThatActed] | 0;
-  const target = n[at + EventAt.TheSeatActedUpon] | 0;
-  return new LazyEvent(
-    n[at + EventAt.Id],
-    symbols[n[at + EventAt.Type] | 0] ?? nameOf(n[at + EventAt.Type]),
-    n[at + EventAt.Tick],
-    actor < 0 ? null : actor,
-    target < 0 ? null : target,
-  );
-}
+/** The first two are the arguments of `newFrame`. */
+export const FRAME_FIELDS = [{ name: 'state' }, { name: 'numbers' }, { name: 'decoded' }];
+export const newFrame = objectMaker<LazyFrame>(LazyFrame.prototype, FRAME_FIELDS);

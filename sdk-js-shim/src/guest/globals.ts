@@ -3,9 +3,7 @@
 
 /* oxlint-disable no-extend-native -- changing the built-ins is this file's job */
 
-import notes from 'clawclaw:game/notes@1.0.0';
-import read from 'clawclaw:game/read@1.0.0';
-
+import { host } from './engine.ts';
 import { timerGlobals } from './event-loop.ts';
 import { abort } from './faults.ts';
 import { inspect } from './inspect.ts';
@@ -26,7 +24,7 @@ function logger(level: string) {
         values.length > 1 ? inspect(values.splice(1, 1)[0]) : mark,
       );
     }
-    notes.log(level, wellFormed(values.map(inspect).join(' ')));
+    host.log(level, wellFormed(values.map(inspect).join(' ')));
   };
 }
 
@@ -40,7 +38,7 @@ function installConsole(): void {
 }
 
 function installClock(): void {
-  const now = () => read.nowMs();
+  const now = () => host.nowMs();
   const GameDate = new Proxy(Date, {
     construct: (Native, values, Subclass) => Reflect.construct(Native, values.length > 0 ? values : [now()], Subclass),
     apply: (Native) => new Native(now()).toString(),
@@ -59,7 +57,7 @@ function refuseEnginePromises(): void {
 
 export function installGlobals(): void {
   Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
-  Math.random = () => read.random();
+  Math.random = () => host.random();
   installConsole();
   installClock();
   refuseEnginePromises();

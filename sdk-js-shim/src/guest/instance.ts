@@ -1,9 +1,8 @@
-import notes from 'clawclaw:game/notes@1.0.0';
-
 import { REPLACED, StepFailure } from '../bot.ts';
 import { starting } from '../module.ts';
 import type { ReadApi } from '../read-api.ts';
 import { api } from './api.ts';
+import { host } from './engine.ts';
 import { eventLoop, runDueTimers, runMicrotasks, timers } from './event-loop.ts';
 import { abort, abortForThrow } from './faults.ts';
 import { installGlobals } from './globals.ts';
@@ -94,7 +93,7 @@ function finishPromises(): void {
   for (const reason of unhandledRejections.values()) {
     if (!(reason instanceof StepFailure)) throw reason;
     // Steps fail in ordinary play, so one that fails beside the main plan does not end the Behavior.
-    if (reason.reason !== REPLACED) notes.log('warn', wellFormed(`nothing caught ${inspect(reason)}`));
+    if (reason.reason !== REPLACED) host.log('warn', wellFormed(`nothing caught ${inspect(reason)}`));
   }
   unhandledRejections.clear();
 }

@@ -1,8 +1,6 @@
 // `JSON.stringify` drops or changes some values without a word. This names them in the module's log.
 
-import notes from 'clawclaw:game/notes@1.0.0';
-import read from 'clawclaw:game/read@1.0.0';
-
+import { host } from './engine.ts';
 import { placeOfError } from './places.ts';
 import { wellFormed } from './values.ts';
 
@@ -27,7 +25,7 @@ interface Loss {
 /** Warns, once, of each thing in a value that JSON cannot carry. `subject` names the value, as in `the result`. */
 export function warnOfLoss(subject: string, value: unknown): void {
   if (warned.size >= MAX_WARNINGS) return;
-  const nowMs = read.nowMs();
+  const nowMs = host.nowMs();
   if (nowMs !== budgetMs) valuesLeft = MAX_VALUES_PER_TICK;
   budgetMs = nowMs;
 
@@ -45,7 +43,7 @@ export function warnOfLoss(subject: string, value: unknown): void {
     const where = path === '' ? subject : `${path.replace(/^\./, '')} in ${subject}`;
     const place = placeOfError(new Error());
     const more = warned.size === MAX_WARNINGS ? ' Further losses are not reported.' : '';
-    notes.log('warn', wellFormed(`${where} ${problem}${place === null ? '' : ` (${place})`}.${more}`));
+    host.log('warn', wellFormed(`${where} ${problem}${place === null ? '' : ` (${place})`}.${more}`));
   }
 }
 

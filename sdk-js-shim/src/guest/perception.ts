@@ -1,8 +1,9 @@
 // The exports of the `perception` world.
 
-import { LazyFrame } from './frame.ts';
+import { newFrame } from './frame.ts';
 import { call, startInstance } from './instance.ts';
 import { each, fieldNames, fields, jsonObject, sleep, text, wrong, type EncodedSleep } from './shapes.ts';
+import { newState } from './state.ts';
 
 interface Observation {
   events: { type: string; payload: string }[];
@@ -34,6 +35,6 @@ export function start(inputs: string): void {
   startInstance('ClawclawPerception', 'observe', JSON.parse(inputs));
 }
 
-export function observe(frame: Uint8Array): Observation {
-  return call(new LazyFrame(frame), encodeObservation);
+export function handle(frame: Float64Array): Observation {
+  return call(newFrame(newState(frame), frame), encodeObservation);
 }

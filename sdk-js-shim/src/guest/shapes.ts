@@ -1,5 +1,6 @@
 // Checks that all three kinds' results share. The engine traps with no message on a wrongly typed one.
 
+import { hasOnlyFields } from './engine.ts';
 import { warnOfLoss } from './json-loss.ts';
 import { describe, toJson, MAX_U32, wellFormed } from './values.ts';
 
@@ -23,6 +24,7 @@ export function fieldNames(...names: string[]): Record<string, true> {
 
 /** An unknown field is refused, since a misspelt one would otherwise do nothing, silently. */
 export function fields(path: string, value: unknown, known: Record<string, true>): Fields {
+  if (hasOnlyFields(value, known)) return value as Fields;
   if (typeof value !== 'object' || value === null || Array.isArray(value)) wrong(path, objectWith(known), value);
   let empty = true;
   for (const name in value) {

@@ -1,8 +1,8 @@
 import type { Emergency, GameState, Meeting, Player, Sighting, Task, TaskProgress, You } from '../state.ts';
 import { players } from './api.ts';
+import { objectMaker, Read, rowReader } from './engine.ts';
 import { HeaderAt, SightingAt, TaskAt } from './layout.ts';
-import { nameOf, nameOfSeat, seats, symbols } from './names.ts';
-import { pinShapes } from './pinned-shapes.ts';
+import { nameOf, nameOfSeat, SEAT_NAME, SYMBOL } from './names.ts';
 
 /**
  * Building objects is most of what a call costs, so each part is built when it is first read.
@@ -15,10 +15,6 @@ export class LazyState implements GameState {
   declare private bodies?: Sighting[];
   declare private tasks?: Task[];
   declare private roster?: Player[];
-
-  constructor(numbers: Float64Array) {
-    this.numbers = numbers;
-  }
 
   get tick(): number {
     return this.numbers[HeaderAt.Tick];
@@ -33,20 +29,23 @@ export class LazyState implements GameState {
   }
 
   get you(): You {
-    return (this.self ??= readYou(this.numbers));
+    return (this.self ??= readYou(this.numbers, 0));
   }
 
   get visible_players(): Sighting[] {
-    return (this.players ??= readSightings(this.numbers, 0, this.numbers[HeaderAt.NumberOfPlayers]));
+    return (this.players ??= readSightings(this.numbers, HeaderAt.Width, this.numbers[HeaderAt.NumberOfPlayers]));
   }
 
   get nearby_corpses(): Sighting[] {
     const n = this.numbers;
-    return (this.bodies ??= readSightings(n, n[HeaderAt.NumberOfPlayers], n[HeaderAt.NumberOfBodies]));
+    const at = HeaderAt.Width + n[HeaderAt.NumberOfPlayers] * SightingAt.Width;
+    return (this.bodies ??= readSightings(n, at, n[HeaderAt.NumberOfBodies]));
   }
 
   get your_tasks(): Task[] {
-    return (this.tasks ??= readTasks(this.numbers));
+    const n = this.numbers;
+    const at = HeaderAt.Width + (n[HeaderAt.NumberOfPlayers] + n[HeaderAt.NumberOfBodies]) * SightingAt.Width;
+    return (this.tasks ??= readTasks(n, at, n[HeaderAt.NumberOfTasks]));
   }
 
   get emergency(): Emergency | null {
@@ -101,61 +100,38 @@ export class LazyState implements GameState {
   }
 }
 
-// `| 0` makes an integer of a float, without which indexing takes the engine's slow path.
+export const newState: (numbers: Float64Array) => LazyState = objectMaker(
+  LazyState.prototype,
+  ['numbers', 'self', 'players', 'bodies', 'tasks', 'roster'].map((name) => ({ name })),
+);
 
-function readYou(n: Float64Array): You {
-  const seat = n[HeaderAt.OwnSeat] | 0;
-  const remaining = n[HeaderAt.SecondsLeftOfEither];
-  const cooldown = n[HeaderAt.KillCooldown];
-  return {
-    seat,
-    name: seats[seat] ?? nameOfSeat(seat),
-    role: symbols[n[HeaderAt.Role] | 0] ?? nameOf(n[HeaderAt.Role]),
-    faction: symbols[n[HeaderAt.Faction] | 0] ?? nameOf(n[HeaderAt.Faction]),
-    is_alive: !!n[HeaderAt.Alive],
-    x: n[HeaderAt.X],
-    y: n[HeaderAt.Y],
-    room: symbols[n[HeaderAt.Room] | 0] ?? nameOf(n[HeaderAt.Room]),
-    currently_moving: !!n[HeaderAt.Moving],
-    doing_task: !!n[HeaderAt.DoingATask],
-    remaining_secs: remaining < 0 ? null : remaining,
-    kill_cooldown_secs: cooldown < 0 ? null : cooldown,
-  };
-}
+const readYou = rowReader<You>(Object.prototype, HeaderAt.Width, [
+  { name: 'seat', at: HeaderAt.OwnSeat },
+  { name: 'name', at: HeaderAt.OwnSeat, ...SEAT_NAME },
+  { name: 'role', at: HeaderAt.Role, ...SYMBOL },
+  { name: 'faction', at: HeaderAt.Faction, ...SYMBOL },
+  { name: 'is_alive', at: HeaderAt.Alive, read: Read.Flag },
+  { name: 'x', at: HeaderAt.X },
+  { name: 'y', at: HeaderAt.Y },
+  { name: 'room', at: HeaderAt.Room, ...SYMBOL },
+  { name: 'currently_moving', at: HeaderAt.Moving, read: Read.Flag },
+  { name: 'doing_task', at: HeaderAt.DoingATask, read: Read.Flag },
+  { name: 'remaining_secs', at: HeaderAt.SecondsLeftOfEither, read: Read.Optional },
+  { name: 'kill_cooldown_secs', at: HeaderAt.KillCooldown, read: Read.Optional },
+]);
 
-function readSightings(n: Float64Array, rowsBefore: number, count: number): Sighting[] {
-  const rows: Sighting[] = [];
-  let at = (HeaderAt.Width + rowsBefore * SightingAt.Width) | 0;
-  for (let row = 0, end = count | 0; row < end; row++, at += SightingAt.Width) {
-    const seat = n[at + SightingAt.Seat] | 0;
-    const room = n[at + SightingAt.Room] | 0;
-    rows[row] = {
-      seat,
-      name: seats[seat] ?? nameOfSeat(seat),
-      x: n[at + SightingAt.X],
-      y: n[at + SightingAt.Y],
-      room: symbols[room] ?? nameOf(room),
-    };
-  }
-  return rows;
-}
+const readSightings = rowReader<Sighting>(Object.prototype, SightingAt.Width, [
+  { name: 'seat', at: SightingAt.Seat },
+  { name: 'name', at: SightingAt.Seat, ...SEAT_NAME },
+  { name: 'x', at: SightingAt.X },
+  { name: 'y', at: SightingAt.Y },
+  { name: 'room', at: SightingAt.Room, ...SYMBOL },
+]);
 
-function readTasks(n: Float64Array): Task[] {
-  const rows: Task[] = [];
-  let at = (HeaderAt.Width + (n[HeaderAt.NumberOfPlayers] + n[HeaderAt.NumberOfBodies]) * SightingAt.Width) | 0;
-  for (let row = 0, end = n[HeaderAt.NumberOfTasks] | 0; row < end; row++, at += TaskAt.Width) {
-    rows[row] = {
-      name: nameOf(n[at + TaskAt.Name]),
-      x: n[at + TaskAt.X],
-      y: n[at + TaskAt.Y],
-      room: nameOf(n[at + TaskAt.Room]),
-      status: n[at + TaskAt.Completed] ? 'completed' : 'pending',
-    };
-  }
-  return rows;
-}
-
-// The fields of a sighting, a task and `you`, in the order in which the functions above give them.
-pinShapes('seat name x y room');
-pinShapes('name x y room status');
-pinShapes('seat name role faction is_alive x y room currently_moving doing_task remaining_secs kill_cooldown_secs');
+const readTasks = rowReader<Task>(Object.prototype, TaskAt.Width, [
+  { name: 'name', at: TaskAt.Name, ...SYMBOL },
+  { name: 'x', at: TaskAt.X },
+  { name: 'y', at: TaskAt.Y },
+  { name: 'room', at: TaskAt.Room, ...SYMBOL },
+  { name: 'status', at: TaskAt.Completed, read: Read.Name, names: ['pending', 'completed'], fetch: () => 'completed' },
+]);

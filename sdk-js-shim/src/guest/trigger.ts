@@ -1,8 +1,9 @@
 // The exports of the `trigger` world.
 
-import { LazyFrame } from './frame.ts';
+import { newFrame } from './frame.ts';
 import { call, startInstance } from './instance.ts';
 import { fieldNames, fields, jsonObject, sleep, wrong, type EncodedSleep } from './shapes.ts';
+import { newState } from './state.ts';
 
 interface Evaluation {
   fire: string | null;
@@ -27,6 +28,6 @@ export function start(inputs: string): void {
   startInstance('ClawclawTrigger', 'evaluate', JSON.parse(inputs));
 }
 
-export function evaluate(frame: Uint8Array): Evaluation {
-  return call(new LazyFrame(frame), encodeEvaluation);
+export function handle(frame: Float64Array): Evaluation {
+  return call(newFrame(newState(frame), frame), encodeEvaluation);
 }

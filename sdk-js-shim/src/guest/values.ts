@@ -1,6 +1,6 @@
 // Helpers for values that an author hands over, on their way to the host.
 
-/** The engine hands no larger number to the host as a `u32`. In milliseconds it is 24 days. */
+/** The largest number that the SDK hands to the host as a `u32`. In milliseconds it is 24 days. */
 export const MAX_U32 = 0x7fff_ffff;
 const SHOWN_CHARS = 40;
 

@@ -1,15 +1,13 @@
 // Runs real components under Node, through jco.
 
-import { setFlagsFromString } from 'node:v8';
+import { readFileSync } from 'node:fs';
 
 import { transpileBytes } from '@bytecodealliance/jco-transpile';
 
 import { buildComponent, type Kind } from '../../build/component.mjs';
+import { ENGINE_FILE } from '../../build/snapshot.mjs';
 import { frame, Host } from './host.ts';
-import { project, WIT } from './project.ts';
-
-// Later versions of Node have this on, and no flag for it.
-if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-extended-const');
+import { project } from './project.ts';
 
 const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (bytes: Uint8Array) => object } };
 const HANDLERS = { behavior: 'decide', perception: 'observe', trigger: 'evaluate' };
@@ -18,7 +16,7 @@ const HANDLERS = { behavior: 'decide', perception: 'observe', trigger: 'evaluate
 export type Call = (bytes?: Uint8Array, resumed?: boolean) => any;
 export type Start = (inputs?: object, host?: Host) => Call;
 
-export async function load(component: Uint8Array, kind: Kind): Promise<Start> {
+async function load(component: Uint8Array, kind: Kind): Promise<Start> {
   const { files } = await transpileBytes(component, {
     name: 'module',
     instantiation: 'sync',
@@ -39,7 +37,7 @@ export async function load(component: Uint8Array, kind: Kind): Promise<Start> {
 }
 
 export async function buildAndLoad(folder: string, kind: Kind): Promise<Start> {
-  const { component } = await buildComponent({ project: folder, kind, wit: WIT });
+  const { component } = await buildComponent({ project: folder, kind, engine: readFileSync(ENGINE_FILE) });
   return load(component, kind);
 }
 

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const SDK = fileURLToPath(new URL('../..', import.meta.url));
-export const WIT = join(SDK, '../wit');
 
 const scratch = mkdtempSync(join(tmpdir(), 'ccl-sdk-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));

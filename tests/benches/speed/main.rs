@@ -9,6 +9,7 @@
 mod commands;
 mod frames;
 mod games;
+mod javascript;
 mod live;
 mod peers;
 mod rig;
@@ -16,8 +17,9 @@ mod search;
 mod serve;
 mod starters;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 9] = [
     ("peers", peers::run),
+    ("javascript", javascript::run),
     ("starters", starters::run),
     ("games", games::run),
     ("commands", commands::run),

@@ -57,6 +57,20 @@ pub fn run() {
         );
     }
     println!("\nAll of them decide alike.");
+    print_javascript_ratios(&rows);
+}
+
+fn print_javascript_ratios(rows: &[Row]) {
+    let [ours, theirs] = ["ccl, JavaScript", "isolated-vm, JSON, time limit"]
+        .map(|name| rows.iter().find(|row| row.name == name).unwrap());
+    println!(
+        "Against {}: a JavaScript call takes {:.2} times as long; an instance starts {:.1} times faster, \
+         in {:.0}% of the memory.",
+        theirs.name,
+        ours.call_micros / theirs.call_micros,
+        theirs.start_micros.unwrap() / ours.start_micros.unwrap(),
+        ours.memory_kib.unwrap() / theirs.memory_kib.unwrap() * 100.0,
+    );
 }
 
 fn everyone(busy: &Busy, built: &Path, frames: &Path) -> Vec<Row> {
