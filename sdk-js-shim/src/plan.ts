@@ -62,7 +62,7 @@ export class Plan {
     if (this.#ending === null && this.#timers.nextDueMs() <= input.state.time_ms) {
       yield* this.#timers.fire(input.state.time_ms);
     }
-    const running = yield* this.#advanceSteps();
+    const running = this.#step === null ? { sleep: {} } : yield* this.#advanceSteps();
 
     const ending = this.#ending;
     if (ending === null) return { ...running, actions: this.#actions, sleep: this.#sleepAfter(running) };

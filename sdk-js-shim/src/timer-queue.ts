@@ -23,6 +23,8 @@ export class TimerQueue {
 
   /** Infinity if there is no timer. */
   nextDueMs(): number {
+    // Even an empty loop would make an iterator, several times a frame.
+    if (this.#timers.size === 0) return Infinity;
     let soonest = Infinity;
     for (const { dueMs } of this.#timers.values()) soonest = Math.min(soonest, dueMs);
     return soonest;

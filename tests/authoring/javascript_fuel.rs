@@ -4,18 +4,19 @@ use std::fs;
 
 use crate::support::{author, new_project};
 
-/// The engine's snapshot differs a little from build to build.
-const MAX_DRIFT: f64 = 0.05;
+/// Any edit of the SDK moves things in the engine's tables, and so changes the fuel a little.
+const MAX_DRIFT: f64 = 0.03;
 
-/// Each way of reading a frame, with its fuel for a call, on average.
-const PINNED: [(&str, u64); 4] =
-    [("nothing", 48_400), ("state", 193_500), ("events", 58_900), ("awaits", 213_800)];
+/// Each way of handling a frame, with its fuel for a call, on average.
+const PINNED: [(&str, u64); 5] =
+    [("nothing", 22_900), ("state", 51_100), ("events", 29_900), ("awaits", 139_800), ("moves", 69_900)];
 
 const SOURCE: &str = "import { ClawclawBehavior } from 'ccl-sdk/behavior-plugin';
 const ways = {
   nothing: () => ({}),
   state: ({ state }) => void (state.you, state.visible_players, state.your_tasks) ?? {},
   events: (input) => void (input.events, input.eventsOfType('kill')) ?? {},
+  moves: () => ({ actions: [{ type: 'move', x: 300, y: 300 }] }),
 };
 export default class extends ClawclawBehavior {
   decide = ways[this.inputs.way];
@@ -23,7 +24,7 @@ export default class extends ClawclawBehavior {
 }";
 
 const MANIFEST: &str = "id = 'local/reader'\nversion = '1.0.0'\nkind = 'behavior'\napi = 3
-description = 'Reads frames.'\n[inputs]\nproperties.way.type = 'string'";
+description = 'Reads frames.'\nactions = ['move']\n[inputs]\nproperties.way.type = 'string'";
 
 /// Everyone stands in the mess hall, so the frames do not depend on how the bots play.
 const SCENARIO: &str = "secs = 30\nseats.1.role = 'shrimp_generic'\nnever = [{ event = 'kill' }]";

@@ -90,6 +90,7 @@ function explainWrongResult(result: unknown, error: WrongShape): string {
 /** Runs the callbacks that are ready, and then throws the first rejection that nothing has handled. */
 function finishPromises(): void {
   runMicrotasks();
+  if (unhandledRejections.size === 0) return;
   for (const reason of unhandledRejections.values()) {
     if (!(reason instanceof StepFailure)) throw reason;
     // Steps fail in ordinary play, so one that fails beside the main plan does not end the Behavior.

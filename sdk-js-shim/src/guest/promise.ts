@@ -29,7 +29,7 @@ export class GamePromise {
   #value: unknown;
   #isHandled = false;
   /** What to run once it settles. */
-  #reactions: Set<() => void> | null = null;
+  #reactions: (() => void)[] | null = null;
 
   constructor(executor: Executor) {
     if (typeof executor !== 'function') throw new TypeError('new Promise needs a function');
@@ -121,7 +121,7 @@ export class GamePromise {
       for (const item of items) {
         const promise = GamePromise.resolve(item);
         const win = () => {
-          for (const [other, reaction] of entries.splice(0)) other.#reactions?.delete(reaction);
+          for (const [other, reaction] of entries.splice(0)) other.#unsubscribe(reaction);
           if (promise.#state === 'fulfilled') resolve(promise.#value);
           else reject(promise.#value);
         };
@@ -179,8 +179,13 @@ export class GamePromise {
   #subscribe(reaction: () => void): void {
     this.#isHandled = true;
     if (this.#state === 'rejected') unhandledRejections.delete(this);
-    if (this.#state === 'pending') (this.#reactions ??= new Set()).add(reaction);
+    if (this.#state === 'pending') (this.#reactions ??= []).push(reaction);
     else addMicrotask(reaction);
+  }
+
+  #unsubscribe(reaction: () => void): void {
+    const index = this.#reactions?.indexOf(reaction) ?? -1;
+    if (index >= 0) this.#reactions?.splice(index, 1);
   }
 }
 
