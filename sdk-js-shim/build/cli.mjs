@@ -1,6 +1,7 @@
 // What `ccl module build` runs. It exits with 1 when the project is at fault, and 2 when the call is.
 
 import { writeFile } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 
 import { BuildError } from './error.mjs';
 
@@ -11,6 +12,9 @@ if (out === undefined || extra.length > 0 || (kind !== 'behavior' && kind !== 'p
   console.error(USAGE);
   process.exit(2);
 }
+
+// The engine runs for a moment only. Optimising it would double the build's work, and Node would wait for that.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 try {
   const { buildComponent } = await import('./component.mjs').catch((error) => {
