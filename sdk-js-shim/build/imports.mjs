@@ -42,7 +42,9 @@ export function importsPlugin(root, entry) {
       }));
       // Naming the default export here makes its absence an error of the build.
       build.onLoad({ filter: /./, namespace: 'ccl' }, () => ({
-        contents: `export { default } from './${entry}';`,
+        contents: `import exported from './${entry}';
+          import { starting } from '${sdkPath('module.ts')}';
+          starting.exported = exported;`,
         resolveDir: root,
       }));
 

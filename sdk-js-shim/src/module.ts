@@ -1,7 +1,7 @@
 import type { ReadApi } from './read-api.ts';
 
-/** The inputs of the instance being made, so that they reach a constructor that calls a bare `super()`. */
-export const starting: { inputs: unknown } = { inputs: {} };
+/** The instance being made: the author's default export, and its inputs, so that they reach a bare `super()`. */
+export const starting: { exported: unknown; inputs: unknown } = { exported: null, inputs: {} };
 
 /** What the three kinds share. An instance's fields last until it ends or faults. */
 export abstract class ClawclawModule<Inputs> {

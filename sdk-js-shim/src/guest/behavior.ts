@@ -1,5 +1,7 @@
 // The exports of the `behavior` world.
 
+// oxlint-disable-next-line no-unassigned-import -- this sets it up at build time, and not in each instance
+import '../behavior-plugin.ts';
 import { hasOwnDecide } from '../behavior.ts';
 import type { BehaviorDecision } from '../decision.ts';
 import type { EventOf, VisualEventType } from '../events.ts';
@@ -37,6 +39,8 @@ class LazyInput extends LazyFrame implements BehaviorInput {
   }
 }
 
+Object.assign(LazyInput.prototype, { inputs: null, layer: '', resumed: false, underway: null });
+
 const newInput = objectMaker<LazyInput>(LazyInput.prototype, FRAME_FIELDS);
 const tracker = new UnderwayTracker(quickRefusal);
 
@@ -55,7 +59,8 @@ function planOf(instance: Instance): ((input: LazyInput) => BehaviorDecision) | 
 
 export function start(inputsJson: string, layer: string): void {
   const inputs = JSON.parse(inputsJson);
-  Object.assign(LazyInput.prototype, { inputs, layer, resumed: false, underway: null });
+  LazyInput.prototype.inputs = inputs;
+  LazyInput.prototype.layer = layer;
   startInstance('ClawclawBehavior', 'decide', inputs, planOf);
 }
 

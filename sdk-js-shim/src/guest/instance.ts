@@ -23,6 +23,8 @@ let method: Method;
 let planHandler: Handler | null = null;
 
 installGlobals();
+// The engine makes a built-in function when it is first read. Reading these now spares each instance that.
+void [JSON.parse, Reflect.construct, Array.isArray, Array.prototype.push, Array.prototype.values];
 
 /**
  * Runs the author's files for the first time, now that the clock, the seed and the log are the game's.
@@ -37,7 +39,8 @@ export function startInstance(
   let Exported: unknown;
   try {
     starting.inputs = inputs;
-    Exported = require('ccl:entry').default;
+    require('ccl:entry');
+    Exported = starting.exported;
     if (typeof Exported !== 'function' || Exported.prototype === undefined) {
       abort('exception', `the default export must be a class that extends ${base}, not ${describe(Exported)}`, null);
     }

@@ -1,5 +1,7 @@
 // The exports of the `perception` world.
 
+// oxlint-disable-next-line no-unassigned-import -- this sets it up at build time, and not in each instance
+import '../perception-plugin.ts';
 import { newFrame } from './frame.ts';
 import { call, startInstance } from './instance.ts';
 import { each, fieldNames, fields, jsonObject, sleep, text, wrong, type EncodedSleep } from './shapes.ts';

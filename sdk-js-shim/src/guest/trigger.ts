@@ -1,5 +1,7 @@
 // The exports of the `trigger` world.
 
+// oxlint-disable-next-line no-unassigned-import -- this sets it up at build time, and not in each instance
+import '../trigger-plugin.ts';
 import { newFrame } from './frame.ts';
 import { call, startInstance } from './instance.ts';
 import { fieldNames, fields, jsonObject, sleep, wrong, type EncodedSleep } from './shapes.ts';
