@@ -62,6 +62,12 @@ impl Writer {
         Ok((Self(sender), CommitWorker { store, log, queue, changes }))
     }
 
+    /// One whose work only waits, for as long as the second value is kept. A fuzzer is faster without a store.
+    pub fn without_store() -> (Self, Box<dyn Send>) {
+        let (sender, queue) = mpsc::channel(MAX_WAITING_WORK);
+        (Self(sender), Box::new(queue))
+    }
+
     /// Runs the worker on a thread. The receiver gets the error that stops it, if one does.
     pub(crate) fn start(folder: &Path, changes: ChangeSignal) -> Result<(Self, oneshot::Receiver<Error>)> {
         let (writer, mut worker) = Self::new(folder, changes)?;

@@ -12,8 +12,13 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("CCL_FUZZ_TARGET").unwrap_or_default();
     TARGETS.iter().find(|target| target.name == name).expect("CCL_FUZZ_TARGET names a target")
 });
-static RIG: LazyLock<Rig> =
-    LazyLock::new(|| Rig::new("target/debug/ccl".into(), "target/tmp/compiled".into()));
+static RIG: LazyLock<Rig> = LazyLock::new(|| {
+    let mut rig = Rig::new("target/debug/ccl".into(), "target/tmp/compiled".into());
+    if env::var_os("CCL_FUZZ_EXPLORE").is_some() {
+        rig.inputs_per_database = 32;
+    }
+    rig
+});
 
 fuzz_target!(
     init: {

@@ -30,16 +30,30 @@ struct Seated {
     deps: Option<EngineDeps>,
     engine: Option<Engine>,
     orders: mpsc::Receiver<Order>,
-    worker: CommitWorker,
-    store: Store,
-    _folder: TempDir,
+    storage: Storage,
+}
+
+enum Storage {
+    Database { worker: Box<CommitWorker>, store: Store, _folder: TempDir },
+    None { _queue: Box<dyn Send> },
+}
+
+impl Storage {
+    fn open(has_database: bool) -> (Writer, Self) {
+        if !has_database {
+            let (writer, _queue) = Writer::without_store();
+            return (writer, Self::None { _queue });
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let (writer, worker) = Writer::new(folder.path(), ChangeSignal::default()).unwrap();
+        let store = Store::open(&folder.path().join(DATABASE_FILE)).unwrap();
+        (writer, Self::Database { worker: Box::new(worker), store, _folder: folder })
+    }
 }
 
 impl Seated {
-    fn new(rig: &Rig, setup: Setup, resumes: bool) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let ((writer, worker), (actions, orders)) =
-            (Writer::new(folder.path(), ChangeSignal::default()).unwrap(), Actions::channel());
+    fn new(rig: &Rig, setup: Setup, resumes: bool, has_database: bool) -> Self {
+        let ((writer, storage), (actions, orders)) = (Storage::open(has_database), Actions::channel());
         let policy = Policy { fallback: "ccl/autoplay".parse().ok(), ..Policy::default() };
         let (modules, limits, problems) = (rig.starters.clone(), json!({}), Vec::new());
         let modules = LoadedModules { modules, policy, options: options(), limits, problems };
@@ -55,9 +69,7 @@ impl Seated {
             deps: Some(EngineDeps { modules, actions, writer, remembers_ids: resumes, seed: 1 }),
             engine: None,
             orders,
-            worker,
-            store: Store::open(&folder.path().join(DATABASE_FILE)).unwrap(),
-            _folder: folder,
+            storage,
         }
     }
 
@@ -78,8 +90,10 @@ impl Seated {
 
     fn begin(&mut self, seat: Seat) {
         let setup = self.setup.clone().unwrap();
-        let game = self.store.begin_game("g", seat, &setup).unwrap();
-        let start = GameStart::new(&self.store, game, seat, setup, None).unwrap();
+        if let Storage::Database { store, .. } = &self.storage {
+            store.begin_game("g", seat, &setup).unwrap();
+        }
+        let start = GameStart { game: 1, seat, setup, saved: None, earlier_events: Vec::new() };
         self.engine = Some(Engine::new(start, self.deps.take().unwrap()));
     }
 
@@ -94,11 +108,12 @@ impl Seated {
 
     /// Whether it had a game. All that it stored must be fit to show, and to go on from.
     fn show(&mut self) -> bool {
-        while self.worker.has_work() {
-            self.worker.write(usize::MAX).unwrap();
+        let Storage::Database { worker, store, .. } = &mut self.storage else { return self.engine.is_some() };
+        while worker.has_work() {
+            worker.write(usize::MAX).unwrap();
         }
         let mut lines = Vec::new();
-        Monitor::open(&self.store).unwrap().finish(&self.store, 0, &mut lines).unwrap();
+        Monitor::open(store).unwrap().finish(store, 0, &mut lines).unwrap();
         for line in String::from_utf8(lines).unwrap().lines() {
             assert!(
                 line.encode_utf16().count() <= MAX_LINE_UNITS && !line.contains(char::is_control),
@@ -106,9 +121,9 @@ impl Seated {
             );
             serde_json::from_str::<Value>(line).unwrap();
         }
-        ccl_mailbox::events::since(&self.store, 0).unwrap();
-        ccl_mailbox::brief(&self.store).unwrap();
-        ccl_owner::stepwise::unfinished(&self.store).unwrap();
+        ccl_mailbox::events::since(store, 0).unwrap();
+        ccl_mailbox::brief(store).unwrap();
+        ccl_owner::stepwise::unfinished(store).unwrap();
         self.engine.is_some()
     }
 }
@@ -121,13 +136,15 @@ fn lines(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn wire(rig: &Rig, input: &[u8]) -> bool {
     let parse = |line| ccl_wire::parse(&String::from_utf8_lossy(line)).unwrap_or_default();
     let mut game = rig.game();
-    let map = lines(input).next().map(parse).filter(|first| first.get("type").is_none());
+    let map = lines(input).next().filter(|first| !first.starts_with(b"{\"type\"")).map(parse);
     let setup = map.and_then(|map| ccl_wire::from_value::<ccl_wire::GameMap>(map).ok()?.to_setup().ok());
-    let resumes = lines(input).any(|line| parse(line).get("last_seq").is_some());
-    let mut seated = Seated::new(rig, setup.unwrap_or_else(|| game.setup()), resumes);
+    let resumes = String::from_utf8_lossy(input).contains("\"last_seq\"");
+    let mut seated = Seated::new(rig, setup.unwrap_or_else(|| game.setup()), resumes, rig.stores(input));
     for line in lines(input) {
         seated.hear(line);
-        if let Ok(action) = ccl_wire::from_value::<ccl_wire::Action>(parse(line)["data"].clone()) {
+        if !line.starts_with(b"{\"type\":\"state\"")
+            && let Ok(action) = ccl_wire::from_value::<ccl_wire::Action>(parse(line)["data"].clone())
+        {
             action.into_request(&game.setup()).map(|request| game.act(1, &request)).ok();
             game.advance();
         }
@@ -173,14 +190,15 @@ pub fn streams(rig: &Rig) -> Vec<Vec<u8>> {
         [map, opening.clone()].concat(),
         [others, opening].concat(),
     ];
-    streams.map(|stream| stream.join("\n").into_bytes()).into()
+    // A fuzzer prefers the short ones, and so tries many more.
+    let singles = Vec::from_iter(streams[..2].iter().flatten().map(|state| vec![state.clone()]));
+    streams.into_iter().chain(singles).map(|stream| stream.join("\n").into_bytes()).collect()
 }
 
-/// Each line is a request, and a tick passes after it.
+/// Each line is a request, and a tick passes before each that is taken.
 pub fn socket(rig: &Rig, input: &[u8]) -> bool {
-    let (mut seated, mut is_taken) = (Seated::new(rig, rig.game().setup(), true), false);
-    for (state, line) in states(rig, 4, true).iter().zip(lines(input)) {
-        seated.hear(state.as_bytes());
+    let (mut seated, mut is_taken) = (Seated::new(rig, rig.game().setup(), true, rig.stores(input)), false);
+    for (state, line) in rig.states.get_or_init(|| states(rig, 4, true)).iter().zip(lines(input)) {
         let question = match read_request(&String::from_utf8_lossy(line), TOKEN) {
             Ok(Request::Command { command, wait }) => EngineRequest::Command { command, wait },
             Ok(Request::Act { id, meeting, request }) => {
@@ -190,6 +208,7 @@ pub fn socket(rig: &Rig, input: &[u8]) -> bool {
             Err(_) => continue,
         };
         is_taken = true;
+        seated.hear(state.as_bytes());
         seated.handle(Message::Ask(question, oneshot::channel().0));
     }
     seated.show() && is_taken
@@ -208,14 +227,16 @@ pub fn requests(_: &Rig) -> Vec<Vec<u8>> {
         command(Command::Cancel { layer: Some(Layer::Long) }),
         Request::Stack,
     ];
-    vec![requests.map(|request| json!({"token": TOKEN, "request": request}).to_string()).join("\n").into()]
+    let lines = requests.map(|request| json!({"token": TOKEN, "request": request}).to_string());
+    [lines.join("\n")].into_iter().chain(lines).map(String::into_bytes).collect()
 }
 
 pub(crate) fn recording(rig: &Rig) -> Vec<u8> {
-    let mut seated = Seated::new(rig, rig.game().setup(), true);
+    let mut seated = Seated::new(rig, rig.game().setup(), true, true);
     states(rig, 4, true).iter().for_each(|state| seated.hear(state.as_bytes()));
     seated.show();
     let mut writer = ccl_recording::Writer::new(Vec::new(), &Header::live("g")).unwrap();
-    seated.store.log(1).unwrap().iter().for_each(|part| writer.append(part).unwrap());
+    let Storage::Database { store, .. } = &seated.storage else { unreachable!("it was given one") };
+    store.log(1).unwrap().iter().for_each(|part| writer.append(part).unwrap());
     writer.finish().unwrap()
 }

@@ -1,7 +1,7 @@
 //! What the targets share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ccl_arena::{Deal, Game, Rules};
 use ccl_game::{Action, Role};
@@ -18,6 +18,10 @@ const FUEL: u64 = 5_000_000;
 pub struct Rig {
     pub(crate) wild: [Loaded; 3],
     pub(crate) starters: Vec<LoadedModule>,
+    /// Making a database takes most of a run's time, so only one input in this many gets one.
+    pub inputs_per_database: u64,
+    /// The stream that the socket's requests arrive beside.
+    pub(crate) states: OnceLock<Vec<String>>,
     rules: Arc<Rules>,
     _sandbox: Sandbox,
 }
@@ -29,7 +33,19 @@ impl Rig {
         let wild = crate::generated::guests().map(|guest| equip(sandbox.load(&build(guest)).unwrap()).loaded);
         let open = |name| ModuleFile::open(&repository().join(format!("examples-modules/built/{name}.wasm")));
         let starters = STARTERS.map(|name| equip(sandbox.load(&open(name).unwrap()).unwrap())).into();
-        Self { wild, starters, rules: Arc::new(Rules::parse("seats = 6").unwrap()), _sandbox: sandbox }
+        Self {
+            inputs_per_database: 1,
+            states: OnceLock::new(),
+            wild,
+            starters,
+            rules: Arc::new(Rules::parse("seats = 6").unwrap()),
+            _sandbox: sandbox,
+        }
+    }
+
+    /// The choice follows from the input, so a finding repeats.
+    pub(crate) fn stores(&self, input: &[u8]) -> bool {
+        input.iter().map(|&byte| u64::from(byte)).sum::<u64>().is_multiple_of(self.inputs_per_database)
     }
 
     /// Seat 1 is a crab that may kill at once.
