@@ -30,6 +30,12 @@ export class Slot<Kind extends HTMLElement = HTMLElement> {
 
   constructor(readonly node: Kind) {}
 
+  private readonly onScroll = () => {
+    const { scrollTop, scrollHeight, clientHeight } = this.node;
+    // A list that is hidden is scrolled by the browser, not by the reader.
+    if (clientHeight > 0) this.isAtEnd = scrollTop + NEAR_PIXELS >= scrollHeight - clientHeight;
+  };
+
   /** Says whether they were. */
   show(shown: unknown[], children: () => Child[]): boolean {
     const key = JSON.stringify(shown);
@@ -42,10 +48,8 @@ export class Slot<Kind extends HTMLElement = HTMLElement> {
   /** For a list whose newest line is its last. It keeps to its end until the reader scrolls away from there. */
   showLatest(shown: unknown[], children: () => Child[]): void {
     const list = this.node;
-    list.onscroll ??= () => {
-      // A list that is hidden is scrolled by the browser, not by the reader.
-      if (list.clientHeight > 0) this.isAtEnd = list.scrollTop + NEAR_PIXELS >= list.scrollHeight - list.clientHeight;
-    };
+    // A listener that is there already is not added again.
+    list.addEventListener('scroll', this.onScroll);
     this.show(shown, children);
     if (this.isAtEnd) list.scrollTop = list.scrollHeight;
   }

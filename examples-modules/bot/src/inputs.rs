@@ -24,7 +24,7 @@ pub enum Style {
     Steady,
     /// Works near others, vouches for them, and votes with the table.
     Social,
-    /// Works in rooms that it has not seen, goes to see what it heard, and questions those with no alibi.
+    /// Works in rooms that it has not seen, and questions those with no alibi.
     Curious,
     /// Works away from others, is quick to accuse and to strike, and lies the most.
     Bold,

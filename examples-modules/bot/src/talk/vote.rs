@@ -11,14 +11,14 @@ use crate::seats::Seats;
 /// What an exile is worth to the lobsters, beside a crab's. The octopus kills crabs too, and blocks
 /// their win. The fish's exile loses the game, and a lobster's costs its tasks.
 const OCTOPUS_WORTH: f64 = 0.7;
-const FISH_COST: f64 = 2.0;
+const FISH_COST: f64 = 2.5;
 const LOBSTER_COST: f64 = 0.6;
 /// A lobster votes when an exile is worth this much, and otherwise skips.
-const MIN_WORTH: f64 = 0.17;
+const MIN_WORTH: f64 = 0.25;
 /// How much a steady bot adds to that, and a bold one takes off.
 const STYLE_WORTH: f64 = 0.05;
 /// A split vote exiles nobody, so each vote that is announced for a seat adds this much to its worth.
-const PULL: f64 = 0.035;
+const PULL: f64 = 0.08;
 /// From this worth no later speech is likely to change its mind, so it announces its vote.
 const FIRM_WORTH: f64 = 0.35;
 /// From this worth it calls the seat the killer, to win the others over.
@@ -32,8 +32,6 @@ const BROKEN_WORD_COST: f64 = 0.4;
 const MIN_HEAT: f64 = 1.0;
 /// How much heat a killer gives up to avoid a sure fish.
 const FISH_HEAT: f64 = 5.0;
-/// The octopus needs the crabs to thin the table, and gives up this much heat to spare a sure one.
-const CRAB_HEAT: f64 = 5.0;
 
 /// How the player means to vote, as it speaks.
 pub struct Intent {
@@ -114,10 +112,7 @@ fn worth(choice: Option<Seat>, mind: &Mind, hearing: &Hearing, outlook: &Outlook
     let Some(seat) = choice else { return 0.0 };
     let chances = outlook[seat];
     if !is_lobster(mind) {
-        return heat(seat, hearing, mind.me.team)
-            - MIN_HEAT
-            - FISH_HEAT * chances.fish
-            - CRAB_HEAT * chances.crab;
+        return heat(seat, hearing, mind.me.team) - MIN_HEAT - FISH_HEAT * chances.fish;
     }
     let (least, pull) = match mind.style {
         Style::Steady => (MIN_WORTH + STYLE_WORTH, PULL),

@@ -1,33 +1,46 @@
-//! How the fish gets itself suspected: it is found standing over bodies that it did not report.
+//! How the fish gets itself suspected: it waits by a body, and is seen walking away from it, as a killer would.
 
-use ccl_sdk::steps::walk_to;
-use ccl_sdk::{Decision, Frame, Sleep, read};
+use ccl_sdk::steps::{Step, walk_to};
+use ccl_sdk::{Decision, Frame, Point, Sighting, Sleep, read};
 
-use super::{report, running};
+use super::errands::lobster_sites;
+use super::{continued, report, running};
 use crate::inputs::Level;
 use crate::mind::Mind;
 
-/// How often it stays with a body that it finds. A fish that always did would be known for what it is.
-const LOITER_CHANCE: f64 = 0.7;
-/// It stops loitering when an emergency has this long to run.
+/// It stops waiting when an emergency has this long to run.
 const MIN_EMERGENCY_SECS: f64 = 8.0;
+/// It walks off to at least this many vision radii from the body.
+const GETAWAY_RADII: f64 = 2.0;
 
 #[derive(Default)]
 pub struct Fish {
-    /// Drawn at the round's first body.
-    loiters: Option<bool>,
+    getaway: Option<Box<dyn Step>>,
 }
 
 impl Fish {
     pub fn act(&mut self, frame: &Frame, mind: &Mind) -> Option<Decision> {
+        if let Some(decision) = continued(&mut self.getaway, frame) {
+            return Some(decision);
+        }
         let body = frame.nearest(frame.bodies())?;
-        let loiters = *self.loiters.get_or_insert_with(|| read::random() < LOITER_CHANCE);
         // A meeting also ends an emergency, which would win the game for the crabs.
         let is_pressed =
             frame.emergency().is_some_and(|emergency| emergency.remaining_secs < MIN_EMERGENCY_SECS);
-        if !loiters || is_pressed || mind.level == Level::Easy {
+        if is_pressed || mind.level == Level::Easy {
             return report(frame, mind);
+        }
+        let killer = mind.memory.kill_of(body.seat).map(|kill| kill.killer);
+        if let Some(onlooker) = frame.players().find(|player| Some(player.seat) != killer) {
+            self.getaway = Some(walk_to(away_from(onlooker, body, frame)?).boxed());
+            return continued(&mut self.getaway, frame);
         }
         Some(running(&mut walk_to(body.at), frame).unwrap_or(Decision::asleep(Sleep::forever())))
     }
+}
+
+fn away_from(onlooker: Sighting, body: Sighting, frame: &Frame) -> Option<Point> {
+    let far =
+        lobster_sites().filter(|site| !site.is_within(read::ranges().vision_radius * GETAWAY_RADII, body.at));
+    far.max_by_key(|site| (site.distance(onlooker.at) - site.distance(frame.at())) as i64)
 }

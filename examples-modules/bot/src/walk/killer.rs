@@ -10,14 +10,14 @@ use crate::inputs::{Level, Style};
 use crate::memory::secs_of;
 use crate::mind::Mind;
 
-/// A crab starts to look for a victim this long before its kill is ready.
-const STALK_SECS: f64 = 7.0;
+/// A killer starts to look for a victim this long before its kill is ready.
+const STALK_SECS: f64 = 15.0;
 /// It strikes from this share of the kill range, in case its victim takes a step.
 const STRIKE_SHARE: f64 = 0.95;
 /// From this share it sees nearly all that its victim sees, so it creeps that close to one who stands still.
 const CLOSE_SHARE: f64 = 0.35;
 /// After this long with a kill ready and nobody alone, it risks one witness. A bold one waits half as long.
-const PATIENCE_SECS: f64 = 60.0;
+const PATIENCE_SECS: f64 = 30.0;
 /// Players run at one speed, so a chase that lasts this long will not succeed.
 const CHASE_SECS: f64 = 5.0;
 /// How long it leaves a player alone after such a chase.
@@ -27,12 +27,11 @@ const PASSER_BY_SECS: f64 = 3.0;
 /// A getaway leads at least this many vision radii from the body.
 const GETAWAY_RADII: f64 = 2.5;
 /// A crab sabotages only with this much of its cooldown left, so as not to miss a kill.
-const MIN_SABOTAGE_SECS: f64 = 14.0;
+const MIN_SABOTAGE_SECS: f64 = 18.0;
+/// An alarm draws players to one place, so a crab raises it when its kill is at most this far off.
+const ALARM_SECS: f64 = 8.0;
 /// The octopus has only to outlive the others. It earns their trust while more than this many live.
 const OCTOPUS_CROWD: usize = 8;
-/// Until this few are left, it spares whoever is this likely to be a crab.
-const MAX_ENDGAME_SEATS: usize = 4;
-const MIN_SPARED_CRAB_CHANCE: f64 = 0.35;
 /// The octopus leaves off hunting to repair an emergency with this long to run.
 const OCTOPUS_REPAIR_SECS: f64 = 25.0;
 /// How long an easy killer lets a ready kill wait.
@@ -64,7 +63,7 @@ impl Killer {
         if let Some(decision) = attack.or_else(|| self.handle_body(frame, mind, errands)) {
             return Some(decision);
         }
-        if is_crab && frame.emergency().is_none() && read::alarm_ready() {
+        if is_crab && frame.emergency().is_none() && read::alarm_ready() && cooldown_secs < ALARM_SECS {
             return running(&mut trigger_alarm(), frame);
         }
         if !is_crab && mind.is_octopus_time && cooldown_secs > 0.0 {
@@ -72,8 +71,7 @@ impl Killer {
         }
         let must_repair =
             !is_crab && frame.emergency().is_some_and(|it| it.remaining_secs < OCTOPUS_REPAIR_SECS);
-        let lead_secs = if is_crab { STALK_SECS } else { 0.0 };
-        if cooldown_secs > lead_secs || is_lying_low || must_repair || mind.level == Level::Easy {
+        if cooldown_secs > STALK_SECS || is_lying_low || must_repair || mind.level == Level::Easy {
             return self.sabotage(frame, cooldown_secs);
         }
         let decision = self.stalk(frame, mind).or_else(|| self.search(frame))?;
@@ -83,7 +81,7 @@ impl Killer {
 
     fn attack(&mut self, frame: &Frame, mind: &Mind) -> Option<Decision> {
         let waited_secs = secs_of(frame.now_ms()) - self.ready_secs?;
-        let prey = prey(frame, mind)?;
+        let prey = frame.nearest(frame.strangers())?;
         if mind.level == Level::Easy {
             let is_time = waited_secs >= EASY_DELAY_SECS && frame.strangers().count() <= 2;
             return is_time.then(|| running(&mut kill(prey.seat), frame))?;
@@ -110,7 +108,7 @@ impl Killer {
 
     /// Stays by a player who is alone, until the kill is ready.
     fn stalk(&mut self, frame: &Frame, mind: &Mind) -> Option<Decision> {
-        let prey = prey(frame, mind).filter(|_| frame.strangers().count() == 1)?;
+        let prey = frame.nearest(frame.strangers()).filter(|_| frame.strangers().count() == 1)?;
         self.close_in(prey, frame, mind)
     }
 
@@ -141,8 +139,7 @@ impl Killer {
         let just_killed = frame.event("kill").is_some_and(|kill| kill.actor == Some(frame.seat()));
         let strangers = (mind.living - mind.me.team).without(body.seat);
         let passers_by = mind.memory.seen_since(strangers, secs_of(frame.now_ms()) - PASSER_BY_SECS);
-        let dares = mind.level == Level::Normal && matches!(mind.style, Style::Bold | Style::Curious);
-        let has_scapegoat = just_killed && dares && !passers_by.is_empty();
+        let has_scapegoat = just_killed && mind.level == Level::Normal && !passers_by.is_empty();
         if saw_rival || has_scapegoat || frame.strangers().any(sees_body) {
             return report(frame, mind);
         }
@@ -177,18 +174,10 @@ impl Killer {
     }
 }
 
-/// How long until a crab starts to look for a victim, if it has yet to.
+/// How long until a killer starts to look for a victim, if it has yet to.
 pub fn secs_until_stalk(frame: &Frame, cooldown_secs: f64) -> Option<f64> {
-    Some(cooldown_secs - STALK_SECS).filter(|&secs| secs > 0.0 && frame.role() == Role::Crab)
-}
-
-/// The nearest stranger. The octopus spares a likely crab, which thins the table for it and draws the votes.
-fn prey(frame: &Frame, mind: &Mind) -> Option<Sighting> {
-    let spares_crabs =
-        frame.role() == Role::Octopus && !mind.is_octopus_time && mind.living.len() > MAX_ENDGAME_SEATS;
-    let is_spared =
-        |other: &Sighting| spares_crabs && mind.outlook[other.seat].crab >= MIN_SPARED_CRAB_CHANCE;
-    frame.nearest(frame.strangers()).filter(|other| !is_spared(other))
+    Some(cooldown_secs - STALK_SECS)
+        .filter(|&secs| secs > 0.0 && matches!(frame.role(), Role::Crab | Role::Octopus))
 }
 
 /// A task's site well away from the body.

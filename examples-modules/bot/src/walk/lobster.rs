@@ -4,7 +4,7 @@ use ccl_sdk::steps::{Step, flee, kill, walk_to};
 use ccl_sdk::{Decision, Frame, Point, Role, Seat, read};
 
 use super::{continued, report, running};
-use crate::inputs::Style;
+use crate::inputs::{Level, Style};
 use crate::mind::Mind;
 
 /// The pistol strikes from this chance that a seat is no lobster. A dead fish is no loss, so this is
@@ -15,7 +15,7 @@ const WARRIOR_CERTAINTY: f64 = 0.8;
 /// How much less a bold bot needs.
 const BOLD_CERTAINTY: f64 = 0.08;
 /// From this chance that a seat is a killer, being alone with it is worse than losing a task.
-const FLIGHT_CERTAINTY: f64 = 0.7;
+const FLIGHT_CERTAINTY: f64 = 0.5;
 
 #[derive(Default)]
 pub struct Lobster {
@@ -75,9 +75,9 @@ fn threat(frame: &Frame, mind: &Mind) -> Option<Seat> {
     (is_armed && mind.outlook[other.seat].killer() >= FLIGHT_CERTAINTY).then_some(other.seat)
 }
 
-/// A noise tells no direction, so a curious bot tries the nearest room that it cannot see into.
+/// A noise tells no direction, so it tries the nearest room that it cannot see into.
 fn source_of_noise(frame: &Frame, mind: &Mind) -> Option<Point> {
-    if mind.style != Style::Curious || frame.event("noise").is_none() || frame.is_doing_task() {
+    if mind.level == Level::Easy || frame.event("noise").is_none() || frame.is_doing_task() {
         return None;
     }
     let (here, ranges) = (frame.at(), read::ranges());
