@@ -10,6 +10,7 @@ export const VERSION = workspaceField('version');
 export const LICENSE = workspaceField('license');
 export const COMMANDS = ['ccl', 'clawclaw-channel'];
 export const LICENSE_FILES = ['LICENSE-APACHE', 'LICENSE-MIT'];
+export const ENGINE_NOTICE = 'ENGINE-NOTICE.txt';
 export const README_FILES = ['README.md', 'README.zh-CN.md'];
 
 export function executables({ os }: Platform): string[] {

@@ -25,5 +25,14 @@ if [[ $# == 0 || " $* " == *" peers "* ]]; then
         done
     )
 fi
+if [[ -z ${CCL_BASELINE:-} && ($# == 0 || " $* " == *" javascript "*) ]]; then
+    source=$PWD/target/tmp/ccl-0.8.0
+    export CCL_BASELINE=$source/target/release/ccl
+    if [[ ! -x $CCL_BASELINE ]]; then
+        mkdir -p "$source"
+        git archive 0651101 | tar -x -C "$source"
+        cargo build --release --locked --manifest-path "$source/Cargo.toml" --target-dir "$source/target" --package ccl-cli
+    fi
+fi
 ulimit -n 8192
 cargo bench --bench speed -- "$@"

@@ -7,7 +7,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { LICENSE_FILES, README_FILES, ROOT, VERSION, executables } from '../../packaging/release.ts';
+import { ENGINE_NOTICE, LICENSE_FILES, README_FILES, ROOT, VERSION, executables } from '../../packaging/release.ts';
 import { checkInstalled } from './checks.ts';
 import { type Installed, PLATFORM, TARBALLS, TARGET, executablesIn, npmInstall, pack, scratch } from './support.ts';
 
@@ -35,7 +35,7 @@ describe('the archive', () => {
   });
 
   test('it holds the executables, the licences and the manual', () => {
-    const expected = [...executables(PLATFORM), ...LICENSE_FILES, ...README_FILES, 'docs'];
+    const expected = [...executables(PLATFORM), ENGINE_NOTICE, ...LICENSE_FILES, ...README_FILES, 'docs'];
     assert.deepEqual(readdirSync(join(cwd, FOLDER)).sort(), expected.sort());
   });
 

@@ -136,11 +136,11 @@ impl Endpoint {
     /// For the error of a route that every lobby has. If the route is missing, the address is wrong.
     pub fn blame_address(&self, error: Error) -> Error {
         match error {
-            Error::Refused { status: status @ (300..400 | 404 | 405 | 501), code, .. }
-                if matches!(code, Code::ServerRefused | Code::NotFound | Code::WrongMethod) =>
-            {
-                Error::NotALobby { server: self.origin() + self.base.path().trim_end_matches('/'), status }
-            }
+            Error::Refused {
+                status: status @ (300..400 | 404 | 405 | 501),
+                code: Code::ServerRefused | Code::NotFound | Code::WrongMethod,
+                ..
+            } => Error::NotALobby { server: self.origin() + self.base.path().trim_end_matches('/'), status },
             other => other,
         }
     }
