@@ -36,7 +36,7 @@ pub struct AgentConfig {
     pub(crate) system_prompt: String,
     /// A file, in place of the account's persona.
     pub persona: PathBuf,
-    pub(crate) full_turns: bool,
+    full_turns: Option<bool>,
     pub(crate) cwd: PathBuf,
     pub(crate) format: String,
     timeout: u32,
@@ -135,12 +135,18 @@ impl AgentConfig {
         !self.has_tools() || !others.iter().any(|tool| self.permits(tool))
     }
 
+    /// A program or a workflow may read any field of a turn, so only a model gets short ones by default.
+    pub(crate) fn has_full_turns(&self) -> bool {
+        let is_model = self.implied_kind() == Some(Kind::Http) && !self.has_server_side_conversation();
+        self.full_turns.unwrap_or(!is_model)
+    }
+
     /// The settings that bear on how it plays. They hold no key and no address, and are the same on any machine.
     pub fn manner(&self) -> Value {
         json!([
             [&self.model, &self.system_prompt, &self.format, &self.sender, &self.context_mode],
             [&self.deny_tools, &self.before_tool, &self.after_tool],
-            [self.has_tools(), self.full_turns],
+            [self.has_tools(), self.has_full_turns()],
             [self.max_history, self.compact_tokens],
             self.pause_secs,
             self.budget_tokens,
@@ -177,4 +183,17 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!("an agent's name has up to {MAX_NAME_BYTES} letters, digits, `-` and `_`, unlike {name:?}"))
+}
+
+#[test]
+fn only_a_model_gets_short_turns_by_default() {
+    for (table, is_full) in [
+        (json!({"endpoint": "http://localhost/v1"}), false),
+        (json!({"endpoint": "http://localhost/v1", "full_turns": true}), true),
+        (json!({"endpoint": "http://localhost/v1", "format": "dify"}), true),
+        (json!({"type": "cli", "command": "script", "tools": false}), true),
+        (json!({"type": "acp", "command": "agent", "full_turns": false}), false),
+    ] {
+        assert_eq!(AgentConfig::deserialize(&table).unwrap().has_full_turns(), is_full, "{table}");
+    }
 }

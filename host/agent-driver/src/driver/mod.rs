@@ -156,7 +156,11 @@ impl Driver {
 
     fn wakes(&self) -> Wakes {
         let config = &self.deps.config;
-        if config.has_tools() && config.only_talks() && !config.full_turns { Wakes::Talk } else { Wakes::All }
+        if config.has_tools() && config.only_talks() && !config.has_full_turns() {
+            Wakes::Talk
+        } else {
+            Wakes::All
+        }
     }
 
     /// The pause before a turn for events of this class, or `None` if they get no turn of their own.
@@ -226,7 +230,7 @@ impl Driver {
         let brief = if wants_brief { ccl_mailbox::brief(store)? } else { None };
         let has_tools = config.has_tools();
         let (text, whole_text, brief) = match (ask, brief) {
-            (Some(ask), Some(brief)) if config.only_talks() && !config.full_turns => {
+            (Some(ask), Some(brief)) if config.only_talks() && !config.has_full_turns() => {
                 let told = self.told.as_ref().filter(|(game, _)| *game == batch.game).map(|(_, told)| told);
                 let text = |told| prompt::short_text(batch, &brief, told, ask, has_tools);
                 (text(told), told.map(|_| text(None)), Some(brief))

@@ -94,7 +94,7 @@ impl Turn {
 pub(crate) fn instructions(skill: &str, character: &Character, config: &AgentConfig) -> String {
     let mut parts = if config.only_talks() {
         let how = if config.has_tools() { MEETING_TOOLS } else { WITHOUT_TOOLS };
-        let parts = [Some(MEETINGS), (!config.full_turns).then_some(SHORT_TURNS), Some(how)];
+        let parts = [Some(MEETINGS), (!config.has_full_turns()).then_some(SHORT_TURNS), Some(how)];
         parts.into_iter().flatten().map(String::from).collect()
     } else {
         vec![usable_sections(skill, config), WITH_TOOLS.into()]
