@@ -14,7 +14,7 @@ const OCTOPUS_WORTH: f64 = 0.7;
 const FISH_COST: f64 = 2.5;
 const LOBSTER_COST: f64 = 0.6;
 /// A lobster votes when an exile is worth this much, and otherwise skips.
-const MIN_WORTH: f64 = 0.25;
+const MIN_WORTH: f64 = 0.2;
 /// How much a steady bot adds to that, and a bold one takes off.
 const STYLE_WORTH: f64 = 0.05;
 /// A split vote exiles nobody, so each vote that is announced for a seat adds this much to its worth.
