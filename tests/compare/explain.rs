@@ -37,7 +37,8 @@ fn a_crab_that_confesses_is_shot_and_the_command_opens_that_game() {
 #[test]
 fn a_team_that_ignores_emergencies_loses_to_them() {
     let home = lab();
-    home.write("alarms.toml", format!("seats = 6\nkill_cooldown_secs = 3600\ngame_secs = 400\n{ONE_CRAB}"));
+    // The crab raises its alarm just before its kill is ready.
+    home.write("alarms.toml", format!("seats = 6\nkill_cooldown_secs = 150\ngame_secs = 400\n{ONE_CRAB}"));
     let line = "explain patrol,debate --role shrimp_generic --team --rules alarms.toml --games 20";
     assert_gap(&home.json(&arena(&format!("{line} --json"))), "emergency");
     assert!(printed(&home, line).contains("an emergency ran out"));

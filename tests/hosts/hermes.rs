@@ -1,7 +1,7 @@
 //! The real `hermes-clawclaw`, unchanged.
 
 use ccl_test_support::owner::told_in;
-use ccl_test_support::{Home, home};
+use ccl_test_support::{Home, eventually, home};
 use serde_json::{Value, json};
 
 use crate::peer::{Host, tool_names};
@@ -97,7 +97,7 @@ fn the_plugin_plays_a_match_to_its_exit_and_a_rerun_pays_for_no_other() {
 
 #[test]
 fn the_plugin_sets_up_a_training_room_and_plays_a_round() {
-    let (_home, mut hermes) = Hermes::start(home!().with_arena(20, LONE_CRAB));
+    let (home, mut hermes) = Hermes::start(home!().with_arena(20, LONE_CRAB));
     hermes.call("account_register", json!({"name": "ada", "confirm": true}));
     hermes.call("behavior_fallback_set", json!({"id": "hunt", "role": "crab_generic"}));
     hermes.call("game_training_create", json!({"mode": "dummy"}));
@@ -106,7 +106,8 @@ fn the_plugin_sets_up_a_training_room_and_plays_a_round() {
     hermes.call("game_training_role-lock", json!({"role": "crab_generic"}));
     hermes.call("game_training_start", json!({}));
     hermes.play_the_crab();
-    hermes.hear("room_joined");
+    // At this speed a few meetings use up the Monitor's lines, and it then leaves this event for `events`.
+    eventually("the room again", || (count(&home.all_events(), "room_joined") == 2).then_some(()));
     assert_eq!(hermes.call("game_quit", json!({}))["left"], "room");
     hermes.hear("game_quit");
     hermes.host.peer.close();

@@ -69,10 +69,12 @@ const WITH_OWNER: [&str; 9] = [
 ];
 
 /// Whether these are printed depends on the moment, or on the machine. Other tests read them.
-const NOT_ALWAYS_PRINTED: [&str; 8] = [
+const NOT_ALWAYS_PRINTED: [&str; 10] = [
     "arena explain ccl/do-tasks --games 1 --role crab_generic: .largest_gap",
     "arena explain ccl/do-tasks --games 1 --role crab_generic: .roles.*.losses[]",
     "arena explain ccl/do-tasks --games 1 --role crab_generic: .roles.*.bot.vote_accuracy",
+    "demo: .modules.*.denied.",
+    "demo: .modules.*.refusals.",
     "doctor: .findings[].code",
     "doctor: .findings[].fix",
     "peek: .visible_players[]",
@@ -80,7 +82,7 @@ const NOT_ALWAYS_PRINTED: [&str; 8] = [
     "brief: .overheard[]",
 ];
 /// Their keys are data, as are ids and seats.
-const MAPS: [&str; 5] = [".actions", ".events", ".properties", ".refusals", ".roles"];
+const MAPS: [&str; 6] = [".actions", ".events", ".properties", ".refusals", ".roles", ".wins"];
 
 fn list_fields(path: &str, value: &Value, fields: &mut BTreeSet<String>) {
     let kind = match value {

@@ -65,7 +65,7 @@ fn a_swap_that_was_killed_halfway_is_finished() {
     fs::create_dir_all(host.path("skills/.clawclaw.ccl-new/half")).unwrap();
     fs::remove_file(host.path("state/skills.json")).unwrap();
     assert_eq!(host.install().status, InstallStatus::Unchanged);
-    assert_eq!(host.skills().records().unwrap().len(), 1);
+    assert_eq!(host.skills().records().unwrap().len(), 2, "the play skill and the author's");
     host.assert_whole();
 }
 

@@ -191,8 +191,18 @@ pub fn streams(rig: &Rig) -> Vec<Vec<u8>> {
         [others, opening].concat(),
     ];
     // A fuzzer prefers the short ones, and so tries many more.
-    let singles = Vec::from_iter(streams[..2].iter().flatten().map(|state| vec![state.clone()]));
+    let singles = Vec::from_iter(streams[..2].iter().flatten().map(|state| vec![as_first(state)]));
     streams.into_iter().chain(singles).map(|stream| stream.join("\n").into_bytes()).collect()
+}
+
+/// A client takes a numbered state only if it follows on from the events that it has.
+fn as_first(state: &str) -> String {
+    let mut state: Value = serde_json::from_str(state).unwrap();
+    if let Some(after) = state["after"].as_u64() {
+        state["last_seq"] = (state["last_seq"].as_u64().unwrap() - after).into();
+        state["after"] = 0.into();
+    }
+    state.to_string()
 }
 
 /// Each line is a request, and a tick passes before each that is taken.
