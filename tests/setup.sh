@@ -22,6 +22,13 @@ need parallel parallel
 need python3 python3
 need xz xz-utils
 need docker-registry docker-registry
+export PATH=$PATH:/usr/sbin:/sbin
+need curl curl
+need openssl openssl
+need nginx nginx-light
+need squid squid
+need microsocks microsocks
+[[ $(ldconfig -p) == *libnss_wrapper* ]] || need libnss-wrapper libnss-wrapper
 
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
 

@@ -1,4 +1,4 @@
-//! The Hub and skill bundles, through the real `ccl`. Needs `python3` and `docker-registry`.
+//! The Hub and skill bundles, through the real `ccl`. Needs `python3`, `docker-registry`, `openssl` and `squid`.
 
 mod bundles;
 mod grants;
@@ -6,6 +6,8 @@ mod journeys;
 mod kills;
 mod people;
 mod play_skill;
+#[cfg(unix)]
+mod private;
 mod refusals;
 mod registries;
 mod servers;

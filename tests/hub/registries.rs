@@ -11,7 +11,7 @@ use crate::people::{Author, Player, read_json, scout, text};
 use crate::servers::{Exchange, registry, scripted};
 
 /// The password is `secret`.
-const ALICE_LOGIN: &str = "alice:$2b$04$sVdYtiOzPFgmtg7JIlnueulp3p0GKLUX.pCCvWGV9v88Kv97SZw9W";
+pub const ALICE_LOGIN: &str = "alice:$2b$04$sVdYtiOzPFgmtg7JIlnueulp3p0GKLUX.pCCvWGV9v88Kv97SZw9W";
 
 fn stored_blob(folder: &Path, digest: &str) -> Value {
     let hex = digest.rsplit(':').next().expect("a digest has a last part");
@@ -76,7 +76,7 @@ fn a_push_logs_in_and_one_that_fails_leaves_the_index_alone() {
 }
 
 /// As the public registries are: anybody gets a token, and needs one.
-fn public_registry(it: &mut Exchange, module: &[u8]) -> std::io::Result<()> {
+pub fn public_registry(it: &mut Exchange, module: &[u8]) -> std::io::Result<()> {
     let part = |kind: &str| json!({"mediaType": kind, "digest": format!("sha256:{}", sha256_hex(module)), "size": 1});
     let manifest = |layer| json!({"schemaVersion": 2, "config": part("application/vnd.wasm.config.v0+json"), "layers": [part(layer)]});
     let host = it.headers.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default().to_owned();

@@ -42,11 +42,22 @@ pub fn web_server(folder: &Path) -> (Server, String) {
     (server, format!("http://{address}"))
 }
 
-/// A real OCI registry, and its address. `settings` is added to its config.
+/// The same over HTTPS, and its address. The folder has `certificate.pem` and `key.pem`.
+pub fn tls_web_server(folder: &Path) -> (Server, String) {
+    let script = "import http.server as h, ssl
+server, tls = h.HTTPServer(('127.0.0.1', 0), h.SimpleHTTPRequestHandler), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+tls.load_cert_chain('certificate.pem', 'key.pem')
+server.socket = tls.wrap_socket(server.socket, server_side=True)
+print('%s:%d' % server.server_address)
+server.serve_forever()";
+    listening(Command::new("python3").args(["-u", "-c", script]).current_dir(folder), &folder.join("tls.log"))
+}
+
+/// A real OCI registry, and its address. `settings` is added to its config, whose last table is `http`.
 pub fn registry(folder: &Path, settings: &str) -> (Server, String) {
     let (config, storage) = (folder.join("registry.yml"), folder.join("registry"));
     let yaml = format!(
-        "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {storage:?}}}}}\nhttp: {{addr: '127.0.0.1:0'}}\n"
+        "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {storage:?}}}}}\nhttp:\n  addr: '127.0.0.1:0'\n"
     );
     fs::write(&config, yaml + settings).expect("the config can be written");
     listening(Command::new("docker-registry").arg("serve").arg(config), &folder.join("registry.log"))

@@ -11,6 +11,8 @@ mod network;
 mod next;
 mod ownership;
 mod playing;
+#[cfg(unix)]
+mod proxies;
 mod readers;
 mod reference;
 mod relay;

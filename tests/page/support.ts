@@ -36,7 +36,7 @@ after(async () => {
 
 export class Home {
   readonly path = mkdtempSync(join(folder, 'home-'));
-  private readonly options = {
+  private readonly options: { cwd: string; env: Record<string, string> } = {
     cwd: this.path,
     env: {
       HOME: this.path,
@@ -44,6 +44,11 @@ export class Home {
       CLAWCLAW_CACHE_DIR: join(TARGET, 'tmp', 'compiled'),
     },
   };
+
+  with(variable: string, value: string): this {
+    this.options.env[variable] = value;
+    return this;
+  }
 
   write(name: string, contents: string | Uint8Array): string {
     const path = join(this.path, name);

@@ -2,6 +2,8 @@
 
 pub mod guest;
 pub mod owner;
+#[cfg(unix)]
+pub mod proxies;
 mod toolchains;
 
 use std::ffi::OsStr;

@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
 use crate::error::root_cause;
+use crate::proxy::ForwardingProxy;
 use crate::{Error, Redirects, http_client};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
@@ -76,7 +77,7 @@ impl Endpoint {
             .header(header::UPGRADE, "websocket")
             .header(header::SEC_WEBSOCKET_VERSION, "13")
             .header(header::SEC_WEBSOCKET_KEY, &nonce);
-        let response = request.send().await.map_err(|error| self.unreachable(root_cause(error)))?;
+        let response = self.send_upgrade(request).await?;
         if response.status() != StatusCode::SWITCHING_PROTOCOLS {
             self.open_envelope(response).await?;
             return Err(self.bad_reply("the stream is not a WebSocket"));
@@ -91,6 +92,26 @@ impl Endpoint {
             .max_frame_size(Some(MAX_REPLY_BYTES))
             .max_message_size(Some(MAX_REPLY_BYTES));
         Ok(WebSocketStream::from_raw_socket(upgraded, Role::Client, Some(config)).await)
+    }
+
+    async fn send_upgrade(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let unreachable = |error| self.unreachable(root_cause(error));
+        let request = request.build().map_err(unreachable)?;
+        let Some(proxy) = ForwardingProxy::to(&self.base) else {
+            return self.http.execute(request).await.map_err(unreachable);
+        };
+        let tunnelled = tokio::time::timeout(REQUEST_TIMEOUT, proxy.tunnel(&request)).await;
+        let cause = match tunnelled.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+            Ok(response) => return Ok(response),
+            Err(cause) => self.quote(&cause.to_string()),
+        };
+        // Some proxies allow no tunnel to this port, and do pass an upgrade on.
+        let forwarded = self.http.execute(request).await.map_err(unreachable)?;
+        // The server says this of a request that has lost its upgrade on the way.
+        if forwarded.status() == StatusCode::BAD_REQUEST {
+            return Err(Error::NoTunnel { proxy: proxy.address().into(), server: self.origin(), cause });
+        }
+        Ok(forwarded)
     }
 
     async fn open_envelope(&self, mut response: Response) -> Result<Value, Error> {

@@ -10,6 +10,8 @@ pub enum Error {
     HttpSetup(String),
     #[error("cannot reach {server}: {cause}")]
     Unreachable { server: String, cause: String },
+    #[error("the proxy {proxy} passes no WebSocket to {server}: {cause}")]
+    NoTunnel { proxy: String, server: String, cause: String },
     #[error("{server} does not answer as a game server does: {cause}")]
     BadReply { server: String, cause: String },
     #[error("{server} is not a ClawClaw lobby: it answered {status} on a route that every lobby has")]
@@ -32,7 +34,7 @@ impl Error {
         match self {
             Self::BadUrl(_) => Code::ServerUrlInvalid,
             Self::HttpSetup(_) => Code::HttpSetupFailed,
-            Self::Unreachable { .. } => Code::ServerUnreachable,
+            Self::Unreachable { .. } | Self::NoTunnel { .. } => Code::ServerUnreachable,
             Self::BadReply { .. } => Code::BadServerReply,
             Self::NotALobby { .. } => Code::NotALobby,
             Self::Unsupported(_) => Code::UnsupportedByServer,
@@ -48,6 +50,9 @@ impl Error {
         match self.code() {
             _ if *self == Self::Unsupported(Extension::FastForward) => {
                 "Only the embedded arena can. Wait for `game_over`, or run `ccl game quit`."
+            }
+            _ if matches!(self, Self::NoTunnel { .. }) => {
+                "Have the proxy allow CONNECT to that port, or add the host to NO_PROXY. Then run `ccl join`."
             }
             Code::ServerUrlInvalid => "Give a lobby's URL, such as `--server http://192.168.1.20:7654`.",
             Code::HttpSetupFailed => "Check the system's CA certificates and proxy settings.",
@@ -93,6 +98,7 @@ impl Error {
             Self::Refused { status, .. } => matches!(status, 408 | 429 | 500..),
             Self::BadUrl(_)
             | Self::HttpSetup(_)
+            | Self::NoTunnel { .. }
             | Self::NotALobby { .. }
             | Self::Unsupported(_)
             | Self::Closed => false,

@@ -5,6 +5,7 @@ use url::{Host, Url};
 
 use crate::error::{Error, root_cause};
 
+pub(crate) const USER_AGENT: &str = concat!("ccl/", env!("CARGO_PKG_VERSION"));
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(60);
 /// Below the arena's own limit, so that no request starts on a connection that is being closed.
@@ -33,7 +34,7 @@ pub fn patient_http_client(
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("ccl/", env!("CARGO_PKG_VERSION")))
+        .user_agent(USER_AGENT)
         // A WebSocket is an upgrade of HTTP/1.1.
         .http1_only()
         .connect_timeout(CONNECT_TIMEOUT)
@@ -41,6 +42,9 @@ pub fn patient_http_client(
         .pool_idle_timeout(IDLE_TIMEOUT);
     if redirects == Redirects::Refuse {
         builder = builder.redirect(Policy::none());
+    }
+    if let Some(socks) = crate::proxy::resolving_socks(target) {
+        builder = builder.proxy(socks);
     }
     if is_loopback(target) {
         builder = builder.no_proxy();
@@ -52,7 +56,7 @@ pub fn patient_http_client(
     builder.build().map_err(|error| Error::HttpSetup(root_cause(error)))
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),

@@ -8,6 +8,7 @@ mod endpoint;
 mod error;
 mod http;
 mod lobby;
+mod proxy;
 
 pub use connection::{
     ActionResult, Actions, Connection, Ending, Frame, LinkParams, MessageKind, Order, Position, Session,

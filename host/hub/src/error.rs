@@ -21,7 +21,7 @@ ccl_error::problems! {
     NOTHING_TO_ROLL_BACK: NothingToRollBack, "`ccl hub install ID@VERSION` installs any release.";
     NOT_INSTALLED: NotInstalled, "Run `ccl hub installed`.";
     OCI_ARTIFACT_INVALID: OciArtifactInvalid, "Check the reference: it must name a Wasm artifact with one `application/wasm` layer.";
-    OCI_PUSH_FAILED: OciPushFailed, "Check the reference, CLAWCLAW_OCI_USERNAME and CLAWCLAW_OCI_PASSWORD.";
+    OCI_PUSH_FAILED: OciPushFailed, "Check the reference, CLAWCLAW_OCI_REGISTRY, CLAWCLAW_OCI_USERNAME and CLAWCLAW_OCI_PASSWORD.";
     PUBLISHER_CHANGED: PublisherChanged, "Nothing was changed. Only if the publisher confirms the new key, pass `--accept-key KEY`.";
     RELEASE_CHANGED: ReleaseChanged, TELL_INDEX_HOST_HINT;
     RELEASE_EXISTS: ReleaseExists, "A published release never changes. Raise `version` in ccl-module.toml, and build again.";

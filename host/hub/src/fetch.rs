@@ -9,15 +9,22 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::{Client, RequestBuilder, Response};
 use url::Url;
 
+use crate::Login;
 use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, IO_ERROR, root_cause};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Fetcher {
     /// The limit for the whole of one download, however slowly its bytes come.
     pub time_limit: Duration,
+    /// For pulls from a private OCI registry.
+    pub login: Option<Login>,
 }
 
 impl Fetcher {
+    pub const fn anonymous(time_limit: Duration) -> Self {
+        Self { time_limit, login: None }
+    }
+
     pub fn get(&self, url: &Url, max_bytes: u64) -> Result<Vec<u8>> {
         let download = async { body(send(client(url)?.get(url.clone())).await?, max_bytes).await };
         self.run(download).map_err(|error| error.about(shown(url)))

@@ -13,14 +13,14 @@ use crate::index::{Body, Index, MAX_INDEX_BYTES, PublisherRecord, Record, Releas
 use crate::package::LinkCheck;
 use crate::signing::SigningKey;
 use crate::source::INDEX_FILE;
-use crate::{Fetcher, Login, OciReference, PublicKey, oci};
+use crate::{Fetcher, OciReference, PublicKey, oci};
 
 pub struct Publisher<'a> {
     /// The secret key's file, which is made on first use.
     pub key_file: &'a Path,
     pub index_folder: &'a Path,
     /// Where the module goes in place of the index's folder.
-    pub registry: Option<(OciReference, Option<Login>)>,
+    pub registry: Option<OciReference>,
     pub fetcher: Fetcher,
     pub check: LinkCheck<'a>,
 }
@@ -58,9 +58,9 @@ impl Publisher<'_> {
         // The module is in its place before the index names it.
         let signed = key.sign(&contents.bytes, manifest)?;
         let location = match &self.registry {
-            Some((reference, login)) => {
+            Some(reference) => {
                 let artifact = oci::Artifact { module: &contents.bytes, manifest, signed: &signed };
-                oci::push(&artifact, reference, login.as_ref(), &self.fetcher)?.to_string()
+                oci::push(&artifact, reference, &self.fetcher)?.to_string()
             }
             None => {
                 let location = format!("modules/{sha256}.wasm");

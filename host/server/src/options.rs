@@ -1,10 +1,11 @@
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use ccl_arena::{Deal, Rules};
+use url::Url;
 
 use crate::Error;
 
@@ -24,6 +25,10 @@ pub struct Options {
     /// How long to wait for another server to let go of the database.
     pub lock_wait: Duration,
     pub listen: Listen,
+    /// Where players reach the server, if that is not what their `Host` header says.
+    pub public_url: Option<Url>,
+    /// The reverse proxies whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<IpAddr>,
     /// Game seconds in a real second, from 0.1 to 100.
     pub speed: f64,
     /// How long, in real time, the first in the queue waits before bots fill the match.
@@ -60,6 +65,8 @@ impl Options {
             database: database.into(),
             lock_wait: Duration::ZERO,
             listen: Listen::At((Ipv4Addr::LOCALHOST, 0).into()),
+            public_url: None,
+            trusted_proxies: Vec::new(),
             speed: 1.0,
             fill_after: Duration::from_secs(30),
             invite_code: None,

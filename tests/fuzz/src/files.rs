@@ -50,7 +50,7 @@ pub fn index(_: &Rig, input: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("index.json"), input).unwrap();
     let source = Source::new(".", folder.path()).unwrap();
-    let Ok(hub) = Hub::open(&[], &[source], &Fetcher { time_limit: Duration::MAX }) else { return false };
+    let Ok(hub) = Hub::open(&[], &[source], &Fetcher::anonymous(Duration::MAX)) else { return false };
     let offers = hub.search("");
     for offer in &offers {
         assert!(!offer.id().starts_with("ccl/") && !offer.id().starts_with("local/"));

@@ -1,6 +1,6 @@
 //! An arena for several players.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use ccl_error::{AtPath, Error, Result};
 use ccl_server::{Listen, Options, Pruned, Server};
 use serde::Serialize;
+use url::Url;
 
 use super::table::read_rules;
 use crate::modules::bots::StarterBots;
@@ -15,6 +16,9 @@ use crate::workspace::{Context, files, logging};
 
 pub struct Serve {
     pub listen: SocketAddr,
+    /// Where players reach it, behind a reverse proxy.
+    pub public_url: Option<Url>,
+    pub trusted_proxies: Vec<IpAddr>,
     /// Game seconds in a real second.
     pub speed: f64,
     /// How long the first in the queue waits before bots fill the match.
@@ -38,11 +42,22 @@ pub enum ServeEvent {
     /// Players can come. It is the first event.
     Listening {
         url: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        public_url: Option<String>,
         log: PathBuf,
     },
     Warning {
         warning: String,
     },
+}
+
+/// Paths are appended to it and every player sees it, so it has no query, fragment or login.
+pub fn public_url(text: &str) -> Result<Url, String> {
+    let url = ccl_hub::web_url(text)?;
+    if url.as_str() != url.origin().ascii_serialization() + url.path() {
+        return Err("it may have only a host, a port and a path, as in https://arena.example/clawclaw".into());
+    }
+    Ok(url)
 }
 
 pub(crate) fn database(context: &Context) -> PathBuf {
@@ -73,8 +88,11 @@ pub fn serve(
     let database = database(context);
     let folder = database.parent().expect("it is in a folder");
     let deal = request.deal.as_deref().map(files::read_text).transpose()?;
+    let public_url = request.public_url.as_ref().map(|url| url.as_str().trim_end_matches('/').to_owned());
     let options = Options {
         listen: Listen::At(request.listen),
+        public_url: request.public_url,
+        trusted_proxies: request.trusted_proxies,
         speed: request.speed,
         fill_after: request.fill_after,
         invite_code: request.invite_code,
@@ -92,7 +110,7 @@ pub fn serve(
     let subject = Path::new("the arena");
     tokio::runtime::Runtime::new().at(subject)?.block_on(async {
         let mut server = Server::start(options, bots).await?;
-        tell(ServeEvent::Listening { url: server.url(), log })?;
+        tell(ServeEvent::Listening { url: server.url(), public_url, log })?;
         let mut interrupted = std::pin::pin!(tokio::signal::ctrl_c());
         loop {
             tokio::select! {

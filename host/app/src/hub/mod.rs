@@ -17,7 +17,18 @@ use crate::modules;
 use crate::workspace::{Context, config};
 
 pub(crate) fn fetcher(context: &Context) -> Result<Fetcher> {
-    Ok(Fetcher { time_limit: Duration::from_secs(context.config()?.hub.download_secs.get().into()) })
+    let time_limit = Duration::from_secs(context.config()?.hub.download_secs.get().into());
+    Ok(Fetcher { time_limit, login: login() })
+}
+
+fn login() -> Option<ccl_hub::Login> {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let host_of = |text: String| text.split("://").last()?.split('/').next().map(str::to_owned);
+    Some(ccl_hub::Login {
+        registry: variable("CLAWCLAW_OCI_REGISTRY").and_then(host_of),
+        username: variable("CLAWCLAW_OCI_USERNAME")?,
+        password: variable("CLAWCLAW_OCI_PASSWORD")?,
+    })
 }
 
 fn sources(context: &Context) -> Result<Vec<Source>> {

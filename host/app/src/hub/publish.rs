@@ -1,10 +1,9 @@
 //! Signing a module, and adding it to an index.
 
-use std::env;
 use std::path::PathBuf;
 
 use ccl_error::{AtPath, Code, Error, Result};
-use ccl_hub::{Login, OciReference, PublicKey, Publisher};
+use ccl_hub::{OciReference, PublicKey, Publisher};
 use ccl_manifest::{Manifest, ModuleFile, ModuleId};
 use semver::Version;
 use serde::Serialize;
@@ -56,12 +55,10 @@ pub fn publish(context: &Context, request: Publish) -> Result<PublishResult> {
         Some(path) => path.metadata().at(&path).map(|_| path)?,
         None => context.workspace.accounts().join("keys").join(format!("publisher-{}.key", id.publisher())),
     };
-    let login = env::var("CLAWCLAW_OCI_USERNAME").ok().zip(env::var("CLAWCLAW_OCI_PASSWORD").ok());
-    let login = login.map(|(username, password)| Login { username, password });
     let publisher = Publisher {
         key_file: &key_file,
         index_folder: &request.index,
-        registry: request.registry.map(|reference| (reference, login)),
+        registry: request.registry,
         fetcher: super::fetcher(context)?,
         check: &super::link_check(context),
     };

@@ -13,7 +13,7 @@ use super::SkillChange;
 use crate::workspace::Context;
 
 /// An agent is waiting to play.
-const QUICK_FETCHER: Fetcher = Fetcher { time_limit: Duration::from_secs(3) };
+const QUICK_FETCHER: Fetcher = Fetcher::anonymous(Duration::from_secs(3));
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]

@@ -10,7 +10,7 @@ use oci_client::Reference;
 use url::{Host, Url};
 
 pub use pull::pull;
-pub use push::{Artifact, Login, push};
+pub use push::{Artifact, push};
 
 pub const SCHEME: &str = "oci://";
 
@@ -26,6 +26,21 @@ pub struct OciReference {
     is_exact: bool,
     /// The registry's `/v2/`.
     api: Url,
+}
+
+#[derive(Clone)]
+pub struct Login {
+    /// The one registry that may have it, as `HOST` or `HOST:PORT`. With none, it is only for a push, whose
+    /// registry the user types.
+    pub registry: Option<String>,
+    pub username: String,
+    pub password: String,
+}
+
+impl Login {
+    pub fn is_for(&self, reference: &OciReference) -> bool {
+        self.registry.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(reference.reference.registry()))
+    }
 }
 
 impl OciReference {

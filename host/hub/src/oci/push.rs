@@ -17,11 +17,6 @@ use crate::error::{OCI_PUSH_FAILED, root_cause};
 use crate::fetch::{self, Fetcher};
 use crate::signing::KeyedSignature;
 
-pub struct Login {
-    pub username: String,
-    pub password: String,
-}
-
 pub struct Artifact<'a> {
     pub module: &'a [u8],
     pub manifest: &'a Manifest,
@@ -30,16 +25,12 @@ pub struct Artifact<'a> {
 
 /// Gives a reference by digest, which still holds if the tag is moved. The tag is the module's
 /// version unless one is given.
-pub fn push(
-    artifact: &Artifact,
-    to: &OciReference,
-    login: Option<&Login>,
-    fetcher: &Fetcher,
-) -> Result<OciReference> {
+pub fn push(artifact: &Artifact, to: &OciReference, fetcher: &Fetcher) -> Result<OciReference> {
     let version = artifact.manifest.version.to_string().replace('+', "_");
     let tag = to.reference.tag().filter(|_| to.is_exact).unwrap_or(&version);
     let tagged =
         Reference::with_tag(to.reference.registry().into(), to.reference.repository().into(), tag.into());
+    let login = fetcher.login.as_ref().filter(|login| login.registry.is_none() || login.is_for(to));
     let auth = login
         .map_or(RegistryAuth::Anonymous, |it| RegistryAuth::Basic(it.username.clone(), it.password.clone()));
     let (layer, config, manifest) = artifact.parts()?;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::{Change, Consent, Fetcher, Hub, Installer, Published, Publisher, Source, Store};
 
-const FETCHER: Fetcher = Fetcher { time_limit: Duration::from_secs(60) };
+const FETCHER: Fetcher = Fetcher::anonymous(Duration::from_secs(60));
 const EMPTY_COMPONENT: &[u8] = b"\0asm\x0d\0\x01\0";
 
 /// `release` is like `alice/shadow@1.0.0`.

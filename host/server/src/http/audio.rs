@@ -14,8 +14,8 @@ use ccl_error::Code;
 use ccl_wire::lobby::Uploaded;
 use tokio_util::io::ReaderStream;
 
-use super::exchange::{Caller, Data, Reply, authority};
-use super::listen::Peer;
+use super::addresses::Peer;
+use super::exchange::{Caller, Data, Reply};
 use super::{App, Shared};
 use crate::api_error::ApiError;
 use crate::secret::random_hex;
@@ -42,7 +42,7 @@ pub(super) async fn upload(
 ) -> Reply<Uploaded> {
     app.uploads.admit(account)?;
     let _slot = app.upload_slots.try_acquire().map_err(|_| ApiError::BUSY)?;
-    let (mut form, host) = (form?, authority(&headers)?);
+    let (mut form, api) = (form?, app.options.url_of(ccl_wire::PREFIX, &headers)?);
     while let Some(field) = form.next_field().await? {
         if field.name() != Some("file") {
             continue;
@@ -55,7 +55,7 @@ pub(super) async fn upload(
             return Err(ApiError::too_large());
         }
         let name = format!("{}.{extension}", random_hex::<ID_BYTES>()?);
-        let audio_url = format!("http://{host}{}/audio/{name}", ccl_wire::PREFIX);
+        let audio_url = format!("{api}/audio/{name}");
         let folder = app.audio_folder();
         let saving = tokio::task::spawn_blocking(move || save_audio(&folder, &name, &audio));
         saving.await.map_err(ApiError::storage)?.map_err(ApiError::storage)?;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -10,8 +10,7 @@ use axum::{Json, Router};
 use ccl_skills::{Bundle, ENTRY_FILE};
 use serde_json::Value;
 
-use super::App;
-use super::exchange::authority;
+use super::{App, Shared};
 use crate::api_error::ApiError;
 
 /// Its name on the discovery route.
@@ -27,8 +26,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route(&format!("{FILES_PATH}{{*path}}"), get(async |Path(path): Path<String>| file(&path)))
 }
 
-async fn manifest(headers: HeaderMap) -> Result<Json<Value>, ApiError> {
-    Ok(Json(SKILL.manifest(&format!("http://{}{FILES_PATH}", authority(&headers)?))))
+async fn manifest(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, ApiError> {
+    Ok(Json(SKILL.manifest(&app.options.url_of(FILES_PATH, &headers)?)))
 }
 
 fn file(path: &str) -> Result<Response, ApiError> {

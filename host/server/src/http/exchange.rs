@@ -7,7 +7,6 @@ use axum::body::Bytes;
 use axum::extract::multipart::{MultipartError, MultipartRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ccl_error::Code;
@@ -63,12 +62,6 @@ impl App {
 pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(key)
-}
-
-/// This server's address as the client knows it, which holds behind a relay too.
-pub(super) fn authority(headers: &HeaderMap) -> Result<Authority, ApiError> {
-    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    host.ok_or_else(|| ApiError::bad_request("the request has no Host header"))
 }
 
 impl FromRequestParts<Arc<App>> for Caller {

@@ -9,8 +9,8 @@ use ccl_error::Code;
 use serde::Serialize;
 
 use super::Shared;
+use super::addresses::Peer;
 use super::exchange::{Data, Reply};
-use super::listen::Peer;
 use crate::api_error::ApiError;
 
 pub(super) const PATH: &str = "/health";

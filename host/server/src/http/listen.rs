@@ -1,7 +1,7 @@
 //! Accepting connections, within bounds.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,18 +14,16 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
 use super::App;
+use super::addresses::Peer;
+use crate::Options;
 
 /// Streams are not counted: a seat has at most one.
 const MAX_CONNECTIONS: usize = 2048;
-/// Loopback is exempt, since a reverse proxy brings everyone from there.
+/// Loopback and trusted proxies are exempt, since a reverse proxy brings everyone from there.
 const MAX_CONNECTIONS_PER_PEER: usize = 128;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// Accepting fails while the process is out of file descriptors.
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
-
-/// Who sent a request: an IPv4 address, or an IPv6 network, which is what one household gets.
-#[derive(Clone, Copy)]
-pub(super) struct Peer(pub IpAddr);
 
 /// Returns once the app is stopped and its connections are closed.
 pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
@@ -41,11 +39,12 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
             }
             accepted = listener.accept() => match accepted {
                 Ok((socket, address)) => {
-                    let peer = Peer::of(address.ip());
-                    let is_over_peer_limit = !address.ip().to_canonical().is_loopback()
+                    let (address, peer) = (address.ip(), Peer::of(address.ip()));
+                    let is_exempt = address.to_canonical().is_loopback() || app.options.trusts(address);
+                    let is_over_peer_limit = !is_exempt
                         && peers.values().filter(|other| **other == peer.0).count() >= MAX_CONNECTIONS_PER_PEER;
                     if peers.len() < MAX_CONNECTIONS && !is_over_peer_limit {
-                        let serving = serve_connection(socket, peer, router.clone(), app.options.request_timeout);
+                        let serving = serve_connection(socket, address, router.clone(), app.options.clone());
                         peers.insert(connections.spawn(serving).id(), peer.0);
                     }
                 }
@@ -60,12 +59,13 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
     app.reader.close().await;
 }
 
-async fn serve_connection(socket: TcpStream, peer: Peer, router: Router, timeout: Duration) {
+async fn serve_connection(socket: TcpStream, address: IpAddr, router: Router, options: Arc<Options>) {
     if let Err(error) = socket.set_nodelay(true) {
         tracing::debug!(%error, "a connection's small writes may be delayed");
     }
-    let router = TowerToHyperService::new(router);
+    let (router, timeout) = (TowerToHyperService::new(router), options.request_timeout);
     let service = service_fn(move |mut request: hyper::Request<_>| {
+        let peer = options.sender(address, request.headers());
         request.extensions_mut().insert(peer);
         router.call(request)
     });
@@ -73,14 +73,5 @@ async fn serve_connection(socket: TcpStream, peer: Peer, router: Router, timeout
     http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(MAX_HEAD_BYTES);
     if let Err(error) = http.serve_connection(TokioIo::new(socket), service).with_upgrades().await {
         tracing::debug!(%error, "a connection ended badly");
-    }
-}
-
-impl Peer {
-    fn of(address: IpAddr) -> Self {
-        Self(match address.to_canonical() {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            v4 => v4,
-        })
     }
 }

@@ -9,7 +9,7 @@ use ccl_wire::{Discovery, Extension, Participation, QueueStatus, Room, TrainingM
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::exchange::{Body, Caller, Data, Query, Reply, authority};
+use super::exchange::{Body, Caller, Data, Query, Reply};
 use super::{App, Shared};
 use crate::api_error::ApiError;
 use crate::engine::Engine;
@@ -122,8 +122,9 @@ impl Queue {
         let mut status =
             app.engine.call(move |engine| change(engine).and_then(|()| engine.queue_status(account))).await?;
         if status.game_id.is_some() {
-            let host = authority(headers)?;
-            let (address, port) = (host.host().to_owned(), host.port_u16().unwrap_or(80));
+            let url = app.options.base_url(headers)?;
+            let address = url.host_str().unwrap_or_default().to_owned();
+            let port = url.port_or_known_default().unwrap_or_default();
             status.game_server = Some(GameServer { address, port, same_as_lobby: app.options.extensions });
         }
         if !app.options.extensions {

@@ -1,6 +1,7 @@
 //! The routes. A handler checks its request, then asks the engine or the reader.
 
 mod accounts;
+mod addresses;
 mod audio;
 mod docs;
 mod exchange;

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::Shared;
 use super::accounts::{check_name, require_free_name};
+use super::addresses::Peer;
 use super::exchange::{Body, Data, Reply};
-use super::listen::Peer;
 use crate::api_error::ApiError;
 use crate::secret::{hash, random_bytes, random_hex};
 use crate::store::NewAccount;

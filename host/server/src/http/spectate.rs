@@ -13,8 +13,8 @@ use ccl_wire::{Spectating, SpectatorEntries};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use super::addresses::Peer;
 use super::exchange::{Caller, Data, Query, Reply, bearer};
-use super::listen::Peer;
 use super::{App, Shared};
 use crate::api_error::ApiError;
 use crate::secret::{hash, random_hex};

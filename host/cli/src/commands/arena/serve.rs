@@ -1,8 +1,8 @@
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use ccl_app::Context;
-use ccl_app::arena::serve::{Serve, ServeEvent, prune, serve};
+use ccl_app::arena::serve::{Serve, ServeEvent, prune, public_url, serve};
 use ccl_app::play::values::Secs;
 use ccl_app::workspace::config::check_speed;
 use ccl_error::Result;
@@ -15,6 +15,12 @@ pub struct Args {
     /// Where to listen; `0.0.0.0:7654` lets other machines in, and port 0 takes any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7654")]
     listen: SocketAddr,
+    /// The address that players use, behind a reverse proxy
+    #[arg(long, value_name = "URL", value_parser = public_url)]
+    public_url: Option<url::Url>,
+    /// Believe this reverse proxy's X-Forwarded-For; repeat it for each
+    #[arg(long, value_name = "IP")]
+    trust_proxy: Vec<IpAddr>,
     /// Game seconds in a real second
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_speed)]
     speed: f64,
@@ -58,6 +64,8 @@ impl Args {
     pub fn run(self, context: &Context, wants_json: bool) -> Result<Printed> {
         let request = Serve {
             listen: self.listen,
+            public_url: self.public_url,
+            trusted_proxies: self.trust_proxy,
             speed: self.speed,
             fill_after: self.fill_after.0,
             invite_code: self.invite_code,
@@ -91,8 +99,9 @@ impl PruneArgs {
 
 fn describe(event: &ServeEvent) -> String {
     match event {
-        ServeEvent::Listening { url, .. } => {
-            let help = format!("Players run `ccl config set server {url}`, then `ccl account register`.");
+        ServeEvent::Listening { url, public_url, .. } => {
+            let server = public_url.as_ref().unwrap_or(url);
+            let help = format!("Players run `ccl config set server {server}`, then `ccl account register`.");
             format!("{url}\n{help}\nCtrl-C stops it; its games go on when it is back.")
         }
         ServeEvent::Warning { warning } => format!("warning: {warning}"),
