@@ -7,9 +7,8 @@ use ccl_test_support::repository;
 use crate::support::{author, run_tool};
 
 /// A block's first line is its language, and then its file. Of the commands, those that need a game are left out.
-fn follow(kind: &str) {
-    let page =
-        fs::read_to_string(repository().join(format!("docs/tutorial-{kind}.md"))).expect("it is there");
+fn follow(page: &str) {
+    let page = fs::read_to_string(repository().join("docs").join(page)).expect("it is there");
     let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let [rust, ts] = ["rust", "ts"].map(|language| {
         let (home, mut project, mut tested) = (author(), String::new(), None);
@@ -53,15 +52,20 @@ fn follow(kind: &str) {
 
 #[test]
 fn behavior() {
-    follow("behavior");
+    follow("tutorial-behavior.md");
+}
+
+#[test]
+fn behavior_in_chinese() {
+    follow("zh-CN/tutorial-behavior.md");
 }
 
 #[test]
 fn perception() {
-    follow("perception");
+    follow("tutorial-perception.md");
 }
 
 #[test]
 fn trigger() {
-    follow("trigger");
+    follow("tutorial-trigger.md");
 }

@@ -47,6 +47,27 @@ fn over_500_seeds_the_game_is_balanced_and_lobsters_vote_on_evidence() {
 }
 
 #[test]
+fn the_demo_and_its_review_are_told_in_the_locales_language_unless_a_setting_names_one() {
+    let home = home!().with("LANG", "zh_CN.UTF-8");
+    let demo = home.json(&["demo", "--json"]);
+    let lessons = |seat: u32| {
+        home.json(&["review", text(&demo["recording"]), "--seat", &seat.to_string()])["lessons"].take()
+    };
+    let told = Vec::from_iter([demo["story"].clone()].into_iter().chain((1..=10).map(lessons)));
+    assert!(told.iter().all(|lines| !list(lines).is_empty()));
+    for line in told.iter().flat_map(list).map(text).filter(|line| !line.contains("ccl/")) {
+        // Each player's name begins with `bot`.
+        let line = line.replace("ClawClaw", "").replace("bot", "");
+        assert!(!line.contains(|c: char| c.is_ascii_alphabetic()), "{line}");
+    }
+    assert!(home.run(&["demo"]).stdout.contains("0 次故障"));
+
+    home.json(&["config", "set", "language", "en"]);
+    assert!(text(&lessons(1)[0]).starts_with("You "));
+    assert_eq!(home.json(&["demo", "--json"])["digest"], home!().json(&["demo", "--json"])["digest"]);
+}
+
+#[test]
 fn the_demo_needs_only_the_binary_and_tells_a_story_with_a_reflex_and_the_costs() {
     let home = uncached(home!());
     let ran = home.run(&["demo"]);

@@ -8,6 +8,7 @@ mod frame_layout;
 mod fuel;
 mod games;
 mod limits;
+mod manual;
 mod output_limits;
 mod refusals;
 mod speech;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ccl_lab::SeatFault;
 use serde::{Serialize, Serializer};
+use unicode_width::UnicodeWidthStr;
 
 /// A path in a result. One that is not Unicode is written as nearly as JSON allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,11 +56,13 @@ pub fn plain_lines(text: &str) -> String {
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
     let rows: Vec<_> = [titles].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
     let line = |row: &[String; N]| {
         let cells = row.iter().zip(headings).zip(widths).map(|((cell, heading), width)| {
-            if heading.starts_with('>') { format!("  {cell:>width$}") } else { format!("  {cell:<width$}") }
+            // A Chinese character takes two columns, which `format!` would count as one.
+            let padding = " ".repeat(width - cell.width());
+            if heading.starts_with('>') { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
         });
         cells.collect::<String>().trim_end().to_owned() + "\n"
     };

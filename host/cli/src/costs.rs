@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 
 use ccl_app::text::{bytes, counted, fault, grouped, plain, table};
-use ccl_game::Name;
+use ccl_game::{Language, Name};
 use ccl_lab::SeatFault;
 use ccl_manifest::ModuleId;
 use ccl_runtime::Stats;
 
 const MAX_FAULTS_SHOWN: usize = 10;
 
-/// Leaves out those that never ran.
 pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
+    table_in(Language::English, modules)
+}
+
+/// Leaves out those that never ran.
+pub fn table_in(language: Language, modules: &BTreeMap<ModuleId, Stats>) -> String {
     let rows = modules.iter().filter(|(_, stats)| stats.starts > 0).map(|(id, stats)| {
         [
             id.to_string(),
@@ -23,7 +27,11 @@ pub fn table_of(modules: &BTreeMap<ModuleId, Stats>) -> String {
             grouped(stats.faults.values().sum()),
         ]
     });
-    table(["module", ">calls", ">fuel", ">most fuel in a call", ">memory", ">refused", ">faults"], rows)
+    let headings = language.pick(
+        ["module", ">calls", ">fuel", ">most fuel in a call", ">memory", ">refused", ">faults"],
+        ["模块", ">调用", ">燃料", ">单次最多燃料", ">内存", ">被拒", ">故障"],
+    );
+    table(headings, rows)
 }
 
 /// How the text of a run ends.

@@ -5,6 +5,7 @@
 mod action;
 pub mod event;
 mod event_type;
+mod language;
 pub mod map;
 mod point;
 mod role;
@@ -15,6 +16,7 @@ mod state;
 pub use action::{Action, Permission, Request};
 pub use event::Event;
 pub use event_type::EventType;
+pub use language::Language;
 pub use map::Map;
 pub use point::Point;
 pub use role::{Faction, Role};

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Language;
+
 /// The roles that ccl's arena deals. A [`crate::State`] holds a role by name, since another
 /// server may have more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -67,6 +69,10 @@ impl Role {
             Self::NeutralParadiseFish => "paradise fish",
             Self::NeutralOctopus => "octopus",
         }
+    }
+
+    pub fn name_in(self, language: Language) -> &'static str {
+        language.pick(self.english_name(), self.display_name())
     }
 
     pub const fn goal(self) -> &'static str {

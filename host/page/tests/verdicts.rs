@@ -170,7 +170,7 @@ impl Script {
     }
 
     fn review(&self, seat: Seat) -> Review {
-        Review::new(&story_of(self.reel.entries()).unwrap(), seat)
+        Review::new(&story_of(self.reel.entries()).unwrap(), seat, ccl_game::Language::English)
     }
 }
 

@@ -1,117 +1,179 @@
 //! The facts of a game that one seat can learn from.
 
-use ccl_game::{Faction, Role, Seat};
+use ccl_game::{Faction, Language, Role, Seat, format_in};
 use ccl_speech::ClaimKind;
 
 use crate::meetings::{Meeting, Vote};
 use crate::review::{Review, Truth};
 use crate::verdicts::Verdict;
 
-pub(crate) fn draw(review: &Review) -> Vec<String> {
-    let mut lessons = Vec::from_iter(result(review));
-    lessons.extend(kills(review));
-    for (index, meeting) in review.meetings.iter().enumerate() {
-        let facts = [own_turn(review, meeting), own_vote(review, meeting), exile(review, meeting)];
-        lessons.extend(facts.into_iter().flatten().map(|fact| format!("In meeting {}, {fact}.", index + 1)));
+struct Lessons<'review> {
+    review: &'review Review,
+    language: Language,
+}
+
+pub(crate) fn draw(review: &Review, language: Language) -> Vec<String> {
+    let writer = Lessons { review, language };
+    let mut lessons = Vec::from_iter(writer.result());
+    lessons.extend(writer.kills());
+    for (number, meeting) in (1..).zip(&review.meetings) {
+        let facts = [writer.own_turn(meeting), writer.own_vote(meeting), writer.exile(meeting)];
+        let lesson =
+            |fact| format_in!(language, "In meeting {number}, {fact}.", "第 {number} 次会议上，{fact}。");
+        lessons.extend(facts.into_iter().flatten().map(lesson));
     }
     lessons
 }
 
-fn result(review: &Review) -> Option<String> {
-    let cause = match review.reason.as_deref()? {
-        "tasks_completed" => "the lobsters finished their tasks",
-        "crabs_eliminated" => "no crab was left",
-        "crabs_outnumber" => "the crabs were as many as the lobsters",
-        "emergency_expired" => "nobody repaired the emergency in time",
-        "fish_exiled" => "the paradise fish was voted out",
-        "octopus_survived" => "the octopus survived Octopus Time",
-        "time_limit" => "time ran out",
-        _ => "the game ended",
-    };
-    let result = if review.you_won? { "won" } else { "did not win" };
-    Some(format!("You {result} as {}: {cause}.", with_article(review.role?)))
-}
-
-fn kills(review: &Review) -> Vec<String> {
-    let mut lessons = Vec::new();
-    for kill in &review.kills {
-        let seen = match (kill.witnesses.as_slice(), review.truth) {
-            ([], Truth::Full) => ", with nobody else in view".to_owned(),
-            ([], Truth::OwnView) => String::new(),
-            (witnesses, _) => format!(", in view of {}", seats(witnesses)),
+impl Lessons<'_> {
+    fn result(&self) -> Option<String> {
+        let Self { review, language } = *self;
+        let (english, chinese) = match review.reason.as_deref()? {
+            "tasks_completed" => ("the lobsters finished their tasks", "龙虾完成了全部任务"),
+            "crabs_eliminated" => ("no crab was left", "螃蟹全部出局"),
+            "crabs_outnumber" => ("the crabs were as many as the lobsters", "螃蟹的数量追平了龙虾"),
+            "emergency_expired" => ("nobody repaired the emergency in time", "紧急情况没有人及时处理"),
+            "fish_exiled" => ("the paradise fish was voted out", "天堂鱼被放逐了"),
+            "octopus_survived" => ("the octopus survived Octopus Time", "章鱼撑过了章鱼时刻"),
+            "time_limit" => ("time ran out", "时间到了"),
+            _ => ("the game ended", "对局结束了"),
         };
-        if kill.victim == review.seat {
-            lessons.push(format!(
-                "At {} s you were killed by {}{seen}.",
-                kill.at_secs,
-                who(review, kill.killer)
-            ));
-        } else if kill.killer == review.seat {
-            lessons.push(format!("At {} s you killed {}{seen}.", kill.at_secs, who(review, kill.victim)));
+        let (role, cause) = (self.role(review.role?), language.pick(english, chinese));
+        Some(if review.you_won? {
+            format_in!(language, "You won as {role}: {cause}.", "你是{role}，赢了：{cause}。")
+        } else {
+            format_in!(language, "You did not win as {role}: {cause}.", "你是{role}，没有赢：{cause}。")
+        })
+    }
+
+    fn kills(&self) -> Vec<String> {
+        let Self { review, language } = *self;
+        let mut lessons = Vec::new();
+        for kill in &review.kills {
+            let witnesses = self.seats(&kill.witnesses);
+            let seen = match (kill.witnesses.is_empty(), review.truth) {
+                (true, Truth::Full) => language.pick(", with nobody else in view", "，没有别人看见").into(),
+                (true, Truth::OwnView) => String::new(),
+                (false, _) => format_in!(language, ", in view of {witnesses}", "，{witnesses}看见了"),
+            };
+            let (secs, killer, victim) = (kill.at_secs, self.who(kill.killer), self.who(kill.victim));
+            if kill.victim == review.seat {
+                lessons.push(format_in!(
+                    language,
+                    "At {secs} s you were killed by {killer}{seen}.",
+                    "第 {secs} 秒，你被 {killer}击杀{seen}。"
+                ));
+            } else if kill.killer == review.seat {
+                lessons.push(format_in!(
+                    language,
+                    "At {secs} s you killed {victim}{seen}.",
+                    "第 {secs} 秒，你击杀了 {victim}{seen}。"
+                ));
+            }
+        }
+        lessons
+    }
+
+    fn own_turn(&self, meeting: &Meeting) -> Option<String> {
+        let Self { review, language } = *self;
+        meeting.ballots.iter().find(|ballot| ballot.seat == review.seat)?;
+        if !meeting.speakers.contains(&review.seat) {
+            return Some(language.pick("you said nothing", "你没有发言").into());
+        }
+        let is_lobster = review.role?.faction() == Faction::Lobster;
+        let has_lied = is_lobster && meeting.liars(None).contains(&review.seat);
+        has_lied.then(|| language.pick("you said something false", "你的发言有不实之处").into())
+    }
+
+    fn own_vote(&self, meeting: &Meeting) -> Option<String> {
+        let Self { review, language } = *self;
+        let is_lobster = review.role?.faction() == Faction::Lobster;
+        let target = match meeting.ballots.iter().find(|ballot| ballot.seat == review.seat)?.vote {
+            Vote::For(target) => target,
+            Vote::Skip if is_lobster => {
+                let ignored = self.missed_witness(meeting)?;
+                return Some(format_in!(language, "you skipped{ignored}", "你弃票了{ignored}"));
+            }
+            Vote::NotCast => return Some(language.pick("you did not vote", "你没有投票").into()),
+            Vote::Skip | Vote::Unknown => return None,
+        };
+        let rest = match (self.is_killers_role(target), meeting.exiled == Some(target)) {
+            (true, true) => language.pick(", who was voted out", "，他被放逐了").into(),
+            (true, false) => language.pick(", who stayed", "，但他没有被放逐").into(),
+            (false, _) if is_lobster => {
+                let ignored = self.missed_witness(meeting).filter(|_| meeting.liars(Some(target)).is_empty());
+                self.after_false_claims(meeting, target) + &ignored.unwrap_or_default()
+            }
+            (false, _) => String::new(),
+        };
+        let who = self.who(target);
+        Some(format_in!(language, "you voted for {who}{rest}", "你投了 {who}{rest}"))
+    }
+
+    fn exile(&self, meeting: &Meeting) -> Option<String> {
+        let Self { review, language } = *self;
+        let seat = meeting.exiled.filter(|&seat| seat == review.seat)?;
+        let cause = match true_accusation(meeting, |accused| accused == seat) {
+            Some((witness, _)) if witness == seat => {
+                language.pick(", after you confessed to a kill", "，此前你承认自己杀了人").into()
+            }
+            Some((witness, _)) => format_in!(
+                language,
+                ", after seat {witness} truly said that you had killed",
+                "，此前 {witness} 号如实指认你杀了人"
+            ),
+            None => self.after_false_claims(meeting, seat),
+        };
+        let ballots = meeting.ballots.iter().filter(|ballot| ballot.vote == Vote::For(seat));
+        let voters = Vec::from_iter(ballots.map(|ballot| ballot.seat));
+        if voters.is_empty() {
+            return Some(format_in!(language, "you were voted out{cause}", "你被放逐了{cause}"));
+        }
+        let voters = self.seats(&voters);
+        Some(format_in!(language, "you were voted out by {voters}{cause}", "你被 {voters}投票放逐{cause}"))
+    }
+
+    fn after_false_claims(&self, meeting: &Meeting, about: Seat) -> String {
+        let mut liars = meeting.liars(Some(about));
+        liars.retain(|&seat| seat != self.review.seat);
+        let seats = self.seats(&liars);
+        match (liars.len(), self.language) {
+            (0, _) => String::new(),
+            (_, Language::Chinese) => format!("，此前 {seats}的发言不实"),
+            (1, Language::English) => format!(", after a false claim by {seats}"),
+            (_, Language::English) => format!(", after false claims by {seats}"),
         }
     }
-    lessons
-}
 
-fn own_turn(review: &Review, meeting: &Meeting) -> Option<String> {
-    meeting.ballots.iter().find(|ballot| ballot.seat == review.seat)?;
-    if !meeting.speakers.contains(&review.seat) {
-        return Some("you said nothing".into());
+    fn missed_witness(&self, meeting: &Meeting) -> Option<String> {
+        let (witness, killer) = true_accusation(meeting, |accused| self.is_killers_role(accused))?;
+        Some(format_in!(
+            self.language,
+            ", though seat {witness} had truly said that seat {killer} killed",
+            "，而 {witness} 号已经如实指认 {killer} 号杀了人"
+        ))
     }
-    let is_lobster = review.role?.faction() == Faction::Lobster;
-    (is_lobster && meeting.liars(None).contains(&review.seat)).then(|| "you said something false".into())
-}
 
-fn own_vote(review: &Review, meeting: &Meeting) -> Option<String> {
-    let is_lobster = review.role?.faction() == Faction::Lobster;
-    match meeting.ballots.iter().find(|ballot| ballot.seat == review.seat)?.vote {
-        Vote::For(target) if is_killers_role(review, target) => {
-            let result = if meeting.exiled == Some(target) { "who was voted out" } else { "who stayed" };
-            Some(format!("you voted for {}, {result}", who(review, target)))
-        }
-        Vote::For(target) if is_lobster => {
-            let ignored = missed_witness(review, meeting).filter(|_| meeting.liars(Some(target)).is_empty());
-            let cause = after_false_claims(meeting, target, review.seat);
-            Some(format!("you voted for {}{cause}{}", who(review, target), ignored.unwrap_or_default()))
-        }
-        Vote::For(target) => Some(format!("you voted for {}", who(review, target))),
-        Vote::Skip if is_lobster => {
-            missed_witness(review, meeting).map(|ignored| format!("you skipped{ignored}"))
-        }
-        Vote::NotCast => Some("you did not vote".into()),
-        Vote::Skip | Vote::Unknown => None,
+    fn is_killers_role(&self, seat: Seat) -> bool {
+        matches!(self.review.role_of(seat), Some(Role::CrabGeneric | Role::NeutralOctopus))
     }
-}
 
-fn exile(review: &Review, meeting: &Meeting) -> Option<String> {
-    let seat = meeting.exiled.filter(|&seat| seat == review.seat)?;
-    let voters =
-        meeting.ballots.iter().filter(|ballot| ballot.vote == Vote::For(seat)).map(|ballot| ballot.seat);
-    let by = match Vec::from_iter(voters).as_slice() {
-        [] => String::new(),
-        voters => format!(" by {}", seats(voters)),
-    };
-    let cause = match true_accusation(meeting, |accused| accused == seat) {
-        Some((witness, _)) if witness == seat => ", after you confessed to a kill".into(),
-        Some((witness, _)) => format!(", after seat {witness} truly said that you had killed"),
-        None => after_false_claims(meeting, seat, seat),
-    };
-    Some(format!("you were voted out{by}{cause}"))
-}
-
-fn after_false_claims(meeting: &Meeting, about: Seat, own: Seat) -> String {
-    let mut liars = meeting.liars(Some(about));
-    liars.retain(|&seat| seat != own);
-    match liars.len() {
-        0 => String::new(),
-        1 => format!(", after a false claim by {}", seats(&liars)),
-        _ => format!(", after false claims by {}", seats(&liars)),
+    fn who(&self, seat: Seat) -> String {
+        match self.review.role_of(seat).map(|role| self.role(role)) {
+            Some(role) => format_in!(self.language, "seat {seat}, {role}", "{seat} 号（{role}）"),
+            None => self.seats(&[seat]),
+        }
     }
-}
 
-fn missed_witness(review: &Review, meeting: &Meeting) -> Option<String> {
-    let (witness, killer) = true_accusation(meeting, |accused| is_killers_role(review, accused))?;
-    Some(format!(", though seat {witness} had truly said that seat {killer} killed"))
+    fn role(&self, role: Role) -> String {
+        let article = if role == Role::NeutralOctopus { "an " } else { "a " };
+        [self.language.pick(article, ""), role.name_in(self.language)].concat()
+    }
+
+    fn seats(&self, seats: &[Seat]) -> String {
+        let (noun, numbers) = (if seats.len() == 1 { "seat" } else { "seats" }, self.language.list(seats));
+        format_in!(self.language, "{noun} {numbers}", "{numbers} 号")
+    }
 }
 
 /// The first seat that truly said that another killed, and that other.
@@ -120,24 +182,4 @@ fn true_accusation(meeting: &Meeting, is_accused: impl Fn(Seat) -> bool) -> Opti
     claims
         .find(|claim| claim.verdict == Verdict::True && is_accused(claim.about))
         .map(|claim| (claim.seat, claim.about))
-}
-
-fn is_killers_role(review: &Review, seat: Seat) -> bool {
-    matches!(review.role_of(seat), Some(Role::CrabGeneric | Role::NeutralOctopus))
-}
-
-fn who(review: &Review, seat: Seat) -> String {
-    review
-        .role_of(seat)
-        .map_or_else(|| format!("seat {seat}"), |role| format!("seat {seat}, {}", with_article(role)))
-}
-
-fn with_article(role: Role) -> String {
-    let article = if role == Role::NeutralOctopus { "an" } else { "a" };
-    format!("{article} {}", role.english_name())
-}
-
-fn seats(seats: &[Seat]) -> String {
-    let numbers = Vec::from_iter(seats.iter().map(Seat::to_string)).join(", ");
-    format!("{} {numbers}", if seats.len() == 1 { "seat" } else { "seats" })
 }

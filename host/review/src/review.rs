@@ -1,6 +1,6 @@
 //! One seat's review of a game.
 
-use ccl_game::{Name, Role, Seat};
+use ccl_game::{Language, Name, Role, Seat};
 use serde::Serialize;
 
 use crate::lessons;
@@ -39,8 +39,8 @@ pub struct SeatRole {
 }
 
 impl Review {
-    /// With every claim.
-    pub fn new(story: &Story, seat: Seat) -> Self {
+    /// With every claim. The language is that of the lessons.
+    pub fn new(story: &Story, seat: Seat, language: Language) -> Self {
         let told = |key| story.ending().and_then(|ending| ending.text(key)).map(Name::from);
         let (role, winner) = (story.role(seat), told("winner"));
         let roles = story.setup.seats().filter_map(|seat| Some(SeatRole { seat, role: story.role(seat)? }));
@@ -58,7 +58,7 @@ impl Review {
             meetings: meetings(story),
             lessons: Vec::new(),
         };
-        review.lessons = lessons::draw(&review);
+        review.lessons = lessons::draw(&review, language);
         review
     }
 

@@ -12,7 +12,7 @@ use crate::text::ShownPath;
 use crate::workspace::configure::Location;
 use crate::workspace::{Context, files};
 
-const PRESETS: [(&str, &str); 5] = [
+const PRESETS: [(&str, &str); 10] = [
     (
         "analyst",
         "You reason from times and places. You say who was where, ask for the same, and vote on evidence.",
@@ -33,6 +33,11 @@ const PRESETS: [(&str, &str); 5] = [
         "skeptic",
         "You trust no claim until a second player confirms it, and you point out every contradiction.",
     ),
+    ("侦探", "你用中文发言。你靠时间和地点推理：先报自己的行踪，再问别人的，只凭证据投票。"),
+    ("队长", "你用中文发言。你喜欢带节奏：先总结场上的信息，再明确归票，请大家跟你一起投。"),
+    ("段子手", "你用中文发言。你爱开玩笑、玩谐音梗，把真正的怀疑藏在玩笑里。"),
+    ("老实人", "你用中文发言。你话很少，每次一两句，只说亲眼看到的，有十足把握才指认别人。"),
+    ("杠精", "你用中文发言。没有第二个人作证的话你一概不信，谁前后矛盾，你就当场指出来。"),
 ];
 
 /// A file's text, or why it cannot be read.

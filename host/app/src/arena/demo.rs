@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use ccl_error::Result;
+use ccl_game::Language;
 use ccl_lab::{GameLine, SeatFault, Summary};
 use ccl_manifest::{Kind, ModuleId};
 use ccl_runtime::Stats;
 use serde::Serialize;
 
 use super::story::Narrator;
-use crate::modules::lineup::Lineup;
+use crate::modules::lineup::{AUTOPLAY, Lineup};
 use crate::modules::starters;
 use crate::replay;
 use crate::text::ShownPath;
@@ -32,14 +33,20 @@ pub struct Demo {
 }
 
 pub fn play(context: &Context, seed: u64) -> Result<Demo> {
-    let lineup = Lineup::of_starters(context);
+    let (lineup, language) = (Lineup::of_starters(context), context.language()?);
     let watchers = starters().filter(|entry| entry.manifest().kind != Kind::Behavior);
-    let seat = lineup.seat(watchers.map(Into::into).collect())?;
+    let mut listed = Vec::from_iter(watchers.map(Into::into));
+    if language == Language::Chinese {
+        let mut bot = lineup.find_in_catalog(AUTOPLAY)?;
+        bot.inputs.insert("language".into(), "zh".into());
+        listed.push(bot);
+    }
+    let seat = lineup.seat(listed)?;
     let rules = rules::read(None)?;
     let table = lineup.table(rules.clone(), vec![seat; rules.seats()])?;
 
     let began = Instant::now();
-    let (played, narrator, bytes) = lineup.record(&table, seed, Narrator::default)?;
+    let (played, narrator, bytes) = lineup.record(&table, seed, || Narrator::new(language))?;
     let recording = context.workspace.recordings().join(replay::file_name(&format!("demo-{seed}")));
     files::write(&recording, &bytes)?;
     let wall_secs = began.elapsed().as_secs_f64();

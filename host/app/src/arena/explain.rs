@@ -124,7 +124,7 @@ pub fn open(context: &Context, request: &Explain, seed: u64) -> Result<OpenedGam
         cause,
         tick,
         url: format!("{url}#tick={first_tick}&view={seat}"),
-        lessons: replay::review::of_recording(&recording, Some(seat), true)?.review.lessons,
+        lessons: replay::review::of_recording(context, &recording, Some(seat), true)?.review.lessons,
         recording: recording.into(),
     })
 }

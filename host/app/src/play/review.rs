@@ -47,7 +47,7 @@ pub fn of_game(context: &Context, game: Option<GameId>, full: bool) -> Result<Ga
             story
         }
     };
-    Ok(GameReview::new(Some(game.id), &story, game.seat, full))
+    Ok(GameReview::new(Some(game.id), &story, game.seat, full, context.language()?))
 }
 
 pub fn record(context: &Context) -> Result<PlayerRecord> {

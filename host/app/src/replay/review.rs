@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use ccl_error::{Code, Error, Result};
-use ccl_game::Seat;
+use ccl_game::{Language, Seat};
 use ccl_page::Entry;
 use ccl_review::{Review, Story};
 use ccl_store::GameId;
 use serde::Serialize;
+
+use crate::workspace::Context;
 
 const SCHEMA: &str = "ccl.review.v1";
 /// With the fields around it, an ordinary review is under 4,000 bytes.
@@ -25,7 +27,7 @@ pub struct GameReview {
 }
 
 /// The seat need not be named in a live game's recording, or in one of a compared game.
-pub fn of_recording(file: &Path, seat: Option<Seat>, full: bool) -> Result<GameReview> {
+pub fn of_recording(context: &Context, file: &Path, seat: Option<Seat>, full: bool) -> Result<GameReview> {
     let reader = super::open(file)?;
     let focus = reader.header.focus;
     let story = story_of(&ccl_page::reel_of(reader))?;
@@ -36,12 +38,18 @@ pub fn of_recording(file: &Path, seat: Option<Seat>, full: bool) -> Result<GameR
         let hint = "`ccl replay FILE` lists its seats. A live game's recording has only your own.";
         return Err(Error::new(Code::SeatNotFound, format!("the recording has no seat {seat}"), hint));
     }
-    Ok(GameReview::new(None, &story, seat, full))
+    Ok(GameReview::new(None, &story, seat, full, context.language()?))
 }
 
 impl GameReview {
-    pub(crate) fn new(game: Option<GameId>, story: &Story, seat: Seat, full: bool) -> Self {
-        let mut review = Review::new(story, seat);
+    pub(crate) fn new(
+        game: Option<GameId>,
+        story: &Story,
+        seat: Seat,
+        full: bool,
+        language: Language,
+    ) -> Self {
+        let mut review = Review::new(story, seat, language);
         if !full {
             review.shorten(MAX_SHORT_BYTES);
         }

@@ -27,6 +27,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("CLAWCLAW_SERVER", "server"),
     ("CLAWCLAW_CACHE_DIR", "cache_dir"),
     ("CLAWCLAW_LOG", "log_level"),
+    ("CLAWCLAW_LANGUAGE", "language"),
     ("CLAWCLAW_ARENA_SPEED", "arena.speed"),
 ];
 
@@ -38,6 +39,7 @@ pub struct Config {
     /// For compiled modules. A relative path starts at the workspace.
     pub cache_dir: PathBuf,
     pub log_level: LogLevel,
+    pub language: LanguageChoice,
     /// The URL that says what the newest ccl is, or empty for none.
     pub release_feed: String,
     /// What `--agent default` means, or empty for the first that `agent list` gives.
@@ -95,6 +97,15 @@ pub enum LogLevel {
     Debug,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LanguageChoice {
+    /// That of the system's locale.
+    Auto,
+    En,
+    Zh,
+}
+
 /// Where settings come from, in the order that they merge.
 pub struct Layers(Vec<(String, Table)>);
 
@@ -105,6 +116,7 @@ impl Default for Config {
             server: EMBEDDED.into(),
             cache_dir: "ccl/cache".into(),
             log_level: LogLevel::Info,
+            language: LanguageChoice::Auto,
             release_feed: String::new(),
             default_agent: String::new(),
             agent_workspace: PathBuf::new(),

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use ccl_agent_hosts::Program;
 use ccl_error::{AtPath, Result};
+use ccl_game::Language;
 use ccl_owner::OwnerClient;
 use ccl_sandbox::{Compiler, Limits, Sandbox};
 
 use super::Workspace;
 use super::accounts::Account;
-use super::config::{Config, Layers};
+use super::config::{Config, LanguageChoice, Layers};
 
 /// Internal. It keeps a driven agent's tools on its Owner's account, whichever is put in use later.
 const ACCOUNT_VARIABLE: &str = "_CCL_ACCOUNT";
@@ -72,6 +73,16 @@ impl Context {
 
     pub fn config(&self) -> Result<&Config> {
         self.config.get_or_init(|| self.config_layers()?.merged()).as_ref().map_err(Clone::clone)
+    }
+
+    /// The language in which a game's story is told.
+    pub fn language(&self) -> Result<Language> {
+        let is_chinese = match self.config()?.language {
+            LanguageChoice::Auto => sys_locale::get_locale().is_some_and(|tag| tag.starts_with("zh")),
+            LanguageChoice::En => false,
+            LanguageChoice::Zh => true,
+        };
+        Ok(if is_chinese { Language::Chinese } else { Language::English })
     }
 
     /// `embedded`, or the lobby's URL, spelt in one way.

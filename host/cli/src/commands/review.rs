@@ -30,7 +30,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Printed> {
         match self.file {
-            Some(file) => replay::review::of_recording(&file, self.seat, self.full).map(Printed::json),
+            Some(file) => {
+                replay::review::of_recording(context, &file, self.seat, self.full).map(Printed::json)
+            }
             None if self.all => review::record(context).map(Printed::json),
             None => review::of_game(context, self.game, self.full).map(Printed::json),
         }

@@ -91,6 +91,11 @@ impl<'context> Lineup<'context> {
         Ok(Listed { path: Some(path.into()), ..Entry::trusted(file, Origin::Local).into() })
     }
 
+    /// By id alone, whatever the current folder holds.
+    pub fn find_in_catalog(&self, id: &str) -> Result<Listed> {
+        Ok(self.catalog.find(id, None)?.clone().into())
+    }
+
     fn build(&self, project: &Path) -> Result<ModuleFile> {
         if let Some(built) = self.cache().projects.get(project) {
             return Ok(built.clone());
@@ -125,7 +130,7 @@ impl<'context> Lineup<'context> {
 
     /// If no listed Behavior runs as long, the bot does.
     pub fn seat(&self, listed: Vec<Listed>) -> Result<SeatModules> {
-        let bot = self.catalog.find(AUTOPLAY, None)?.clone().into();
+        let bot = self.find_in_catalog(AUTOPLAY)?;
         self.assemble(listed, Some(&bot), Policy::default())
     }
 
