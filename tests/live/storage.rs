@@ -6,7 +6,7 @@ use ccl_test_support::guest::{Guest, assert, log, on_call};
 use ccl_test_support::{Home, Ran, eventually, home};
 use rusqlite::Connection;
 
-use crate::{in_training, training};
+use crate::in_training;
 
 fn history(home: &Home) -> Connection {
     Connection::open(home.json(&["data", "path"])["database"].as_str().unwrap()).unwrap()
@@ -18,7 +18,10 @@ fn number(database: &Connection, sql: &str) -> i64 {
 
 #[test]
 fn a_finished_game_is_stored_once_and_can_still_be_reviewed_and_watched() {
-    let (home, mut owner) = training();
+    let home = home!().with_arena(5, crate::ENDLESS);
+    // If the only crab left, that would end the game, and the whole story would be stored too.
+    let mut owner = home.spawn(&["start", "training", "dummy", "--role", "shrimp_generic"]);
+    owner.hear("game_started");
     home.json(&["aside", "Kept"]);
     let history = history(&home);
     assert!(number(&history, "SELECT count(*) FROM log") > 0);
