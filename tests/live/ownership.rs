@@ -38,7 +38,7 @@ fn force_ends_an_owner_that_does_not_answer() {
 #[test]
 fn force_spares_a_process_that_has_a_dead_owners_pid() {
     let (home, mut old) = training();
-    let (_, mut bystander) = training();
+    let (_other_home, mut bystander) = training();
     old.kill();
     let holder = format!("{}/owner.json", home.json(&["data", "path"])["path"].as_str().unwrap());
     let stale = std::fs::read_to_string(&holder).unwrap();

@@ -71,7 +71,7 @@ test('a seat’s view has only what that seat knows', async () => {
   const [kill] = all('kill');
   const eventsOf = (seat: number) => lines.flatMap((line) => (line.epoch?.[0] === seat && line.epoch[1].events) || []);
   const isStranger = ({ seat }: { seat: number }) =>
-    eventsOf(seat).every(({ type }) => !['kill', 'noise', 'you_died', 'crab_teammates'].includes(type));
+    eventsOf(seat).every(({ type, tick }) => tick > kill.tick + 1 || !['kill', 'noise', 'you_died', 'crab_teammates'].includes(type));
   const stranger = all('game_over')[0].roles.find(isStranger).seat;
   const page = await open(at(kill.tick + 1));
   const [kills, deadGrey] = [page.locator('.story .kill .sentence'), [0xa9, 0xb7, 0xc2]];
