@@ -10,7 +10,8 @@ import { HOSTILE, Home, eventually, open, reads, showsRoles, staysText } from '.
 const home = new Home();
 const demoPage = (await home.text('demo')).trim().split('\n').at(-1)!.trim();
 const recording = demoPage.replace(/html$/, 'cclrec');
-const lines = gunzipSync(readFileSync(recording)).toString().trim().split('\n').map((line) => JSON.parse(line));
+const linesOf = (file: string) => gunzipSync(readFileSync(file)).toString().trim().split('\n').map((line) => JSON.parse(line));
+const lines = linesOf(recording);
 const story = lines.flatMap((line) => line.world?.story ?? []);
 const all = (type: string) => story.filter((event) => event.type === type);
 
@@ -68,12 +69,16 @@ test('the timeline marks every kill and meeting, and is scrubbed by mouse and by
 });
 
 test('a seat’s view has only what that seat knows', async () => {
-  const [kill] = all('kill');
-  const eventsOf = (seat: number) => lines.flatMap((line) => (line.epoch?.[0] === seat && line.epoch[1].events) || []);
+  // An alarm would tint the map, so these crabs never finish a sabotage.
+  await home.json('arena', 'run', '--rules', home.write('calm.toml', 'sabotage_secs = 3600'), '--record', 'calm');
+  const calm = linesOf(join(home.path, 'calm/seed-1.cclrec'));
+  const first = (type: string) => calm.flatMap((line) => line.world?.story ?? []).find((event) => event.type === type);
+  const kill = first('kill');
+  const eventsOf = (seat: number) => calm.flatMap((line) => (line.epoch?.[0] === seat && line.epoch[1].events) || []);
   const isStranger = ({ seat }: { seat: number }) =>
     eventsOf(seat).every(({ type, tick }) => tick > kill.tick + 1 || !['kill', 'noise', 'you_died', 'crab_teammates'].includes(type));
-  const stranger = all('game_over')[0].roles.find(isStranger).seat;
-  const page = await open(at(kill.tick + 1));
+  const stranger = first('game_over').roles.find(isStranger).seat;
+  const page = await open(at(kill.tick + 1, '', await pageOf('calm.cclrec', calm)));
   const [kills, deadGrey] = [page.locator('.story .kill .sentence'), [0xa9, 0xb7, 0xc2]];
   await reads(kills, new RegExp(`^${kill.killer_seat} kills ${kill.victim_seat}`));
   assert.ok((await pixels(page, deadGrey)) > 50, 'the body is on the map');
@@ -82,7 +87,7 @@ test('a seat’s view has only what that seat knows', async () => {
   await showsRoles(page, 1);
   assert.deepEqual([await kills.count(), await page.locator('.story .aside').count()], [0, 0]);
   assert.ok((await pixels(page, deadGrey)) < 5, 'the body is not');
-  await page.locator('.roster button').nth(all('crab_teammates')[0].seat).click();
+  await page.locator('.roster button').nth(first('crab_teammates').seat).click();
   await showsRoles(page, 2);
   await page.keyboard.press('0');
   await showsRoles(page, 10);
