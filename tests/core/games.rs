@@ -56,8 +56,7 @@ fn the_demo_and_its_review_are_told_in_the_locales_language_unless_a_setting_nam
     let told = Vec::from_iter([demo["story"].clone()].into_iter().chain((1..=10).map(lessons)));
     assert!(told.iter().all(|lines| !list(lines).is_empty()));
     for line in told.iter().flat_map(list).map(text).filter(|line| !line.contains("ccl/")) {
-        // Each player's name begins with `bot`.
-        let line = line.replace("ClawClaw", "").replace("bot", "");
+        let line = line.replace("ClawClaw", "");
         assert!(!line.contains(|c: char| c.is_ascii_alphabetic()), "{line}");
     }
     assert!(home.run(&["demo"]).stdout.contains("0 次故障"));

@@ -27,7 +27,7 @@ fn a_plain_http_arena_plays_through_squid_in_a_tunnel() {
 }
 
 #[test]
-fn a_proxy_that_allows_no_tunnel_is_named_and_the_game_can_be_joined_without_it() {
+fn a_proxy_that_allows_no_tunnel_is_named_and_the_game_can_be_joined_through_another() {
     let (operator, squid) = (home!(), Proxy::squid("http_access deny CONNECT"));
     let arena = operator.serve(crate::ENDLESS, &[]);
     let player = home!().with("HTTP_PROXY", &squid.url).playing_at(&behind_proxy(&arena.url), "refused");

@@ -5,7 +5,7 @@ use url::{Host, Url};
 
 use crate::error::{Error, root_cause};
 
-pub(crate) const USER_AGENT: &str = concat!("ccl/", env!("CARGO_PKG_VERSION"));
+pub const USER_AGENT: &str = concat!("ccl/", env!("CARGO_PKG_VERSION"));
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(60);
 /// Below the arena's own limit, so that no request starts on a connection that is being closed.

@@ -15,7 +15,7 @@ pub use connection::{
     Timing, Update,
 };
 pub use error::{Error, root_cause};
-pub use http::{Redirects, http_client, patient_http_client};
+pub use http::{Redirects, USER_AGENT, http_client, patient_http_client};
 pub use lobby::{Lobby, Registration};
 
 /// A fresh 64-bit number, for ids and jitter.

@@ -16,7 +16,7 @@ use crate::error::{DOWNLOAD_FAILED, DOWNLOAD_TIMEOUT, IO_ERROR, root_cause};
 pub struct Fetcher {
     /// The limit for the whole of one download, however slowly its bytes come.
     pub time_limit: Duration,
-    /// For pulls from a private OCI registry.
+    /// For pushes to an OCI registry, and pulls from a private one.
     pub login: Option<Login>,
 }
 

@@ -52,8 +52,7 @@ pub fn push(artifact: &Artifact, to: &OciReference, fetcher: &Fetcher) -> Result
 }
 
 fn client_config(to: &OciReference) -> ClientConfig {
-    let config =
-        ClientConfig { user_agent: concat!("ccl/", env!("CARGO_PKG_VERSION")), ..Default::default() };
+    let config = ClientConfig { user_agent: ccl_client::USER_AGENT, ..Default::default() };
     if !to.is_loopback() {
         return config;
     }

@@ -44,20 +44,20 @@ pub fn ending(reason: &str, language: Language) -> &'static str {
 
 /// The demo plays on the built-in map, whose rooms these are.
 pub fn room(id: &str, language: Language) -> String {
-    match (language, id) {
-        (Language::Chinese, "bridge") => "舰桥",
-        (Language::Chinese, "sonar") => "声呐室",
-        (Language::Chinese, "lab") => "实验室",
-        (Language::Chinese, "greenhouse") => "温室",
-        (Language::Chinese, "reactor") => "反应堆",
-        (Language::Chinese, "mess_hall") => "餐厅",
-        (Language::Chinese, "medbay") => "医务室",
-        (Language::Chinese, "engine_room") => "轮机舱",
-        (Language::Chinese, "workshop") => "工坊",
-        (Language::Chinese, "cargo_hold") => "货舱",
-        (Language::Chinese, "airlock") => "气闸舱",
-        (Language::Chinese, "hallway") => "走廊",
+    let chinese = match id {
+        "bridge" => "舰桥",
+        "sonar" => "声呐室",
+        "lab" => "实验室",
+        "greenhouse" => "温室",
+        "reactor" => "反应堆",
+        "mess_hall" => "餐厅",
+        "medbay" => "医务室",
+        "engine_room" => "轮机舱",
+        "workshop" => "工坊",
+        "cargo_hold" => "货舱",
+        "airlock" => "气闸舱",
+        "hallway" => "走廊",
         _ => id,
-    }
-    .replace('_', " ")
+    };
+    language.pick(id, chinese).replace('_', " ")
 }

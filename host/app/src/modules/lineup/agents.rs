@@ -49,7 +49,7 @@ impl Lineup<'_> {
         let has_long =
             Layers::assign(&list.modules, &Policy::default()).long.is_some_and(|it| !only_talks(it));
         if let Some(agent) = list.agent.as_mut().filter(|_| !has_long) {
-            let roam = Listed::from(self.catalog.find(ROAM, None)?.clone());
+            let roam = self.find_in_catalog(ROAM)?;
             agent.unlisted.insert(roam.id().clone());
             list.modules.push(roam);
         }
