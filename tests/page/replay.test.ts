@@ -235,8 +235,9 @@ test('a false claim is marked in its speech, and a compared game opens on the co
 test('a pasted address opens its moment, and the result has an address and can be closed', async () => {
   const page = await open(at(10));
   await isAt(page, 10);
-  await page.evaluate(() => (location.hash = '#tick=50&view=0&tab=modules&seat=4'));
-  await isAt(page, 50);
+  await page.evaluate(() => (location.hash = '#tick=70&view=0&tab=modules&seat=4'));
+  // Not 50, which is what a slider holds before the page first draws it.
+  await isAt(page, 70);
   assert.equal(await page.locator('.inspector select').inputValue(), '4');
   await page.keyboard.press('End');
   await page.locator('.ending').waitFor();
