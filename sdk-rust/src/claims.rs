@@ -68,7 +68,7 @@ impl Claim {
 /// seat that "I" means.
 ///
 /// It costs fuel for each byte and each claim, and a text of more than 64 KiB is a fault. A module that
-/// calls it needs a ccl later than 0.8.0.
+/// calls it needs ccl 0.9.0 or later.
 pub fn read_claims(text: &str, speaker: Seat) -> Vec<Claim> {
     host::read_claims(text, speaker)
 }

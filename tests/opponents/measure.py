@@ -50,6 +50,7 @@ TRICKS_BY_ROLE = {
         "talk=warrior walk=shadow",
         "talk=counter walk=camp",
         "talk=bait",
+        "talk=confess walk=self_report",
     ],
     "fish": [
         "talk=accuse_all walk=still",
@@ -59,8 +60,9 @@ TRICKS_BY_ROLE = {
         "talk=contradict",
         "talk=smear walk=shadow",
         "talk=silent walk=shy",
+        "talk=clear_others",
     ],
-    "octopus": ["talk=invent chinese=true", "talk=crowd walk=hunt", "talk=skip walk=shy"],
+    "octopus": ["talk=invent chinese=true", "talk=crowd walk=hunt", "talk=skip walk=shy", "walk=shy"],
     "shrimp": ["walk=tasks", "walk=only_tasks talk=skip", "walk=shy talk=crowd", "talk=stack chinese=true"],
     "pistol": ["walk=stopwatch", "walk=plain_view"],
 }

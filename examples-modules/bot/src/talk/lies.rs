@@ -107,9 +107,9 @@ fn room_away_from_scene(mind: &Mind, hearing: &Hearing) -> Option<Line> {
     mind.memory.rooms.iter().rfind(is_safe).map(|&(room, _)| Line::Place(room))
 }
 
-/// The fish clears whom it can and accuses nobody, which leaves itself as the one with no alibi.
+/// The fish accuses nobody, and puts itself at the scene. Speaking for the accused would give it away.
 fn court_exile(account: &mut Account, mind: &Mind, hearing: &Hearing) -> Option<&'static str> {
-    let accused: Vec<_> = account.charges.drain(..).filter_map(Line::accused).collect();
+    account.charges.clear();
     if mind.level == Level::Easy {
         return None;
     }
@@ -121,9 +121,5 @@ fn court_exile(account: &mut Account, mind: &Mind, hearing: &Hearing) -> Option<
         return Some("This story will fall apart, and they will blame me.");
     }
     account.defence = (read::random() < BAIT_CHANCE).then_some(Line::Bait);
-    let rivals =
-        hearing.others().such_that(|seat| !hearing.who_holds(seat, |it| it >= Stance::AtScene).is_empty());
-    let rivals = rivals | Seats::from_iter(accused);
-    account.alibis.extend(rivals.iter().map(Line::Cleared));
-    (!rivals.is_empty()).then_some("If the other suspects are cleared, they will come for me.")
+    account.defence.map(|_| "If I was near the body, they will come for me.")
 }

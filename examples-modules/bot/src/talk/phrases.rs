@@ -87,10 +87,10 @@ pub const CHINESE_ROOMS: [(&str, &str); 11] = [
     ("lab", "实验室"),
     ("greenhouse", "温室"),
     ("reactor", "反应堆"),
-    ("mess_hall", "食堂"),
+    ("mess_hall", "餐厅"),
     ("medbay", "医务室"),
-    ("engine_room", "引擎室"),
+    ("engine_room", "轮机舱"),
     ("workshop", "工坊"),
     ("cargo_hold", "货舱"),
-    ("airlock", "气闸"),
+    ("airlock", "气闸舱"),
 ];

@@ -31,7 +31,7 @@ const BROKEN_WORD_COST: f64 = 0.4;
 /// skips, which also helps to outvote a charge against its own side.
 const MIN_HEAT: f64 = 1.0;
 /// How much heat a killer gives up to avoid a sure fish.
-const FISH_HEAT: f64 = 5.0;
+const FISH_HEAT: f64 = 9.0;
 
 /// How the player means to vote, as it speaks.
 pub struct Intent {
@@ -77,7 +77,7 @@ pub fn spared(mind: &Mind, hearing: &Hearing, outlook: &Outlook, charges: &[Line
     let accused = (hearing.others() - own)
         .such_that(|seat| !hearing.who_holds(seat, |it| it >= Stance::Suspected).is_empty());
     match mind.me.role {
-        Role::ParadiseFish => accused,
+        Role::ParadiseFish => Seats::NONE,
         Role::Crab | Role::Octopus => accused & mind.me.team,
         _ => accused.such_that(|seat| worth(Some(seat), mind, hearing, outlook) < MAX_SPARED_WORTH),
     }

@@ -32,7 +32,9 @@ fn a_killer_strikes_only_unwatched_and_leaves_the_body() {
     for role in [Role::Crab, Role::Octopus] {
         let mut table = Table::new(role);
         table.scene.task_site("sweep", TaskKind::Task, 1100.0, 200.0);
-        table.meet_over(6, &[]).next_round().meet_over(7, &[]).next_round();
+        for victim in 6..=8 {
+            table.meet_over(victim, &[]).next_round();
+        }
         for _ in 0..10 {
             table.scene.player(5, 220.0, 200.0).player(4, 460.0, 200.0);
             assert!(!kills(&table.play()));
@@ -51,6 +53,27 @@ fn a_crab_sabotages_while_it_cannot_kill() {
     let mut table = Table::new(Role::Crab);
     table.scene.kill_cooldown(20.0).task("cut_wires", 200.0, 200.0);
     assert_eq!(table.play(), [Action::task("cut_wires")]);
+}
+
+#[test]
+fn a_crab_begins_no_sabotage_while_it_is_watched() {
+    let mut table = Table::new(Role::Crab);
+    table.scene.kill_cooldown(20.0).task("cut_wires", 200.0, 200.0).player(4, 400.0, 200.0);
+    assert!(!table.play().contains(&Action::task("cut_wires")));
+    table.scene.hide(4);
+    assert_eq!(table.play(), [Action::task("cut_wires")]);
+}
+
+#[test]
+fn the_fish_runs_from_one_player_and_not_from_two() {
+    for (seats, runs) in [(&[3][..], true), (&[3, 4], false)] {
+        let mut table = Table::new(Role::ParadiseFish);
+        table.scene.at(500.0, 200.0).task_site("sweep", TaskKind::Task, 300.0, 200.0);
+        for &seat in seats {
+            table.scene.player(seat, 260.0, 200.0);
+        }
+        assert_eq!(table.play()[0].goal().is_some_and(|goal| goal.x > 500.0), runs);
+    }
 }
 
 #[test]

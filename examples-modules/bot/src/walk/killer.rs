@@ -31,7 +31,7 @@ const MIN_SABOTAGE_SECS: f64 = 18.0;
 /// An alarm draws players to one place, so a crab raises it when its kill is at most this far off.
 const ALARM_SECS: f64 = 8.0;
 /// The octopus has only to outlive the others. It earns their trust while more than this many live.
-const OCTOPUS_CROWD: usize = 8;
+const OCTOPUS_CROWD: usize = 7;
 /// The octopus leaves off hunting to repair an emergency with this long to run.
 const OCTOPUS_REPAIR_SECS: f64 = 25.0;
 /// How long an easy killer lets a ready kill wait.
@@ -170,7 +170,9 @@ impl Killer {
         if self.sabotage.is_none() && is_free && cooldown_secs >= MIN_SABOTAGE_SECS {
             self.sabotage = Some(sabotage().boxed());
         }
-        continued(&mut self.sabotage, frame)
+        // A sabotage takes longer than a task, so whoever saw it begin could time it.
+        let is_watched = frame.strangers().count() > 0 && !frame.is_doing_task();
+        if is_watched { None } else { continued(&mut self.sabotage, frame) }
     }
 }
 
