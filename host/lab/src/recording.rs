@@ -1,6 +1,6 @@
 //! Records a headless game.
 
-use ccl_arena::{DealError, Game, Overview};
+use ccl_arena::{DealError, Game};
 use ccl_game::{Event, Request, Seat};
 use ccl_recording::{AgentMessage, Header, Recorder, WorldRecorder, Writer};
 use ccl_runtime::{Epoch, Input, Options, Runtime};
@@ -16,7 +16,9 @@ struct RecordingObserver<'table, Limits> {
     writer: Writer<Vec<u8>>,
     /// By seat, from seat 1.
     recorders: Vec<Recorder>,
-    world: WorldRecorder<Overview>,
+    world: WorldRecorder,
+    /// One tick's. It keeps its memory for the next.
+    lines: Vec<u8>,
 }
 
 impl Table {
@@ -46,6 +48,7 @@ impl Table {
             writer: Writer::new(Vec::new(), &header).expect(IN_MEMORY),
             recorders: Vec::new(),
             world: WorldRecorder::default(),
+            lines: Vec::new(),
         };
         let (played, (recording, observer)) =
             table.play_with(seed, agents, || (new_recording(), new_observer()))?;
@@ -81,8 +84,9 @@ impl<Limits: Serialize> Observer for RecordingObserver<'_, Limits> {
 
     fn tick(&mut self, game: &Game, story: &[Event]) {
         // In the seats' order, not that of their turns, since a fixed order compresses better.
-        let mut lines: Vec<u8> = self.recorders.iter_mut().flat_map(Recorder::take).collect();
-        lines.extend(self.world.tick(game.overview(), story));
-        self.writer.append(&lines).expect(IN_MEMORY);
+        self.recorders.iter_mut().for_each(|recorder| recorder.take_into(&mut self.lines));
+        self.world.tick(game.overview(), story, &mut self.lines);
+        self.writer.append(&self.lines).expect(IN_MEMORY);
+        self.lines.clear();
     }
 }

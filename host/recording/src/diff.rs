@@ -1,13 +1,10 @@
-//! Writes the [patch](crate::patch) between two values.
-//!
-//! It compares their JSON texts in one pass. Building a tree for each state took most of the time
-//! that recording a game took.
+//! Writes the [patch](crate::patch) between two values of any type, by comparing their JSON texts in one pass.
 
 use serde::Serialize;
 use serde_json::Number;
 use serde_json::value::RawValue;
 
-use crate::patch::steps_between;
+use crate::patch::{push_json, steps_between};
 
 /// Gives the patches of a value that changes a little at a time.
 pub(crate) struct PatchWriter<T> {
@@ -34,8 +31,7 @@ impl<T: Serialize + PartialEq> PatchWriter<T> {
             return None;
         }
         self.spare.clear();
-        serde_json::to_writer(&mut self.spare, &value)
-            .expect("what is recorded is plain data, with text for keys");
+        push_json(&mut self.spare, &value);
         self.last = Some(value);
         std::mem::swap(&mut self.json, &mut self.spare);
         let mut patch = Vec::with_capacity(128);
@@ -109,10 +105,6 @@ fn diff_members(old: &mut Cursor, new: &mut Cursor, patch: &mut Vec<u8>) -> Opti
 fn number(json: &[u8]) -> Option<Number> {
     let is_number = json[0] == b'-' || json[0].is_ascii_digit();
     is_number.then(|| serde_json::from_slice(json).ok())?
-}
-
-fn push_json(patch: &mut Vec<u8>, number: &impl Serialize) {
-    serde_json::to_writer(patch, number).expect("writing a number to memory cannot fail");
 }
 
 impl<'json> Cursor<'json> {

@@ -30,6 +30,7 @@
 mod decoder;
 mod diff;
 mod epoch;
+mod field_diff;
 mod line;
 mod patch;
 mod reader;

@@ -124,7 +124,7 @@ pub struct AgentMessage {
 }
 
 /// A frame's time and state. The tasks are left out, since they are large and seldom change.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct View {
     pub now_ms: u32,
     pub state: ccl_game::State,
@@ -153,6 +153,6 @@ impl Header {
 }
 
 pub(crate) fn push_line(bytes: &mut Vec<u8>, line: &impl Serialize) {
-    serde_json::to_writer(&mut *bytes, line).expect("what is recorded is plain data, with text for keys");
+    crate::patch::push_json(bytes, line);
     bytes.push(b'\n');
 }

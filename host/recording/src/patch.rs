@@ -13,6 +13,10 @@ pub(crate) fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("what is recorded is plain data, with text for keys")
 }
 
+pub(crate) fn push_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(bytes, value).expect("what is recorded is plain data, with text for keys");
+}
+
 /// A module can tell 0 from -0.
 fn is_same(one: &Number, other: &Number) -> bool {
     one == other && one.as_f64().map(f64::to_bits) == other.as_f64().map(f64::to_bits)

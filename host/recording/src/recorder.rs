@@ -1,9 +1,11 @@
-use ccl_game::{Event, Request, Seat, Setup, Task};
+use ccl_arena::Overview;
+use ccl_game::{Event, Request, Seat, Setup, State, Task};
 use ccl_manifest::ModuleId;
 use ccl_runtime::{Call, Checkpoint, Epoch, Input, Loaded, Options, Policy, Runtime, StackStatus};
 use serde::Serialize;
 
 use crate::diff::PatchWriter;
+use crate::field_diff::FieldPatcher;
 use crate::line::{EpochLine, Line, View, WorldLine, push_line};
 use crate::patch::to_json;
 use crate::{AgentMessage, Begin, Decided, Install, Restore};
@@ -14,15 +16,16 @@ pub struct Recorder {
     bytes: Vec<u8>,
     /// The line of the epoch whose input has come, and whose result has not.
     open: EpochLine,
-    view: PatchWriter<View>,
-    tasks: PatchWriter<Vec<Task>>,
+    view: FieldPatcher<View>,
+    tasks: FieldPatcher<Vec<Task>>,
     stack: PatchWriter<StackStatus>,
     /// One for each install.
     last_calls: Vec<(ModuleId, PatchWriter<Call>)>,
 }
 
 /// Writes down the whole of a game, which only an arena knows.
-pub struct WorldRecorder<Overview>(PatchWriter<Overview>);
+#[derive(Default)]
+pub struct WorldRecorder(FieldPatcher<Overview>);
 
 impl Recorder {
     /// `limits` are the sandbox's.
@@ -76,15 +79,24 @@ impl Recorder {
             }
             Input::Frame(frame) => frame,
         };
-        let mut state = frame.state.clone();
-        self.open = EpochLine {
-            tasks: self.tasks.update(std::mem::take(&mut state.tasks)),
-            view: self.view.update(View { now_ms: frame.now_ms, state }),
-            events: frame.events.clone(),
-            server_refusals: frame.refusals.clone(),
-            catch_up: frame.catch_up,
-            ..std::mem::take(&mut self.open)
+        let State { tick, phase, you, players, bodies, tasks, emergency, task_progress, meeting } =
+            &frame.state;
+        let without_tasks = State {
+            tick: *tick,
+            phase: *phase,
+            you: you.clone(),
+            players: players.clone(),
+            bodies: bodies.clone(),
+            tasks: Vec::new(),
+            emergency: emergency.clone(),
+            task_progress: *task_progress,
+            meeting: meeting.clone(),
         };
+        self.open.tasks = self.tasks.update_from(tasks);
+        self.open.view = self.view.update(View { now_ms: frame.now_ms, state: without_tasks });
+        self.open.events = frame.events.clone();
+        self.open.server_refusals = frame.refusals.clone();
+        self.open.catch_up = frame.catch_up;
     }
 
     /// It goes into the next epoch's line.
@@ -127,18 +139,17 @@ impl Recorder {
     pub fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.bytes)
     }
-}
 
-impl<Overview> Default for WorldRecorder<Overview> {
-    fn default() -> Self {
-        Self(PatchWriter::default())
+    /// The same, added to `lines`.
+    pub fn take_into(&mut self, lines: &mut Vec<u8>) {
+        lines.append(&mut self.bytes);
     }
 }
 
-impl<Overview: Serialize + PartialEq> WorldRecorder<Overview> {
-    pub fn tick(&mut self, overview: Overview, story: &[Event]) -> Vec<u8> {
-        let (mut bytes, overview) = (Vec::new(), self.0.update(overview));
-        push_line(&mut bytes, &Line::World(WorldLine { overview, story: story.to_vec() }));
-        bytes
+impl WorldRecorder {
+    /// Adds the tick's line to `lines`.
+    pub fn tick(&mut self, overview: Overview, story: &[Event], lines: &mut Vec<u8>) {
+        let overview = self.0.update(overview);
+        push_line(lines, &Line::World(WorldLine { overview, story: story.to_vec() }));
     }
 }

@@ -10,13 +10,15 @@ use ccl_runtime::{Call, Loaded, Options, Runtime};
 use serde_json::Value;
 
 use crate::wall_time::WallTime;
-use crate::{Begin, Decided, Entry, Install, RecordedEpoch};
+use crate::{Begin, Decided, Entry, Header, Install, RecordedEpoch};
 
 /// What must be the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compare {
     /// Every call's output and fuel too.
     Everything,
+    /// For a recording whose start-ups also counted the fuel for making the instance.
+    AllButStartFuel,
     /// Another build may sleep and spend as it likes.
     Decisions,
 }
@@ -51,6 +53,13 @@ struct ReplayedSeat {
     runtime: Runtime,
     limits: Value,
     wall_time: WallTime,
+}
+
+impl Compare {
+    /// All that the recorded builds must repeat.
+    pub fn all_of(header: &Header) -> Self {
+        if header.ccl == "0.8.0" { Self::AllButStartFuel } else { Self::Everything }
+    }
 }
 
 impl Replay {
@@ -103,13 +112,10 @@ impl Replay {
         let epoch = runtime.handle(recorded.input.clone());
         let decided = Decided::from(&epoch);
         let is_same = match compare {
-            Compare::Everything => {
+            Compare::Everything | Compare::AllButStartFuel => {
+                let parts = |call| repeatable_parts(call, compare);
                 decided == recorded.decided
-                    && epoch
-                        .calls
-                        .iter()
-                        .map(repeatable_parts)
-                        .eq(recorded.calls.iter().map(repeatable_parts))
+                    && epoch.calls.iter().map(parts).eq(recorded.calls.iter().map(parts))
             }
             Compare::Decisions => without_places(&decided) == without_places(&recorded.decided),
         };
@@ -126,8 +132,9 @@ impl Replay {
     }
 }
 
-fn repeatable_parts(call: &Call) -> impl PartialEq {
-    (&call.module, &call.result, call.cost.fuel)
+fn repeatable_parts(call: &Call, compare: Compare) -> impl PartialEq {
+    let has_same_fuel = compare == Compare::Everything || !call.is_start;
+    (&call.module, &call.result, has_same_fuel.then_some(call.cost.fuel))
 }
 
 /// The same fault on another line of the source is the same fault.

@@ -7,12 +7,15 @@ use serde::Serialize;
 use crate::Header;
 use crate::line::{Line, push_line};
 
+/// Higher levels take much longer, for a file that is little smaller.
+const COMPRESSION: Compression = Compression::new(3);
+
 /// Makes a recording's file. One that is dropped without [`Self::finish`] reads as cut short.
 pub struct Writer<W: Write>(GzEncoder<W>);
 
 impl<W: Write> Writer<W> {
     pub fn new(file: W, header: &Header) -> io::Result<Self> {
-        let mut writer = Self(GzEncoder::new(file, Compression::default()));
+        let mut writer = Self(GzEncoder::new(file, COMPRESSION));
         writer.write(header).map(|()| writer)
     }
 

@@ -1,5 +1,7 @@
 //! One run of a Behavior, in one layer.
 
+use std::sync::Arc;
+
 use ccl_game::event::Fields;
 use ccl_game::{Event, EventType, Permission};
 use ccl_manifest::{Grant, ModuleId, check_depth};
@@ -22,7 +24,8 @@ pub struct JobSpec {
     pub run: u32,
     pub behavior: ModuleId,
     pub layer: Layer,
-    pub inputs: Fields,
+    /// Shared, since a recording looks at the stack in every epoch.
+    pub inputs: Arc<Fields>,
     pub trigger: Option<ModuleId>,
     pub timeout_ms: Option<u32>,
     pub hold_ms: Option<u32>,
@@ -145,8 +148,10 @@ impl Job {
         if self.generation == slot.generation {
             return true;
         }
-        let Ok(inputs) = slot.manifest().inputs.complete(self.spec.inputs.clone()) else { return false };
-        (self.generation, self.spec.inputs) = (slot.generation, inputs);
+        let Ok(inputs) = slot.manifest().inputs.complete(Fields::clone(&self.spec.inputs)) else {
+            return false;
+        };
+        (self.generation, self.spec.inputs) = (slot.generation, inputs.into());
         true
     }
 

@@ -81,7 +81,7 @@ impl Control {
             run: self.runs,
             behavior,
             layer,
-            inputs,
+            inputs: inputs.into(),
             trigger: trigger.map(|slot| context.modules[slot].id.clone()),
             timeout_ms,
             hold_ms,

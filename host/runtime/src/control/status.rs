@@ -1,5 +1,7 @@
 //! The stack as the agent sees it, and as it is saved.
 
+use std::sync::Arc;
+
 use ccl_game::Phase;
 use ccl_game::event::Fields;
 use ccl_manifest::ModuleId;
@@ -24,7 +26,7 @@ pub struct JobStatus {
     pub layer: Layer,
     pub behavior: ModuleId,
     pub run: u32,
-    pub inputs: Fields,
+    pub inputs: Arc<Fields>,
     pub trigger: Option<ModuleId>,
     pub remaining_secs: Option<f64>,
 }
@@ -62,14 +64,16 @@ impl Control {
     pub fn restore(&mut self, saved: SavedStack, context: &mut EpochContext) {
         (self.runs, self.idle_until_ms) = (saved.runs, saved.idle_until_ms);
         for spec in saved.jobs {
-            let reason = match (spec.layer, context.modules.prepare(&spec.behavior, spec.inputs.clone())) {
-                (Layer::Reflex, _) => "owner_restarted".into(),
-                (_, Err(error)) => error.to_string(),
-                (layer, Ok((slot, inputs))) => {
-                    self.jobs[layer as usize] = Some(Job::new(JobSpec { inputs, ..spec }, slot, context));
-                    continue;
-                }
-            };
+            let reason =
+                match (spec.layer, context.modules.prepare(&spec.behavior, Fields::clone(&spec.inputs))) {
+                    (Layer::Reflex, _) => "owner_restarted".into(),
+                    (_, Err(error)) => error.to_string(),
+                    (layer, Ok((slot, inputs))) => {
+                        self.jobs[layer as usize] =
+                            Some(Job::new(JobSpec { inputs: inputs.into(), ..spec }, slot, context));
+                        continue;
+                    }
+                };
             context.epoch.events.push(spec.end_event(JobEnd::cancelled(&reason), context));
         }
     }
