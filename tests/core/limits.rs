@@ -46,6 +46,15 @@ fn a_start_up_has_its_own_fuel_even_in_a_core_start_function() {
     Trial::of(&subject().start(forever(""))).faults("fuel", "1000000000 fuel in its start-up");
 }
 
+/// Wasmtime charges for filling an instance's memory on some systems only.
+#[test]
+fn making_an_instance_is_not_counted_in_its_fuel() {
+    let fuel = |guest: Guest| number(&Trial::of(&guest).passes().stats["fuel"]);
+    let early = format!("(func $early (local $turns i32) {}) (start $early)", repeat(1000, ""));
+    assert_eq!(fuel(subject().define(early)), fuel(subject()));
+    assert!(fuel(subject().start(repeat(1000, ""))) > fuel(subject()) + 1000);
+}
+
 #[test]
 fn fuel_is_filled_again_for_each_call() {
     let guest = subject().call(repeat(8_000_000, ""));

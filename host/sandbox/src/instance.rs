@@ -54,7 +54,12 @@ impl SandboxedInstance {
         self.store.set_epoch_deadline(engine::clock_ticks_in(budget.wall_ms));
         match (invocation, &self.handler) {
             (Invocation::Start { inputs, layer }, _) => {
-                self.handler = Some(self.world.start(&mut self.store, inputs, layer)?);
+                let handler = self.world.instantiate(&mut self.store)?;
+                // Wasmtime charges for copying a memory's first contents, except on Linux, where it maps them.
+                // So that fuel is the same on every system, the count begins here.
+                self.store.set_fuel(budget.fuel)?;
+                handler.start(&mut self.store, inputs, layer)?;
+                self.handler = Some(handler);
                 Ok(Output::default())
             }
             (Invocation::Frame { bytes, resumed }, Some(handler)) => {

@@ -99,7 +99,8 @@ pub(super) fn run(
             .get(&seat)
             .is_some_and(|seat| replaced.as_ref().is_none_or(|id| seat.modules.contains_key(id)))
     };
-    let mut replay = Replay::new(if stand_in.is_some() { Compare::Decisions } else { Compare::Everything });
+    let compare = if stand_in.is_some() { Compare::Decisions } else { Compare::all_of(&reader.header) };
+    let mut replay = Replay::new(compare);
     let mut loader = Loader { context, stand_in: stand_in.as_ref(), compiled: None };
     let mut cap = LimitCap::new(context.config()?.limits);
     let (mut epochs, mut difference) = (0, None);

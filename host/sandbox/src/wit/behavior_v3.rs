@@ -18,14 +18,16 @@ mod generated {
 }
 
 impl World for BehaviorPre<InstanceState> {
-    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, layer: &str) -> Result<Box<dyn Handler>> {
-        let instance = self.instantiate(&mut *store)?;
-        instance.call_start(store, inputs, layer)?;
-        Ok(Box::new(instance))
+    fn instantiate(&self, store: &mut Store<InstanceState>) -> Result<Box<dyn Handler>> {
+        Ok(Box::new(Self::instantiate(self, store)?))
     }
 }
 
 impl Handler for generated::Behavior {
+    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, layer: &str) -> Result<()> {
+        self.call_start(store, inputs, layer)
+    }
+
     fn call(&self, store: &mut Store<InstanceState>, frame: &Vec<u8>, resumed: bool) -> Result<Output> {
         let decision = self.call_decide(store, frame, resumed)?;
         Ok(Output {

@@ -20,12 +20,14 @@ use crate::state::InstanceState;
 
 /// A linked module that is known to export one version of one world.
 pub(crate) trait World: Send + Sync {
-    /// Makes an instance in the store, and calls its `start`. Only a Behavior is told its layer.
-    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, layer: &str) -> Result<Box<dyn Handler>>;
+    fn instantiate(&self, store: &mut Store<InstanceState>) -> Result<Box<dyn Handler>>;
 }
 
-/// The export of a started instance that takes frames.
+/// The exports of an instance.
 pub(crate) trait Handler: Send {
+    /// Only a Behavior is told its layer.
+    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, layer: &str) -> Result<()>;
+
     #[expect(clippy::ptr_arg, reason = "the generated bindings take a `Vec`")]
     fn call(&self, store: &mut Store<InstanceState>, frame: &Vec<u8>, resumed: bool) -> Result<Output>;
 }

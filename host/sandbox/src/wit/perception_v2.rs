@@ -18,14 +18,16 @@ mod generated {
 }
 
 impl World for PerceptionPre<InstanceState> {
-    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, _: &str) -> Result<Box<dyn Handler>> {
-        let instance = self.instantiate(&mut *store)?;
-        instance.call_start(store, inputs)?;
-        Ok(Box::new(instance))
+    fn instantiate(&self, store: &mut Store<InstanceState>) -> Result<Box<dyn Handler>> {
+        Ok(Box::new(Self::instantiate(self, store)?))
     }
 }
 
 impl Handler for generated::Perception {
+    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, _: &str) -> Result<()> {
+        self.call_start(store, inputs)
+    }
+
     fn call(&self, store: &mut Store<InstanceState>, frame: &Vec<u8>, _: bool) -> Result<Output> {
         let observation = self.call_observe(store, frame)?;
         Ok(Output {

@@ -17,14 +17,16 @@ mod generated {
 }
 
 impl World for TriggerPre<InstanceState> {
-    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, _: &str) -> Result<Box<dyn Handler>> {
-        let instance = self.instantiate(&mut *store)?;
-        instance.call_start(store, inputs)?;
-        Ok(Box::new(instance))
+    fn instantiate(&self, store: &mut Store<InstanceState>) -> Result<Box<dyn Handler>> {
+        Ok(Box::new(Self::instantiate(self, store)?))
     }
 }
 
 impl Handler for generated::Trigger {
+    fn start(&self, store: &mut Store<InstanceState>, inputs: &str, _: &str) -> Result<()> {
+        self.call_start(store, inputs)
+    }
+
     fn call(&self, store: &mut Store<InstanceState>, frame: &Vec<u8>, _: bool) -> Result<Output> {
         let evaluation = self.call_evaluate(store, frame)?;
         Ok(Output { fire: evaluation.fire, sleep: evaluation.sleep.map(to_sleep), ..Output::default() })
