@@ -25,7 +25,7 @@ if [[ $# == 0 || " $* " == *" peers "* ]]; then
         done
     )
 fi
-if [[ -z ${CCL_BASELINE:-} && ($# == 0 || " $* " == *" javascript "*) ]]; then
+if [[ -z ${CCL_BASELINE:-} && ($# == 0 || " $* " =~ \ (javascript|games|answers)\ ) ]]; then
     source=$PWD/target/tmp/ccl-0.8.0
     export CCL_BASELINE=$source/target/release/ccl
     if [[ ! -x $CCL_BASELINE ]]; then

@@ -84,6 +84,11 @@ fn a_workspace_and_its_loadout_open_whole() {
             &home.json(&["events", "--since", "0"])["events"],
             &as_released(&home, "events")["events"],
         );
+        let [unread, all] = [&["events", "--peek"][..], &["events", "--since", "0"]].map(|command| {
+            let read = home.json(command);
+            read["events"].as_array().unwrap().len() as u64 + read["remaining"].as_u64().unwrap()
+        });
+        assert!((1..=all).contains(&unread), "{unread} of {all} events are unread");
         let mut installed = as_released(&home, "installed");
         // A starter comes with ccl, and each release has its own build of it.
         let starters =

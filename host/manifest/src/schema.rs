@@ -1,6 +1,7 @@
 //! The subset of JSON Schema that a manifest may use. It has no references and no patterns, so
 //! checking a value takes time in proportion to the two sizes.
 
+use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use ccl_game::event::{Fields, is_reserved_key};
@@ -81,7 +82,7 @@ impl Schema {
             return Err(format!("`{path}.type` must be \"object\""));
         }
         self.keywords.values().try_for_each(check_depth).map_err(|cause| format!("in `{path}`, {cause}"))?;
-        match count_parts(&self.keywords, path)? {
+        match count_parts(&self.keywords, &path)? {
             0..=MAX_PARTS => Ok(()),
             parts => Err(format!("`{path}` has {parts} schemas and enum values; the most is {MAX_PARTS}")),
         }
@@ -134,11 +135,12 @@ pub fn check_depth(value: &Value) -> Result<(), String> {
     }
 }
 
-/// Checks each keyword, and counts the schema, its subschemas and their enum values.
-fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
+/// Checks each keyword, and counts the schema, its subschemas and their enum values. The path is written
+/// out only for an error, since every command that lists modules checks all their schemas.
+fn count_parts(keywords: &Fields, path: &dyn Display) -> Result<usize, String> {
     let mut parts = 1;
     for (keyword, value) in keywords {
-        let path = format!("{path}.{}", keyword.escape_debug());
+        let path = format_args!("{path}.{}", keyword.escape_debug());
         match (keyword.as_str(), value) {
             ("items", _) => parts += count_subschema(value, &path)?,
             ("enum", Value::Array(values)) => parts += values.len(),
@@ -149,7 +151,7 @@ fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
             }
             ("properties", Value::Object(properties)) => {
                 for (name, schema) in properties {
-                    parts += count_subschema(schema, &format!("{path}.{}", name.escape_debug()))?;
+                    parts += count_subschema(schema, &format_args!("{path}.{}", name.escape_debug()))?;
                 }
             }
             ("enum" | "anyOf" | "oneOf", _) => return Err(format!("`{path}` must be a list")),
@@ -160,7 +162,7 @@ fn count_parts(keywords: &Fields, path: &str) -> Result<usize, String> {
     Ok(parts)
 }
 
-fn count_subschema(schema: &Value, path: &str) -> Result<usize, String> {
+fn count_subschema(schema: &Value, path: &dyn Display) -> Result<usize, String> {
     match schema {
         Value::Object(keywords) => count_parts(keywords, path),
         _ => Err(format!("`{path}` must be a schema, such as {{ type = \"integer\" }}")),
@@ -168,12 +170,13 @@ fn count_subschema(schema: &Value, path: &str) -> Result<usize, String> {
 }
 
 /// Checks a keyword that holds no subschema.
-fn check_simple_keyword(keyword: &str, value: &Value, path: &str) -> Result<(), String> {
+fn check_simple_keyword(keyword: &str, value: &Value, path: &dyn Display) -> Result<(), String> {
     let (is_valid, expected) = match (keyword, value) {
         ("default" | "const", _) => return Ok(()),
         ("title" | "description", _) => (value.is_string(), "text"),
         ("type", Value::Array(types)) => (!types.is_empty() && is_set_of(value, is_type), "a list of types"),
-        ("type", _) => (is_type(value), &*format!("one of {TYPES:?}")),
+        ("type", _) if is_type(value) => return Ok(()),
+        ("type", _) => return Err(format!("`{path}` must be one of {TYPES:?}")),
         ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _) => {
             (value.is_number(), "a number")
         }

@@ -26,8 +26,14 @@ impl Store {
         self.rows(&sql, params![Json(inboxes), seq, limit], read_event)
     }
 
+    /// Of one inbox, or of `Events` and `Monitor` together.
     pub fn count_unread(&self, inboxes: &[Inbox]) -> Result<usize> {
-        self.count(&format!("SELECT count(*) FROM ({})", select_unread(inboxes)), params![Json(inboxes), 0])
+        let sql = "SELECT events FROM unread_counts WHERE inbox = ?";
+        match inboxes {
+            [inbox] => self.count(sql, [VariantName(inbox)]),
+            [Inbox::Events, Inbox::Monitor] => self.count(sql, ["either"]),
+            _ => unreachable!("no count is kept of {inboxes:?}"),
+        }
     }
 
     /// Takes events out of some inboxes and puts them in others, in one step.

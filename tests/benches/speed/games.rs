@@ -7,17 +7,19 @@ use ccl_game::{Event, Phase};
 use ccl_lab::Observer;
 use ccl_manifest::Manifest;
 use ccl_runtime::{Api, Instance, Invocation, Module, Reply};
-use ccl_test_support::home;
+use ccl_test_support::{Home, home};
 
-use crate::rig;
+use crate::rig::{self, TURNS};
 
-const GAMES: &str = "400";
+const GAMES: &str = "200";
+const COMPARED_GAMES: &str = "60";
 const AWAKE_GAMES: u64 = 20;
 /// The demo's.
 const KIT: [&str; 8] =
     ["autoplay", "sightings", "tailing", "body-witness", "body-seen", "cornered", "report-body", "flee"];
 
 pub fn run() {
+    compare_releases();
     let home = home!();
     // So that neither run pays for compiling the modules.
     home.json(&["arena", "run", "--fresh", "--json", "--games", "2"]);
@@ -39,6 +41,31 @@ pub fn run() {
         "Six modules a seat, all kept awake: {:.0} times real time.",
         wandering_secs / wall_micros * 1e6
     );
+}
+
+fn compare_releases() {
+    let homes = rig::releases().map(|ccl| Home::new(&ccl, env!("CARGO_TARGET_TMPDIR")));
+    // Processor time for each second of play, since the releases' bots play games of other lengths.
+    let cost = |home: &Home, options: &[&str]| {
+        let run = ["arena", "run", "--fresh", "--json", "--jobs", "1", "--games", COMPARED_GAMES];
+        let (played, secs) = rig::timed_json(home, &[&run, options].concat());
+        // A recording is never written over.
+        drop(std::fs::remove_dir_all(home.path().join("recorded")));
+        secs / played["sim_secs"].as_f64().unwrap()
+    };
+    let both_ways = |home| [cost(home, &[]), cost(home, &["--record", "recorded"])];
+    let turns = [(); TURNS].map(|()| homes.each_ref().map(both_ways));
+    let [old, new] =
+        [0, 1].map(|side| [0, 1].map(|way| turns.iter().map(|it| it[side][way]).fold(f64::MAX, f64::min)));
+    println!("| what | 0.8.0 | now | now / 0.8.0 |\n|---|--:|--:|--:|");
+    let print_row = |what: &str, figure: fn([f64; 2]) -> f64| {
+        println!("| {what} | {:.0} | {:.0} | {:.2} |", figure(old), figure(new), figure(new) / figure(old));
+    };
+    print_row("the default table, times real time", |[plain, _]| 1.0 / plain);
+    print_row("what `--record` adds, µs for each second of play", |[plain, recorded]| {
+        (recorded - plain) * 1e6
+    });
+    println!();
 }
 
 /// Counts only the game time outside meetings.

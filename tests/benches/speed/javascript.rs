@@ -3,14 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use ccl_test_support::{Home, Ran, repository};
+use ccl_test_support::{Home, repository};
 
-use crate::rig::{micros, percentile};
+use crate::rig::{self, TURNS, micros, percentile};
 
 const EDITS: usize = 7;
 const GAMES: &str = "40";
-/// A shared machine is slow for seconds on end. So the releases take turns, and each keeps its best.
-const TURNS: usize = 3;
 const TICKS_PER_SEC: f64 = 10.0;
 const BUSY_PROJECT: [&str; 4] =
     ["ccl-js/ccl-module.toml", "ccl-js/package.json", "ccl-js/src/index.js", "node/logic.mjs"];
@@ -31,8 +29,7 @@ struct Edit {
 }
 
 pub fn run() {
-    let baseline = std::env::var("CCL_BASELINE").expect("CCL_BASELINE names a release build of ccl 0.8.0");
-    let releases = [&baseline, env!("CARGO_BIN_EXE_ccl")].map(Release::new);
+    let releases = rig::releases().map(|ccl| Release::new(&ccl));
     println!("| what | 0.8.0 | now | times better |\n|---|--:|--:|--:|");
 
     let edits = Vec::from_iter((0..EDITS).map(|number| releases.each_ref().map(|it| it.edit(number))));
@@ -75,17 +72,13 @@ impl Release {
     fn edit(&self, number: usize) -> Edit {
         let code = fs::read_to_string(&self.source).unwrap();
         fs::write(&self.source, format!("{code}\nconsole.debug('edit {number}');\n")).unwrap();
-        let times = self.author.path().join("times");
-        let time = ["/usr/bin/time", "-f", "%U %S", "-o", times.to_str().unwrap()];
-        let mut build = self.author.command_under(&time, &["module", "build", "edited", "--json"]);
-        let mut path = String::new();
-        let wall = micros(|| path = Ran::of(&mut build).json()["path"].as_str().unwrap().into());
-        let times = fs::read_to_string(times).unwrap();
-        let processor = times.split_whitespace().map(|secs| secs.parse::<f64>().unwrap()).sum();
+        let mut built = (serde_json::Value::Null, 0.0);
+        let wall = micros(|| built = rig::timed_json(&self.author, &["module", "build", "edited", "--json"]));
+        let (path, processor) = (built.0["path"].as_str().unwrap(), built.1);
 
         let compiled = || fs::read_dir(self.player.workspace().join("ccl/cache")).unwrap().count();
         let compiled_before = compiled();
-        let first_load = micros(|| drop(self.player.json(&["module", "check", &path, "--json"])));
+        let first_load = micros(|| drop(self.player.json(&["module", "check", path, "--json"])));
         assert_eq!(compiled(), compiled_before + 1, "the module was not new");
         Edit { wall: wall / 1e6, processor, first_load: first_load / 1e6 }
     }

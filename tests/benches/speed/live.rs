@@ -8,10 +8,11 @@ use std::time::Instant;
 
 use ccl_test_support::{Home, eventually, home};
 
-use crate::rig::{self, percentile};
+use crate::rig::{self, TURNS, percentile};
 
 const GAMES: usize = 10;
-const MIN_ACTIONS: usize = 1000;
+/// In each turn.
+const MIN_ACTIONS: usize = 350;
 const EXTRA_PERCEPTIONS: usize = 14;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;
@@ -20,13 +21,18 @@ const PING_BYTES: usize = 10;
 type Samples = Arc<Mutex<Vec<f64>>>;
 
 pub fn answers() {
-    let games = answer_times();
-    let firsts = games.iter().filter_map(|game| game.first().copied()).collect();
-    let others = games.iter().flat_map(|game| game.iter().skip(1).copied()).collect();
+    let (releases, mut games) = (rig::releases(), [Vec::new(), Vec::new()]);
+    for _ in 0..TURNS {
+        games.iter_mut().zip(&releases).for_each(|(games, ccl)| games.extend(answer_times(ccl)));
+    }
     println!("| with 20 modules | Actions | median, ms | 99th percentile, ms |\n|---|--:|--:|--:|");
-    for (name, samples) in [("all", games.concat()), ("a game's first", firsts), ("the others", others)] {
-        let [median, worst] = [50, 99].map(|percent| percentile(samples.clone(), percent));
-        println!("| {name} | {} | {median:.2} | {worst:.2} |", samples.len());
+    for (release, games) in ["0.8.0", "now"].into_iter().zip(games) {
+        let firsts = games.iter().filter_map(|game| game.first().copied()).collect();
+        let others = games.iter().flat_map(|game| game.iter().skip(1).copied()).collect();
+        for (name, samples) in [("all", games.concat()), ("a game's first", firsts), ("the others", others)] {
+            let [median, worst] = [50, 99].map(|percent| percentile(samples.clone(), percent));
+            println!("| {release}, {name} | {} | {median:.2} | {worst:.2} |", samples.len());
+        }
     }
 }
 
@@ -45,11 +51,12 @@ fn equipped(home: Home) -> Home {
 }
 
 /// Game by game.
-fn answer_times() -> Vec<Vec<f64>> {
-    let (operator, samples) = (home!(), Samples::default());
+fn answer_times(ccl: &str) -> Vec<Vec<f64>> {
+    let new_home = || Home::new(ccl, env!("CARGO_TARGET_TMPDIR"));
+    let (operator, samples) = (new_home(), Samples::default());
     // Ticks are 5 ms apart, so an answer is still far closer to its own state than to the next.
     let arena = operator.serve("", &["--speed", "20"]);
-    let home = equipped(home!().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
+    let home = equipped(new_home().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
     for name in (0..EXTRA_PERCEPTIONS).map(|number| format!("sightings-{number}")) {
         home.add_local_module(&name, rig::renamed("sightings", &name));
     }

@@ -9,7 +9,8 @@ use ccl_lab::{SeatModules, Table};
 use ccl_manifest::ModuleFile;
 use ccl_runtime::{Layer, Loaded, Module, Options, Start};
 use ccl_sandbox::{Compiler, Limits, Sandbox};
-use ccl_test_support::repository;
+use ccl_test_support::{Home, Ran, repository};
+use serde_json::Value;
 use sysinfo::{Pid, ProcessesToUpdate, System};
 
 /// With the default limits.
@@ -77,4 +78,22 @@ pub fn resident_bytes(pid: u32) -> f64 {
     let (pid, mut system) = (Pid::from_u32(pid), System::new());
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
     system.process(pid).unwrap().memory() as f64
+}
+
+/// A shared machine is slow for seconds on end. So the releases take turns, and each keeps its best.
+pub const TURNS: usize = 3;
+
+/// The executables of 0.8.0 and of this checkout.
+pub fn releases() -> [String; 2] {
+    let baseline = std::env::var("CCL_BASELINE").expect("CCL_BASELINE names a release build of ccl 0.8.0");
+    [baseline, env!("CARGO_BIN_EXE_ccl").into()]
+}
+
+/// A command's JSON, and the seconds of processor time that it took.
+pub fn timed_json(home: &Home, arguments: &[&str]) -> (Value, f64) {
+    let times = home.path().join("times");
+    let time = ["/usr/bin/time", "-f", "%U %S", "-o", times.to_str().unwrap()];
+    let json = Ran::of(&mut home.command_under(&time, arguments)).json();
+    let times = std::fs::read_to_string(times).unwrap();
+    (json, times.split_whitespace().map(|secs| secs.parse::<f64>().unwrap()).sum())
 }

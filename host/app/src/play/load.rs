@@ -1,5 +1,7 @@
 //! The one read before playing.
 
+use std::panic::resume_unwind;
+
 use ccl_error::{Code, Error, Result};
 use ccl_game::Name;
 use ccl_game::event::Fields;
@@ -92,20 +94,28 @@ pub fn load(context: &Context) -> Result<Overview> {
         Err(Error { code: Code::AccountRequired, .. }) => None,
         account => Some(account?),
     };
-    let (known_account, participation) = match &account {
-        Some(account) => ask_server(account).map(|(known, participation)| (Some(known), participation))?,
+    let (answer, lists) = std::thread::scope(|scope| {
+        // The manifests are read while the server answers.
+        let asking = account.as_ref().map(|account| scope.spawn(|| ask_server(account)));
+        let lists = Modules::listed(context, account.as_ref()).map(|modules| {
+            ([Kind::Behavior, Kind::Perception, Kind::Trigger].map(|kind| summaries(&modules, kind)), modules)
+        });
+        (asking.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))), lists)
+    });
+    let (known_account, participation) = match answer.transpose()? {
+        Some((known, participation)) => (Some(known), participation),
         None => (None, KnownParticipation::NoAccount { status: Status::Idle }),
     };
-    let modules = Modules::listed(context, account.as_ref())?;
+    let ([behaviors, perceptions, triggers], modules) = lists?;
     Ok(Overview {
         account: known_account,
         persona: account.as_ref().map(|account| persona::read(&account.persona_file())),
         memory: account.as_ref().map(|account| persona::read(&account.memory_file())),
         what_to_do_next: next_step(&participation).to_owned(),
         participation,
-        behaviors: summaries(&modules, Kind::Behavior),
-        perceptions: summaries(&modules, Kind::Perception),
-        triggers: summaries(&modules, Kind::Trigger),
+        behaviors,
+        perceptions,
+        triggers,
         notice: modules.catalog.entries().any(is_from_stranger).then_some(NOTICE),
         unusable_modules: modules.catalog.unusable().len(),
         skills: upkeep::refresh_skills(context),
@@ -143,7 +153,7 @@ fn next_step(known: &KnownParticipation) -> &str {
 fn advice(participation: &Participation, has_owner: bool) -> &'static str {
     match (participation.status, has_owner) {
         (Status::Room, true) if participation.room.as_ref().is_some_and(|room| room.is_owner) => {
-            "Run `ccl game start-room` to begin a round, or `ccl game quit` to leave the room."
+            "Run `ccl game start-room` to begin a game, or `ccl game quit` to leave the room."
         }
         (_, true) => "An Owner is running: go on reading its lines. If you cannot, run `ccl join --force`.",
         (Status::Idle, false) => {

@@ -112,11 +112,10 @@ impl Map {
         let bounds = Bounds::around(polygons.iter().flat_map(|polygon| polygon.corners.iter().copied()))
             .ok_or(MapError::Empty)?;
         let walls = Walls::around(&polygons);
-        let routes = Routes::new(&walls, |point| polygons.iter().any(|polygon| polygon.contains(point)));
-        let rooms =
+        let rooms: Vec<_> =
             (0..floor.len()).filter(|&index| floor[index].0 != HALLWAY).map(|i| room(&floor, i)).collect();
         let sites = plan.rooms.iter().flat_map(|room| room.tasks.iter().map(move |task| (room, task)));
-        let tasks = sites
+        let tasks: Vec<_> = sites
             .map(|(room, task)| TaskSite {
                 name: task.name.clone(),
                 kind: task.kind,
@@ -124,6 +123,9 @@ impl Map {
                 at: task.at.into(),
             })
             .collect();
+        let goals = tasks.iter().map(|task| task.at).chain(rooms.iter().map(|room| room.centre));
+        let routes =
+            Routes::new(&walls, |point| polygons.iter().any(|polygon| polygon.contains(point)), goals);
         let floor_index = BoxIndex::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
         Ok(Self { plan, floor, floor_index, rooms, tasks, bounds, walls, routes })
     }

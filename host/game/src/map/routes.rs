@@ -1,6 +1,10 @@
 //! Shortest walks. One bends only at corners that jut into the floor, so the walks between all
 //! such corners are found once, and a query only joins its two ends to them.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use super::walls::{PROBE_UNITS, Walls};
 use crate::Point;
 
@@ -19,10 +23,15 @@ pub(super) struct Routes {
     corners: Vec<Point>,
     /// By the corners from and to: the walk's length, and the next corner on it.
     walks: Vec<Vec<(f64, usize)>>,
+    /// The corners in sight of each place that most walks lead to, by its bits. Each list is made on first use.
+    goals: BTreeMap<[u64; 2], OnceLock<Corners>>,
 }
 
+/// Each one's index, and its distance.
+type Corners = Vec<(usize, f64)>;
+
 impl Routes {
-    pub fn new(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Self {
+    pub fn new(walls: &Walls, is_floor: impl Fn(Point) -> bool, goals: impl Iterator<Item = Point>) -> Self {
         let corners = jutting_corners(walls, is_floor);
         let straight =
             |from: Point, to| if walls.block(from, to) { f64::INFINITY } else { from.distance(to) };
@@ -41,18 +50,21 @@ impl Routes {
                 }
             }
         }
-        Self { corners, walks }
+        Self { corners, walks, goals: goals.map(|goal| (bits(goal), OnceLock::new())).collect() }
     }
 
     pub fn find(&self, walls: &Walls, from: Point, to: Point) -> Option<Route> {
         if !walls.block(from, to) {
             return Some(Route { waypoints: vec![to], length: from.distance(to) });
         }
-        let exits = self.corners_in_sight(walls, to);
+        let exits = match self.goals.get(&bits(to)) {
+            Some(known) => Cow::Borrowed(known.get_or_init(|| self.corners_in_sight(walls, to))),
+            None => Cow::Owned(self.corners_in_sight(walls, to)),
+        };
         let mut shortest = None;
         let mut length = f64::INFINITY;
         for (first, before) in self.corners_in_sight(walls, from) {
-            for &(last, after) in &exits {
+            for &(last, after) in exits.iter() {
                 let total = before + self.walks[first][last].0 + after;
                 if total < length {
                     (length, shortest) = (total, Some((first, last)));
@@ -69,12 +81,15 @@ impl Routes {
         Some(Route { waypoints, length })
     }
 
-    /// Each one's index, and its distance.
-    fn corners_in_sight(&self, walls: &Walls, of: Point) -> Vec<(usize, f64)> {
+    fn corners_in_sight(&self, walls: &Walls, of: Point) -> Corners {
         let mut can_see = walls.sight_from(of);
         let seen = self.corners.iter().enumerate().filter(|(_, corner)| can_see(**corner));
         seen.map(|(index, corner)| (index, of.distance(*corner))).collect()
     }
+}
+
+fn bits(point: Point) -> [u64; 2] {
+    [point.x.to_bits(), point.y.to_bits()]
 }
 
 fn jutting_corners(walls: &Walls, is_floor: impl Fn(Point) -> bool) -> Vec<Point> {

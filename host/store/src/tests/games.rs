@@ -96,6 +96,31 @@ fn a_prune_frees_space_spares_the_game_in_play_and_reuses_no_number() {
 }
 
 #[test]
+fn the_counts_of_unread_events_follow_every_move_and_a_prune() {
+    use Inbox::{Events, Monitor, Unannounced};
+    let (_folder, store) = new_store();
+    let counts = || {
+        [&[Monitor][..], &[Events], &[Unannounced], &[Events, Monitor]].map(|inboxes| {
+            let count = store.count_unread(inboxes).unwrap();
+            assert_eq!(count, store.unread(inboxes, 0, 100).unwrap().len());
+            count
+        })
+    };
+    let classes = [Class::Ordinary, Class::Ordinary, Class::Ordinary, Class::EventsOnly, Class::Internal];
+    let events = classes.map(|class| event("noise", 1, class)).into();
+    store.commit(begin(&store), &Batch { events, ends_game: true, ..Batch::default() }).unwrap();
+    assert_eq!(counts(), [3, 1, 0, 4]);
+    store.move_events(&[1, 2, 4], &[], &[Events]).unwrap();
+    assert_eq!(counts(), [3, 3, 0, 4]);
+    store.move_events(&[3], &[Monitor], &[Events, Unannounced]).unwrap();
+    assert_eq!(counts(), [2, 4, 1, 4]);
+    store.acknowledge(&[1, 4], Events, Some(Unannounced)).unwrap();
+    assert_eq!(counts(), [2, 2, 0, 3]);
+    store.prune(0).unwrap();
+    assert_eq!(counts(), [0; 4]);
+}
+
+#[test]
 fn a_snapshot_does_not_see_a_later_commit() {
     let (_folder, store) = new_store();
     let writer = Store::open(store.path()).unwrap();
@@ -123,6 +148,7 @@ fn reading_the_newest_of_a_thousand_games_touches_few_more_pages_than_reading_th
         assert_eq!(store.visible_after(last - 22, 50).unwrap().len(), 2);
         assert_eq!(store.count_visible_after(last - 22).unwrap(), 2);
         assert_eq!(store.unread(&[Inbox::Monitor], last - 22, 50).unwrap().len(), 1);
+        assert_eq!(store.count_unread(&[Inbox::Events, Inbox::Monitor]).unwrap(), 2 * games);
         assert_eq!(store.latest_visible(&"never_sent".into()).unwrap(), None);
         store.replay_states(game, drop).unwrap();
         cache_misses(&store)
