@@ -10,7 +10,8 @@ export const VERSION = workspaceField('version');
 export const LICENSE = workspaceField('license');
 export const COMMANDS = ['ccl', 'clawclaw-channel'];
 export const LICENSE_FILES = ['LICENSE-APACHE', 'LICENSE-MIT'];
-export const ENGINE_NOTICE = 'ENGINE-NOTICE.txt';
+/** The executables hold others' work, whose licences must go with them. */
+export const NOTICE_PATHS = ['sdk-js-shim/build/ENGINE-NOTICE.txt', 'packaging/notices/THIRD-PARTY-NOTICES.txt'];
 export const README_FILES = ['README.md', 'README.zh-CN.md'];
 
 export function executables({ os }: Platform): string[] {

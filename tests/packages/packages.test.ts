@@ -5,15 +5,16 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { ENGINE_NOTICE, LICENSE_FILES, README_FILES, ROOT, VERSION, executables } from '../../packaging/release.ts';
+import { LICENSE_FILES, NOTICE_PATHS, README_FILES, ROOT, VERSION, executables } from '../../packaging/release.ts';
 import { checkInstalled } from './checks.ts';
 import { type Installed, PLATFORM, TARBALLS, TARGET, executablesIn, npmInstall, pack, scratch } from './support.ts';
 
 const { CCL_BIN_DIR, CCL_PACKAGES_DIR, CARGO_TARGET_DIR = 'target' } = process.env;
 const FOLDER = `ccl-${VERSION}-${TARGET}`;
 const ARCHIVE = `${FOLDER}.tar.gz`;
+const NOTICES = NOTICE_PATHS.map((path) => basename(path));
 
 const packed = CCL_PACKAGES_DIR ?? scratch();
 if (!CCL_PACKAGES_DIR) pack(CCL_BIN_DIR ?? resolve(ROOT, CARGO_TARGET_DIR, 'debug'), TARGET, packed);
@@ -27,6 +28,15 @@ test('each package has its checksum beside it', () => {
   }
 });
 
+test('the notices name each crate of the executables, at its locked version', () => {
+  const notices = new Set(readFileSync(join(ROOT, NOTICE_PATHS[1]!), 'utf8').split('\n'));
+  const tree = ['tree', '--locked', '--package', 'ccl-cli', '--edges', 'normal', '--prefix', 'none'];
+  const crates = [...execFileSync('cargo', tree, { cwd: ROOT, encoding: 'utf8' }).matchAll(/^(?!ccl\b)(\S+) v(\S+)/gm)];
+  assert.ok(crates.some(([, name]) => name === 'wasmtime'));
+  const missing = crates.map(([, name, version]) => `- ${name} ${version}`).filter((line) => !notices.has(line));
+  assert.deepEqual(missing, [], 'Run packaging/notices/make.sh.');
+});
+
 describe('the archive', () => {
   const cwd = scratch();
   before(() => {
@@ -35,7 +45,7 @@ describe('the archive', () => {
   });
 
   test('it holds the executables, the licences and the manual', () => {
-    const expected = [...executables(PLATFORM), ENGINE_NOTICE, ...LICENSE_FILES, ...README_FILES, 'docs'];
+    const expected = [...executables(PLATFORM), ...NOTICES, ...LICENSE_FILES, ...README_FILES, 'docs'];
     assert.deepEqual(readdirSync(join(cwd, FOLDER)).sort(), expected.sort());
   });
 
@@ -45,6 +55,11 @@ describe('the archive', () => {
 describe('the npm packages', () => {
   let installed: Installed;
   before(() => void (installed = npmInstall(packed, TARBALLS)));
+
+  test('the executables come with their notices', () => {
+    const files = execFileSync('tar', ['-tzf', TARBALLS[1]!], { cwd: packed, encoding: 'utf8' });
+    assert.deepEqual(NOTICES.filter((name) => !files.includes(`package/${name}`)), []);
+  });
 
   checkInstalled(() => installed);
 });
