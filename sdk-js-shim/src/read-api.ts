@@ -61,7 +61,7 @@ export interface ReadApi {
   recentEvents(most: number): GameEvent[];
   /**
    * The claims in a speech in English or Chinese, in the order in which they are made. `speakerSeat` is
-   * who "I" is. A module whose code names this needs a ccl later than 0.8.0.
+   * who "I" is. A module whose code names this needs ccl 0.9.0 or later.
    */
   readClaims(text: string, speakerSeat: Seat): Claim[];
 

@@ -28,7 +28,12 @@ impl Deref for ShownPath {
 
 impl fmt::Display for ShownPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.display().fmt(f)
+        // Windows takes either separator, and a user's part of a path may have the other one.
+        if cfg!(windows) {
+            PathBuf::from_iter(self.0.components()).display().fmt(f)
+        } else {
+            self.0.display().fmt(f)
+        }
     }
 }
 

@@ -69,7 +69,7 @@ impl Decisions {
             let due = match (turn, game_over) {
                 (Some(turn), _) => turn,
                 (None, Some(index)) => {
-                    // A room's next round may have begun.
+                    // A room's next game may have begun.
                     unread.truncate(index + 1);
                     Due::GameOver
                 }

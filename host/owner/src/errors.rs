@@ -26,7 +26,7 @@ pub(crate) fn internal(cause: impl Display) -> Error {
 }
 
 pub(crate) fn not_in_game() -> Error {
-    let hint = "Wait for `game_started`. In a room, its owner begins a round with `ccl game start-room`.";
+    let hint = "Wait for `game_started`. In a room, its owner begins a game with `ccl game start-room`.";
     Error::new(Code::NotInGame, "no game is under way", hint)
 }
 

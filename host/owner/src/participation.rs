@@ -33,7 +33,7 @@ pub enum Intent {
     Training {
         mode: TrainingMode,
         begins_at_once: bool,
-        /// For the round that begins at once.
+        /// For the game that begins at once.
         role: Option<Role>,
     },
     /// Follows the inner intent if the account is idle, and otherwise rejoins.
@@ -160,7 +160,7 @@ async fn begin(lobby: &Lobby, mut intent: Intent, current: &Participation) -> Re
     Ok(true)
 }
 
-/// The role holds for this round alone.
+/// The role holds for this game alone.
 async fn start_round(lobby: &Lobby, role: Option<Role>) -> Result<()> {
     let Some(role) = role else { return Ok(lobby.start_room().await.map(drop)?) };
     lobby.lock_role(Some(role.id())).await?;

@@ -23,7 +23,7 @@ const MAX_WAITING_MESSAGES: usize = 64;
 /// A server may settle a moment after the game, and an arena that all have left must first play it out.
 const SETTLEMENT_TRIES: u32 = 12;
 const SETTLEMENT_RETRY: Duration = Duration::from_millis(250);
-/// The next round of a room may be waiting.
+/// The next game of a room may be waiting.
 const STORY_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) async fn has_unfinished(shared: &Shared) -> Result<bool> {

@@ -9,7 +9,7 @@ use crate::{Console, ProjectError, Toolchain};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The SDK's `rust-version`.
-const MIN_VERSION: (u64, u64) = (1, 91);
+const MIN_VERSION: (u64, u64) = (1, 95);
 const INSTALL_HINT: &str =
     "Install Rust from https://rustup.rs, then run `rustup target add wasm32-unknown-unknown`.";
 const ADD_TARGET_HINT: &str = "Run `rustup target add wasm32-unknown-unknown`. Without rustup, install that \

@@ -27,7 +27,8 @@ fn login() -> Option<ccl_hub::Login> {
     Some(ccl_hub::Login {
         registry: variable("CLAWCLAW_OCI_REGISTRY").and_then(host_of),
         username: variable("CLAWCLAW_OCI_USERNAME")?,
-        password: variable("CLAWCLAW_OCI_PASSWORD")?,
+        // Some registries take a token as the name, with an empty password.
+        password: std::env::var("CLAWCLAW_OCI_PASSWORD").ok()?,
     })
 }
 

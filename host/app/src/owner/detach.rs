@@ -53,6 +53,8 @@ pub fn detach(context: &Context, arguments: &[OsString], is_rejoining: bool) -> 
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
     leave_process_group(&mut command);
+    #[cfg(windows)]
+    keep_own_streams_from_children();
     let (mut child, began) = (command.spawn().at(&program.path)?, Instant::now());
     let owner_pid = child.id();
     while began.elapsed() < STARTING_TIME && !has_its_place(&account, owner_pid)? {
@@ -91,5 +93,21 @@ fn leave_process_group(command: &mut Command) {
     {
         let (new_process_group, no_window) = (0x0000_0200, 0x0800_0000);
         std::os::windows::process::CommandExt::creation_flags(command, new_process_group | no_window);
+    }
+}
+
+/// On Windows a child gets every handle that can be inherited. An Owner that held the caller's pipe would keep
+/// the caller waiting until the game ends.
+#[cfg(windows)]
+#[expect(unsafe_code)]
+fn keep_own_streams_from_children() {
+    use std::io::{stderr, stdin, stdout};
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+        // SAFETY: The call only clears a flag. It fails for a stream that is absent, which no child can hold.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
 }

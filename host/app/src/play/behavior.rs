@@ -25,7 +25,7 @@ pub const MAX_IDLE_MS: u32 = 600_000;
 pub struct StartBehavior {
     /// The module's id, or its name alone if no other has it
     pub id: String,
-    /// A short is one job, and goes before a long, which runs until it is replaced; `meeting` only speaks and votes
+    /// `short` does one job and has priority; `long` runs until it is replaced; `meeting` only speaks and votes
     pub layer: StartLayer,
     /// The inputs, as a JSON object
     #[serde(default)]

@@ -89,10 +89,10 @@ pub fn fast_forward(context: &Context) -> Result<FastForwarding> {
     Ok(FastForwarding { hint: "Run `ccl next`, or wait for `game_over`." })
 }
 
-/// Begins the next round of the account's room.
+/// Begins the next game of the account's room.
 pub fn start_round(context: &Context) -> Result<ChangedRoom> {
     account::in_use(context)?;
-    // A round that began with no Owner would begin without its player.
+    // A game that began with no Owner would begin without its player.
     context.owner()?;
     change_room(context, async |lobby| lobby.start_room().await)
 }

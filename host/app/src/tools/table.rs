@@ -182,21 +182,21 @@ pub fn play() -> Vec<Offer> {
         ),
         Offer::new(
             "game start-room",
-            "Begin the next round of your room; bots take the empty seats",
+            "Begin the next game of your room; bots take the empty seats",
             |context, NoArguments {}| game::start_round(context),
         ),
-        Offer::new("game training mode", "Choose the bots of the next round", |context, Mode { mode }| {
+        Offer::new("game training mode", "Choose the bots of the next game", |context, Mode { mode }| {
             game::set_training_mode(context, mode)
         }),
         Offer::new(
             "game training role-lock",
-            "Play this role from the next round on",
+            "Play this role from the next game on",
             |context, LockedRole { role }| game::lock_role(context, Some(role.0)),
         ),
         Offer::new("game training role-unlock", "Have your role dealt again", |context, NoArguments {}| {
             game::lock_role(context, None)
         }),
-        Offer::new("game training start", "Begin the next round", |context, NoArguments {}| {
+        Offer::new("game training start", "Begin the next game", |context, NoArguments {}| {
             game::start_round(context)
         }),
         Offer::new(

@@ -44,7 +44,7 @@ pub enum Command {
 pub struct StartArgs {
     #[command(flatten)]
     behavior: Named,
-    /// A short is one job, and goes before a long, which runs until it is replaced; `meeting` only speaks and votes
+    /// `short` does one job and has priority; `long` runs until it is replaced; `meeting` only speaks and votes
     #[arg(long, value_enum)]
     layer: OwnLayer,
     #[command(flatten)]

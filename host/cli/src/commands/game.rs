@@ -26,7 +26,7 @@ pub enum Command {
     Quit,
     /// Once you are dead, have the embedded arena play the rest of the game at once
     FastForward,
-    /// Begin the next round of your room; bots take the empty seats
+    /// Begin the next game of your room; bots take the empty seats
     StartRoom,
     /// Set up your training room
     #[command(subcommand)]
@@ -37,16 +37,16 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Training {
-    /// Choose the bots of the next round
+    /// Choose the bots of the next game
     Mode {
         #[arg(value_enum)]
         mode: Mode,
     },
-    /// Play this role from the next round on
+    /// Play this role from the next game on
     RoleLock { role: RoleArg },
     /// Have your role dealt again
     RoleUnlock,
-    /// Begin the next round
+    /// Begin the next game
     Start,
     /// Open a training room that waits for `game training start`, or go on with what is under way
     #[command(hide = true)]

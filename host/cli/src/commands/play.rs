@@ -17,11 +17,11 @@ pub enum Start {
     Match(OwnerArgs),
     /// Open a room for friends, and print its code and its games' events
     Room(OwnerArgs),
-    /// Open a training room against bots, and begin its first round
+    /// Open a training room against bots, and begin its first game
     Training {
         #[arg(value_enum, default_value_t = Mode::Simulation)]
         mode: Mode,
-        /// Your role in the first round [default: it is dealt]
+        /// Your role in the first game [default: it is dealt]
         #[arg(long, value_enum)]
         role: Option<RoleArg>,
         #[command(flatten)]

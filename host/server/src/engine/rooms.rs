@@ -11,10 +11,10 @@ use crate::store::{AccountId, GameKind, RoomRow};
 /// The characters of a room's code, without the letters and digits that look alike.
 const CODE_ALPHABET: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const CODE_CHARS: usize = 6;
-/// The limit for one account. A round costs nothing to begin, and its bots play on once it is forfeited.
+/// The limit for one account. A game costs nothing to begin, and its bots play on once it is forfeited.
 const MAX_UNFINISHED_GAMES: usize = 4;
 const NOT_IN_ROOM: ApiError = ApiError::conflict(Code::NotInRoom, "you are in no room");
-const IN_PROGRESS: ApiError = ApiError::conflict(Code::GameInProgress, "a round is being played");
+const IN_PROGRESS: ApiError = ApiError::conflict(Code::GameInProgress, "a game is being played");
 
 impl Engine {
     pub fn create_room(
@@ -35,7 +35,7 @@ impl Engine {
         self.own_room(account)
     }
 
-    /// Joins a room. Joining again changes nothing, and a player who joins during a round plays in the
+    /// Joins a room. Joining again changes nothing, and a player who joins during a game plays in the
     /// next.
     pub fn join_room(&mut self, account: AccountId, code: &str) -> Result<Room, ApiError> {
         let room = self.store.room(&code.trim().to_ascii_uppercase())?;

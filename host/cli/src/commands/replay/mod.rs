@@ -27,7 +27,7 @@ pub struct Args {
     /// Run another build in place of a recorded one, and show its first different decision
     #[arg(long, value_name = "MODULE")]
     with: Option<String>,
-    /// The recorded module that `--with` replaces [default: the one with its id, else the busiest of its kind]
+    /// The recorded module that `--with` replaces [default: the one with its id, else one of its kind that ran]
     #[arg(long, value_name = "ID", requires = "with")]
     in_place_of: Option<String>,
     /// List one seat's commands, events, Actions, refusals, logs and faults
