@@ -24,6 +24,9 @@ for language in rust ts js; do
     done
 done
 
+"$ccl" module new projects/sleuth --from sleuth
+"$ccl" module build projects/sleuth --install
+
 "$ccl" config set hub.sources '["../hub"]'
 "$ccl" module new kept --kind behavior --lang rust
 for version in 0.1.0 0.2.0; do
@@ -43,6 +46,18 @@ CLAWCLAW_ARENA_SPEED=100 "$ccl" start match
 "$ccl" arena run --record headless
 mv headless/*.cclrec headless.cclrec
 
+# A model that passes every turn, so that there are replies to keep.
+coproc MODEL {
+    exec node -e '
+        const reply = JSON.stringify({ choices: [{ message: { role: "assistant", content: "skip" }, finish_reason: "stop" }] });
+        const server = http.createServer((request, response) => request.resume().on("end", () => response.setHeader("content-type", "application/json").end(reply)));
+        server.listen(0, "127.0.0.1", () => console.log(String(server.address().port)));'
+}
+read -r port <&"${MODEL[0]}"
+printf '\n[agents.kept]\nendpoint = "http://127.0.0.1:%s/v1"\nmodel = "kept"\ntools = false\n' "$port" >>.clawclaw/config.toml
+"$ccl" arena run --seat agent:kept --games 2
+kill "$MODEL_PID"
+
 "$ccl" start training dummy &
 until "$ccl" behavior start tide/kept --layer long; do sleep 1; done
 kill -9 $!
@@ -51,10 +66,12 @@ mkdir printed
 "$ccl" events --since 0 >printed/events.json
 "$ccl" hub installed >printed/installed.json
 "$ccl" account settlement >printed/settlement.json
+"$ccl" review --game 1 --json >printed/review.json
 "$ccl" data export --game 1 --out printed/game.jsonl
 
 # The archive should not tell where it was made.
 sed -i "s|$CLAWCLAW_WORKSPACE_DIR/||g" .clawclaw/ccl/accounts/*/loadout.json printed/installed.json
+sed -i "s|$PWD|{home}|g" .clawclaw/ccl/local-modules.json
 
 XZ_OPT=-9 tar -cJf "$archive" --owner=0 --group=0 --numeric-owner --exclude={node_modules,.ccl,'*lock*','*.log','owner.*','projects/*.wasm'} \
     .clawclaw headless.cclrec hub printed projects

@@ -44,6 +44,12 @@ pub fn homes() -> Vec<Home> {
         assert!(
             Command::new("tar").arg("-xf").arg(archive).current_dir(home.path()).status().unwrap().success()
         );
+        // It names each project by its whole path.
+        let sources = home.workspace().join("ccl/local-modules.json");
+        if let Ok(text) = fs::read_to_string(&sources) {
+            let folder = home.path().canonicalize().unwrap();
+            fs::write(sources, text.replace("{home}", folder.to_str().unwrap())).unwrap();
+        }
         home
     };
     let homes: Vec<_> = files_in(&folder(), "xz").map(unpack).collect();

@@ -128,7 +128,7 @@ fn a_game_that_a_release_left_unfinished_goes_on() {
 }
 
 #[test]
-fn recordings_open_to_their_end() {
+fn recordings_open_to_their_end_and_verify() {
     for home in homes() {
         let recordings: Vec<_> = files_in(home.path(), "cclrec").collect();
         assert!(recordings.len() >= 2, "one is headless, and one live");
@@ -139,6 +139,21 @@ fn recordings_open_to_their_end() {
                 (&json!(false), true),
                 "{shown:#}"
             );
+            assert_eq!(home.json(&["replay", recording.to_str().unwrap(), "--verify", "--json"])["identical"], true);
         }
+    }
+}
+
+/// 0.8.0 had none of these.
+#[test]
+fn a_story_a_models_replies_and_an_async_module_are_kept() {
+    let homes = Vec::from_iter(homes().into_iter().skip(1));
+    assert!(!homes.is_empty());
+    for home in homes {
+        let (now, then) = (home.json(&["review", "--game", "1", "--json"]), as_released(&home, "review"));
+        ["truth", "roles", "kills"].iter().for_each(|key| assert_holds(&now[key], &then[key]));
+        assert_eq!(now["truth"], "full");
+        assert!(home.json(&["agent", "forget", "kept", "--json"])["deleted_replies"].as_u64() > Some(0));
+        assert_plays(&home, "local/sleuth", "/actions/speech");
     }
 }
