@@ -139,7 +139,10 @@ fn recordings_open_to_their_end_and_verify() {
                 (&json!(false), true),
                 "{shown:#}"
             );
-            assert_eq!(home.json(&["replay", recording.to_str().unwrap(), "--verify", "--json"])["identical"], true);
+            assert_eq!(
+                home.json(&["replay", recording.to_str().unwrap(), "--verify", "--json"])["identical"],
+                true
+            );
         }
     }
 }

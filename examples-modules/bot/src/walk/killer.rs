@@ -144,7 +144,7 @@ impl Killer {
             return report(frame, mind);
         }
         if self.left_behind.replace(body.seat) != Some(body.seat) {
-            self.search = None;
+            (self.search, self.sabotage) = (None, None);
             hideout(body).inspect(|&site| errands.send_to(site));
         }
         None
