@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use ccl_store::{Batch, NewEvent, Store};
 use ccl_test_support::{Home, Ran, home};
@@ -9,21 +10,24 @@ use ccl_test_support::{Home, Ran, home};
 use crate::rig::{self, micros, percentile};
 
 const RUNS: usize = 31;
+const GROWTH_RUNS: usize = 5;
+const OWNER_SETTLING_TIME: Duration = Duration::from_secs(3);
 const ENDLESS: &str = "kill_cooldown_secs = 80000\ntask_goal = 100000\n";
 
 pub fn run() {
-    let node_ms = median_ms(Command::new("node").args(["-e", ""]));
-    println!("`node -e \"\"` takes {node_ms:.1} ms. Each cell is ms, and how many times faster than that.\n");
+    println!("Each cell is ms, and how many times faster that is than `node -e \"\"`.\n");
     println!("| workspace | load, no Owner | load | events | behavior status |\n|---|--:|--:|--:|--:|");
     for (modules, games) in [(0, 1), (100, 1000)] {
         let home = stocked(modules, games).with_arena(1, ENDLESS).with("CLAWCLAW_ARENA_SPEED", "1");
-        let mut times = vec![median_ms(&mut home.command(&["load"]))];
+        let mut cells = vec![against_node(home.command(&["load"]))];
         let mut owner = home.spawn(&["start", "training", "dummy"]);
         owner.hear("game_started");
-        times.extend(
-            [&["load"][..], &["events"], &["behavior", "status"]].map(|it| median_ms(&mut home.command(it))),
+        // The Owner's first moments go to the unread events of the earlier games.
+        std::thread::sleep(OWNER_SETTLING_TIME);
+        cells.extend(
+            [&["load"][..], &["events"], &["behavior", "status"]].map(|it| against_node(home.command(it))),
         );
-        let cells: String = times.iter().map(|ms| format!(" {ms:.1} ({:.1}) |", node_ms / ms)).collect();
+        let cells = cells.concat();
         println!("| {modules} own modules, {games} stored games |{cells}");
     }
 
@@ -39,15 +43,22 @@ pub fn run() {
     );
 }
 
-fn median_ms(command: &mut Command) -> f64 {
-    command.stdout(Stdio::null());
-    percentile([(); RUNS].map(|()| micros(|| assert!(command.status().unwrap().success()))).into(), 50)
-        / 1000.0
+/// The two take turns, since the machine's speed drifts.
+fn against_node(mut command: Command) -> String {
+    let mut node = Command::new("node");
+    node.args(["-e", ""]);
+    let turns = [(); RUNS].map(|()| [&mut command, &mut node].map(run_ms));
+    let [ms, node_ms] = [0, 1].map(|side| percentile(turns.map(|it| it[side]).into(), 50));
+    format!(" {ms:.1} ({:.1}) |", node_ms / ms)
+}
+
+fn run_ms(command: &mut Command) -> f64 {
+    micros(|| assert!(command.stdout(Stdio::null()).status().unwrap().success())) / 1000.0
 }
 
 fn growth(what: &str, sizes: [(Home, Vec<&str>); 2]) {
     let [(small_ms, small_kib), (large_ms, large_kib)] = sizes.each_ref().map(|(home, arguments)| {
-        let ms = median_ms(&mut home.command(arguments));
+        let ms = percentile([(); GROWTH_RUNS].map(|()| run_ms(&mut home.command(arguments))).into(), 50);
         let ran = Ran::of(&mut home.command_under(&["/usr/bin/time", "-f", "%M"], arguments));
         (ms, ran.stderr.trim().parse::<f64>().unwrap())
     });

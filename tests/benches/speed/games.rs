@@ -12,7 +12,7 @@ use ccl_test_support::{Home, home};
 use crate::rig::{self, TURNS};
 
 const GAMES: &str = "200";
-const COMPARED_GAMES: &str = "60";
+const COMPARED_GAMES: &str = "40";
 const AWAKE_GAMES: u64 = 20;
 /// The demo's.
 const KIT: [&str; 8] =
@@ -47,8 +47,8 @@ fn compare_releases() {
     let homes = rig::releases().map(|ccl| Home::new(&ccl, env!("CARGO_TARGET_TMPDIR")));
     // Processor time for each second of play, since the releases' bots play games of other lengths.
     let cost = |home: &Home, options: &[&str]| {
-        let run = ["arena", "run", "--fresh", "--json", "--jobs", "1", "--games", COMPARED_GAMES];
-        let (played, secs) = rig::timed_json(home, &[&run, options].concat());
+        let run = [&rig::fresh_run(home)[..], &["--games", COMPARED_GAMES], options].concat();
+        let (played, secs) = rig::timed_json(home, &run);
         // A recording is never written over.
         drop(std::fs::remove_dir_all(home.path().join("recorded")));
         secs / played["sim_secs"].as_f64().unwrap()

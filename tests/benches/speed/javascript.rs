@@ -8,7 +8,7 @@ use ccl_test_support::{Home, repository};
 use crate::rig::{self, TURNS, micros, percentile};
 
 const EDITS: usize = 7;
-const GAMES: &str = "40";
+const GAMES: &str = "30";
 const TICKS_PER_SEC: f64 = 10.0;
 const BUSY_PROJECT: [&str; 4] =
     ["ccl-js/ccl-module.toml", "ccl-js/package.json", "ccl-js/src/index.js", "node/logic.mjs"];
@@ -92,8 +92,8 @@ impl Release {
     }
 
     fn ticks_per_sec(&self, options: &[&str]) -> f64 {
-        let run = ["arena", "run", "--fresh", "--json", "--jobs", "1", "--seat", "ccl-js/wary-js.wasm"];
-        let play = |games| self.author.json(&[&run, options, &["--games", games]].concat());
+        let run = [&rig::fresh_run(&self.author)[..], &["--seat", "ccl-js/wary-js.wasm"]].concat();
+        let play = |games| self.author.json(&[&run[..], options, &["--games", games]].concat());
         // So that the timed run compiles nothing.
         play("1");
         let played = play(GAMES);

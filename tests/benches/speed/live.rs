@@ -12,7 +12,7 @@ use crate::rig::{self, TURNS, percentile};
 
 const GAMES: usize = 10;
 /// In each turn.
-const MIN_ACTIONS: usize = 350;
+const MIN_ACTIONS: usize = 250;
 const EXTRA_PERCEPTIONS: usize = 14;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;

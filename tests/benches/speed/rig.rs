@@ -89,6 +89,12 @@ pub fn releases() -> [String; 2] {
     [baseline, env!("CARGO_BIN_EXE_ccl").into()]
 }
 
+/// The words for games on one core that are really played. 0.8.0 remembers no results, and has no `--fresh`.
+pub fn fresh_run(home: &Home) -> Vec<&'static str> {
+    let fresh = (home.ccl == Path::new(env!("CARGO_BIN_EXE_ccl"))).then_some("--fresh");
+    ["arena", "run", "--json", "--jobs", "1"].into_iter().chain(fresh).collect()
+}
+
 /// A command's JSON, and the seconds of processor time that it took.
 pub fn timed_json(home: &Home, arguments: &[&str]) -> (Value, f64) {
     let times = home.path().join("times");

@@ -65,6 +65,10 @@ impl RecordedRuntime {
         self.recorder.input(&input);
         orders.input = Some(input);
         let epoch = self.runtime.step(orders).unwrap_or_default();
+        if !epoch.actions.is_empty() {
+            // On few cores, the thread that sends them would wait until this one had recorded the epoch.
+            std::thread::yield_now();
+        }
         self.recorder.epoch(&epoch, &self.runtime);
         epoch
     }
