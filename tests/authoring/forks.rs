@@ -77,7 +77,7 @@ fn a_fork_of_each_typescript_example_builds_and_plays() {
     for example in examples {
         let folder = format!("my-{example}");
         home.json(&["module", "new", &folder, "--from", &example, "--json"]);
-        let tested = home.json(&["module", "test", &folder, "--games", "1", "--json"]);
+        let tested = home.json(&["module", "test", &folder, "--games", "3", "--json"]);
         assert!(tested["calls"].as_u64() > Some(1) && tested["faults"] == json!([]), "{tested:#}");
     }
 

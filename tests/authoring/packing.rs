@@ -26,7 +26,7 @@ fn a_component_written_as_text_is_packed_played_installed_and_published() {
     assert!(text(&packed["path"]).ends_with("abstainer.module.wasm"), "{packed}");
     assert_eq!(fs::read(home.path().join("abstainer.wasm")).unwrap(), component);
 
-    let tested = home.json(&["module", "test", "local/abstainer", "--games", "2", "--json"]);
+    let tested = home.json(&["module", "test", "local/abstainer", "--games", "8", "--json"]);
     assert!(tested["actions"]["vote"].as_u64() > Some(0), "{tested:#}");
     assert_eq!((&tested["ok"], &tested["faults"]), (&json!(true), &json!([])));
     let published =

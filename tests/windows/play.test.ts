@@ -8,7 +8,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PATIENCE } from '../packages/support.ts';
-import { IS_FOR_WINDOWS, Player } from './support.ts';
+import { IS_FOR_WINDOWS, IS_WINE, Player } from './support.ts';
 
 test('the demo plays a whole game', PATIENCE, async () => {
   assert.match(await new Player().start('demo').succeeds(), / wins?\b[^]* of play took .* with 0 faults/);
@@ -58,7 +58,10 @@ test('a detached Owner lets its caller go, and `next` leads through the game', P
   const player = new Player({ CLAWCLAW_ARENA_SPEED: '30' });
   // As Notepad saves it.
   writeFileSync(join(player.home, '发言.txt'), '\ufeff我在实验室。\r\n');
-  assert.equal((await player.json('start', 'training', '--patient', '--detach')).status, 'started');
+  const caller = player.start('start', 'training', '--patient', '--detach');
+  // Wine hands its own stderr to every process that it starts, whatever the program asks for.
+  if (IS_WINE) caller.child.stderr.destroy();
+  assert.equal(JSON.parse(await caller.succeeds()).status, 'started');
   const heard: string[] = [];
   while (heard.at(-1) !== 'game_over') {
     const { due } = await player.json('next');

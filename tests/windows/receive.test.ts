@@ -22,6 +22,7 @@ for (const other of others) {
     }
     writeFileSync(join(player.home, 'own.json'), JSON.stringify(await player.json(...EXCHANGED_RUN, '--shard', '1/2')));
     const merged = await player.json('arena', 'report', 'own.json', 'shard.json');
-    assert.deepEqual([merged.games, merged.modules], [whole.games, whole.modules]);
+    const digests = (run: { games: { digest: string }[] }) => run.games.map((game) => game.digest);
+    assert.deepEqual([digests(merged), merged.modules], [digests(whole), whole.modules]);
   });
 }

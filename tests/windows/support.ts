@@ -9,7 +9,7 @@ import { Running, scratch } from '../packages/support.ts';
 
 const PROGRAM = resolve(process.env.CCL_PROGRAM ?? assert.fail('Run tests/windows/run.sh.'));
 export const IS_FOR_WINDOWS = PROGRAM.endsWith('.exe');
-const IS_WINE = IS_FOR_WINDOWS && process.platform !== 'win32';
+export const IS_WINE = IS_FOR_WINDOWS && process.platform !== 'win32';
 export const SYSTEM = IS_WINE ? 'wine' : `${process.platform}-${process.arch}`;
 /** The games that each system plays, with the bots and a JavaScript module. */
 export const EXCHANGED_RUN = ['arena', 'run', '--fresh', '--games', '4', '--seat', 'ts-behavior.wasm'];

@@ -38,7 +38,8 @@ pub(crate) fn new(limits: &Limits) -> Result<Engine, LoadError> {
     {
         *slow_instruction = u8::MAX;
     }
-    let reservation = if *HAS_AMPLE_SPACE { WIDE } else { NARROW };
+    // Windows has no limit on address space, and Wine would take 16 GB of memory to reserve that much.
+    let reservation = if cfg!(windows) || *HAS_AMPLE_SPACE { WIDE } else { NARROW };
     let mut config = Config::new();
     config
         .consume_fuel(true)

@@ -101,13 +101,13 @@ fn leave_process_group(command: &mut Command) {
 #[cfg(windows)]
 #[expect(unsafe_code)]
 fn keep_own_streams_from_children() {
-    use std::io::{stderr, stdin, stdout};
-    use std::os::windows::io::AsRawHandle;
-
     use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Console::{
+        GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
+    };
 
-    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
         // SAFETY: The call only clears a flag. It fails for a stream that is absent, which no child can hold.
-        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+        unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
     }
 }

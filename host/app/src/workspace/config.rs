@@ -114,7 +114,7 @@ impl Default for Config {
         Self {
             version: VERSION,
             server: EMBEDDED.into(),
-            cache_dir: "ccl/cache".into(),
+            cache_dir: ["ccl", "cache"].iter().collect(),
             log_level: LogLevel::Info,
             language: LanguageChoice::Auto,
             release_feed: String::new(),
