@@ -31,13 +31,16 @@ fn assert_holds(now: &Value, then: &Value) {
 
 #[track_caller]
 fn assert_plays(home: &Home, module: &str, evidence: &str) {
-    let has_played = |games: &str| {
-        let tested = home.json(&["module", "test", module, "--games", games, "--json"]);
-        assert_eq!(tested["ok"], true, "{tested:#}");
-        tested.pointer(evidence).and_then(Value::as_u64) > Some(0)
-    };
-    // A Trigger has no cause to fire in some games.
-    assert!(has_played("2") || has_played("10"), "{module} has no {evidence}");
+    let has_evidence = |stats: &Value| stats.pointer(evidence).and_then(Value::as_u64) > Some(0);
+    let tested = home.json(&["module", "test", module, "--games", "2", "--json"]);
+    assert_eq!(tested["ok"], true, "{tested:#}");
+    if has_evidence(&tested) {
+        return;
+    }
+    // One seat seldom has cause to fire a Trigger, so every seat gets it.
+    let ran =
+        home.json(&["arena", "run", "--seat", module, "--opponents", module, "--games", "20", "--json"]);
+    assert!(has_evidence(&ran["modules"][tested["id"].as_str().unwrap()]), "{module} has no {evidence}");
 }
 
 #[test]
