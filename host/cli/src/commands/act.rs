@@ -57,6 +57,11 @@ impl Text {
     }
 }
 
+/// Clap's own line would list `TEXT` twice, since the text may come before or after `--`.
+pub fn usage(command: &str) -> String {
+    format!("ccl {command} [OPTIONS] <TEXT|--text-file <FILE>|--stdin>")
+}
+
 /// Such as `-f`, `--file` or `--text=hello`. A sentence that begins with a dash does not.
 fn looks_like_option(text: &str) -> bool {
     let name = text.split('=').next().unwrap_or_default();
