@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the bot against its baseline and the tricks, and prints the tables of docs/balance.md.
 
-    tests/opponents/measure.py [--ccl PATH] [--seed N] [--games N] [--keep DIR] PART...
+    tests/opponents/measure.py [--ccl PATH] [--seed N] [--games N] [--keep DIR] [--trick INPUTS]... PART...
 
 Each figure is from `ccl arena run` with the tested modules in seat 1. Two runs on the same seeds are
 paired game by game. Unlike `arena compare`, no run stops early, and many can share one baseline.
@@ -190,10 +190,10 @@ def styles(arena: Arena) -> None:
         row(choice, arena.games, difference(arena.run(), arena.run("--set", choice)))
 
 
-def tricks(arena: Arena, name: str) -> None:
+def tricks(arena: Arena, name: str, chosen: list[str] | None) -> None:
     bot = arena.run("--role", ROLES[name])
     rate = statistics.mean(map(has_won, bot["games"]))
-    for trick in TRICKS_BY_ROLE[name]:
+    for trick in chosen or TRICKS_BY_ROLE[name]:
         inputs = [word for setting in trick.split() for word in ("--set", setting)]
         tricked = arena.run("--role", ROLES[name], "--seat", TRICKS, *inputs)
         row(f"{name} ({rate:.0%})", f"`{trick}`", arena.games, difference(bot, tricked))
@@ -207,6 +207,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1_000_000, help="the bot was tuned on lower ones")
     parser.add_argument("--games", type=int, default=4000, help="in each run")
     parser.add_argument("--keep", type=Path, help="a folder for the runs, which are then reused; empty it after a rebuild")
+    parser.add_argument("--trick", action="append", help="such as 'talk=silent walk=shy', in place of a role's own list")
     options = parser.parse_args()
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
@@ -215,7 +216,7 @@ def main() -> None:
         if name in parts:
             parts[name](arena)
         else:
-            tricks(arena, name)
+            tricks(arena, name, options.trick)
 
 
 if __name__ == "__main__":
