@@ -42,6 +42,7 @@ TRICKS_BY_ROLE = {
         "talk=stack_and_suspect_all walk=plain_view",
         "talk=invent",
         "talk=invent_nearby walk=self_report chinese=true",
+        "talk=invent_once walk=self_report",
         "talk=smear",
         "talk=clear_others chinese=true",
         "talk=echo",

@@ -41,6 +41,8 @@ pub struct Mind {
     pub(crate) hearing: Option<Hearing>,
     /// Who could hold each role, as of the last meeting.
     pub(crate) outlook: Outlook,
+    /// Those who have claimed to see a kill in an earlier meeting.
+    pub(crate) past_witnesses: Seats,
     pub(crate) is_octopus_time: bool,
     /// Counts the meetings that have ended.
     pub(crate) round: u32,
@@ -65,6 +67,7 @@ impl Mind {
             memory: Memory::of_round(0.0),
             hearing: None,
             outlook: Outlook::default(),
+            past_witnesses: Seats::NONE,
             is_octopus_time: false,
             round: 0,
             chosen_language: inputs.language,
@@ -134,7 +137,7 @@ impl Mind {
         let Some(Speech { text }) = speech.payload().filter(|_| speaker != self.me.seat) else { return };
         self.table_language = Language::of(&text).unwrap_or(self.table_language);
         if let Some(hearing) = self.hearing.as_mut().filter(|_| speech.kind() == "meeting_speech") {
-            hearing.hear(speaker, &text, &self.memory);
+            hearing.hear(speaker, &text, &self.memory, self.past_witnesses);
         }
     }
 
@@ -181,6 +184,7 @@ impl Mind {
         self.living = hearing.case.living.without(exiled.unwrap_or(NOBODY));
         let beliefs = self.beliefs.get_or_insert_with(|| Beliefs::new(self.me));
         self.outlook = beliefs.conclude(&hearing, exiled);
+        self.past_witnesses = self.past_witnesses | hearing.eyewitnesses();
         self.memory = Memory::of_round(secs);
         self.round += 1;
     }

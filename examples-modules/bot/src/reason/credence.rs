@@ -45,9 +45,12 @@ const CHARGE: Manner = Manner { lobster: 1.0, culprit: 1.25, killer: 1.2, fish: 
 const INVITATION: Manner = Manner { lobster: 1.0, culprit: 1.0, killer: 1.0, fish: 1.4 };
 /// Killers avoid what can be refuted and the fish courts it, so a blatant lie must not earn an exile.
 const BLATANT: Manner = Manner { lobster: 0.1, culprit: 1.0, killer: 1.0, fish: 2.0 };
-/// A true eyewitness reports at once, and so is the reporter, or accuses the reporter. A killer who
-/// reports its own victim does much the same.
-const TIMELY_WITNESS: Manner = Manner { lobster: 1.0, culprit: 2.6, killer: 0.6, fish: 1.2 };
+/// A true eyewitness reports at once. A killer who reports its own victim does much the same.
+const TIMELY_WITNESS: Manner = Manner { lobster: 1.0, culprit: 3.3, killer: 0.6, fish: 1.2 };
+/// The reporter was surely at the body, so anyone can accuse it with no fear of an alibi.
+const AGAINST_FINDER: Manner = Manner { lobster: 0.18, culprit: 1.3, killer: 1.0, fish: 1.6 };
+/// A lobster seldom happens on a second kill, and a killer can tell that story in every meeting.
+const REPEAT_WITNESS: Manner = Manner { lobster: 0.15, culprit: 2.2, killer: 0.8, fish: 1.8 };
 const FALSE_REPORT: Manner = Manner { lobster: 0.1, culprit: 4.0, killer: 1.0, fish: 2.0 };
 const LATE_WITNESS: Manner = Manner { lobster: 0.12, culprit: 1.0, killer: 1.0, fish: 1.5 };
 /// Only the fish gains by a confession that nobody asked for.
@@ -72,6 +75,7 @@ pub fn account(
     let only = |culprit: Seat| BySeat::from_fn(|seat| if seat == culprit { 1.0 } else { 0.02 });
     let accusers: Seats =
         earlier.iter().filter(|it| it.eyewitness_of() == Some(speaker)).map(|it| it.speaker).collect();
+    let is_reporter_witness = earlier.iter().any(|it| it.speaker == reporter && it.eyewitness_of().is_some());
     let told = scaled(suspects.without(speaker), |seat| odds_of(testimony.stances[seat]).0);
     match testimony.eyewitness_of() {
         Some(_) if testimony.is_refuted && speaker == reporter => (FALSE_REPORT, BySeat::all(1.0)),
@@ -80,7 +84,11 @@ pub fn account(
         _ if testimony.confesses => (PLAIN, only(speaker)),
         // Anyone who is accused may answer in kind, so naming the accuser shows no knowledge.
         Some(accused) if accusers.has(accused) => (PLAIN, only(accused)),
-        Some(accused) if speaker == reporter || accused == reporter => (TIMELY_WITNESS, told),
+        Some(_) if testimony.was_witness_before => (REPEAT_WITNESS, told),
+        Some(_) if speaker == reporter => (TIMELY_WITNESS, told),
+        // A reporter who tells of the kill admits to having been there for it.
+        Some(accused) if accused == reporter && is_reporter_witness => (TIMELY_WITNESS, told),
+        Some(accused) if accused == reporter => (AGAINST_FINDER, told),
         // A second witness tells no more than one who echoes the first.
         Some(accused) if earlier.iter().any(|it| it.eyewitness_of() == Some(accused)) => {
             (PLAIN, BySeat::from_fn(|seat| told[seat].min(MAX_ECHO_ODDS)))

@@ -241,8 +241,7 @@ fn lobster_kill_rate(victim: Seat, deal: Deal) -> f64 {
 
 fn clashes(hearing: &Hearing) -> Vec<Seats> {
     let mut clashes = Vec::new();
-    let witnesses: Seats =
-        hearing.testimonies.iter().filter(|it| it.eyewitness_of().is_some()).map(|it| it.speaker).collect();
+    let witnesses = hearing.eyewitnesses();
     for testimony in hearing.testimonies.iter().filter(|it| !it.is_wild()) {
         let absent =
             testimony.seats(|stance| stance == Stance::Away) & witnesses.without(hearing.case.reporter);

@@ -31,13 +31,14 @@ impl Hearing {
         Self { findings: Findings::new(&case, me, memory), case, me, testimonies: Vec::new(), asked_in: None }
     }
 
-    pub fn hear(&mut self, speaker: Seat, text: &str, memory: &Memory) {
+    pub fn hear(&mut self, speaker: Seat, text: &str, memory: &Memory, past_witnesses: Seats) {
         if !self.case.living.has(speaker) || self.speakers().has(speaker) {
             return;
         }
         let claims = read::read_claims(text, speaker);
         let mut testimony = Testimony::new(speaker, &claims, &self.case, &self.findings.inquest);
         testimony.is_refuted |= self.contradicts_memory(&testimony, memory);
+        testimony.was_witness_before = past_witnesses.has(speaker);
         if testimony.questions.iter().any(|&(seat, _)| seat == self.me.seat) {
             self.asked_in = Language::of(text);
         }
@@ -46,6 +47,11 @@ impl Hearing {
 
     pub fn speakers(&self) -> Seats {
         self.testimonies.iter().map(|testimony| testimony.speaker).collect()
+    }
+
+    /// The speakers who claim to have seen the reported kill.
+    pub fn eyewitnesses(&self) -> Seats {
+        self.testimonies.iter().filter(|it| it.eyewitness_of().is_some()).map(|it| it.speaker).collect()
     }
 
     /// The living, less the player.

@@ -45,6 +45,8 @@ pub struct Testimony {
     pub admits_scene: bool,
     /// Whether the case, the speech itself or the listener's own sightings show it to be false.
     pub is_refuted: bool,
+    /// Whether the speaker claimed to have seen the kill in an earlier meeting.
+    pub was_witness_before: bool,
     /// Each seat that it puts in a room.
     pub placings: Vec<(Seat, &'static read::Room)>,
     /// Each seat that it asks something, with the topic.

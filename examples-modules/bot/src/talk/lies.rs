@@ -7,7 +7,7 @@ use ccl_sdk::{Role, Seat, read};
 
 use super::Line;
 use super::account::Account;
-use crate::inputs::{Level, Style};
+use crate::inputs::Level;
 use crate::mind::Mind;
 use crate::reason::{Hearing, Outlook, Stance};
 use crate::seats::Seats;
@@ -16,8 +16,6 @@ use crate::seats::Seats;
 const MIN_FRAME_ODDS: f64 = 1.0;
 /// An exiled fish wins, so a seat that is this likely to be the fish is never framed.
 const MAX_FRAMED_FISH_CHANCE: f64 = 0.3;
-/// How often a killer who reports, with someone nearby, claims to have seen them kill.
-const SWAP_CHANCE: f64 = 0.8;
 /// How often a crab clears a teammate. Listeners would see through one that always did.
 const COVER_CHANCE: f64 = 0.7;
 /// How often the fish, having reported a body, claims to have seen the kill.
@@ -25,7 +23,7 @@ const FISH_INVENTS_CHANCE: f64 = 0.7;
 /// How often the fish puts itself at the scene.
 const BAIT_CHANCE: f64 = 0.8;
 /// A seat that was in view this shortly before the report was near enough to have made the kill.
-const PRESENT_SECS: f64 = 4.0;
+const PRESENT_SECS: f64 = 5.0;
 
 /// Changes a true account into the one that the player gives, and returns its thought on that.
 pub fn bend(
@@ -76,8 +74,9 @@ fn frame(account: &mut Account, mind: &Mind, hearing: &Hearing, outlook: &Outloo
     let present = mind.memory.seen_since(bystanders, hearing.case.secs - PRESENT_SECS);
     let saw_rival = hearing.findings.reported.seen_killer.is_some_and(|killer| !mind.me.team.has(killer));
     let scapegoat = present.best(|seat| odds[seat]).filter(|_| !saw_rival);
-    let dares = || mind.style == Style::Bold || read::random() < SWAP_CHANCE;
-    if let Some(seat) = scapegoat.filter(|_| account.found.is_some() && dares()) {
+    // Listeners believe such a story only once.
+    let is_credible = !mind.past_witnesses.has(mind.me.seat);
+    if let Some(seat) = scapegoat.filter(|_| account.found.is_some() && is_credible) {
         account.charges = vec![Line::SawKill(seat, hearing.case.victim)];
         account.place = hearing.case.room.map(Line::Place);
         return Some("They were close by, so I accuse them first.");

@@ -17,6 +17,7 @@ pub(crate) use self::line::Line;
 use crate::inputs::Style;
 use crate::mind::Mind;
 use crate::reason::Hearing;
+use crate::seats::Seats;
 
 /// The half of the bot that plays meetings.
 #[derive(Default)]
@@ -94,6 +95,9 @@ impl Talker {
             (None, seat) => seat.map(Line::Suspect),
         };
         let asked_in = hearing.asked_in.filter(|_| !mind.is_language_chosen());
+        if account.charges.iter().any(|line| matches!(line, Line::SawKill(..))) {
+            mind.past_witnesses = mind.past_witnesses | Seats::of(mind.me.seat);
+        }
         let speech = Action::speech(words::speech(&lines, closing, asked_in.unwrap_or(mind.language())));
         Some(thought.into_iter().fold(speech, Action::with_thinking))
     }

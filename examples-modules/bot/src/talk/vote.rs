@@ -14,9 +14,9 @@ const OCTOPUS_WORTH: f64 = 0.7;
 const FISH_COST: f64 = 2.5;
 const LOBSTER_COST: f64 = 0.6;
 /// A lobster votes when an exile is worth this much, and otherwise skips.
-const MIN_WORTH: f64 = 0.2;
+const MIN_WORTH: f64 = 0.21;
 /// How much a steady bot adds to that, and a bold one takes off.
-const STYLE_WORTH: f64 = 0.05;
+const STYLE_WORTH: f64 = 0.04;
 /// A split vote exiles nobody, so each vote that is announced for a seat adds this much to its worth.
 const PULL: f64 = 0.08;
 /// From this worth no later speech is likely to change its mind, so it announces its vote.

@@ -134,6 +134,26 @@ fn a_witness_who_stood_beside_it_is_caught_out_and_not_believed_again() {
 }
 
 #[test]
+fn a_charge_against_the_finder_of_the_body_needs_more_than_a_word() {
+    let charge = (2, "I saw seat 9 kill seat 5!");
+    assert_eq!(listener(&[(9, "I found seat 5."), charge]).vote(), None);
+    // A reporter who tells of the kill was there for it.
+    let [finder, witness] =
+        [(9, "I found seat 5."), EYEWITNESS].map(|it| listener(&[it, charge]).suspicion(9));
+    assert!(finder < witness, "{finder} {witness}");
+}
+
+#[test]
+fn believes_an_eyewitness_only_once() {
+    let second_vote = |first_speech| {
+        let mut table = listener(&[first_speech]);
+        table.next_round().watch(6).meet_over(6, &[(9, "I saw seat 7 kill seat 6!")]).vote()
+    };
+    assert_eq!(second_vote((9, "I found seat 5.")), Some(7));
+    assert_ne!(second_vote(EYEWITNESS), Some(7));
+}
+
+#[test]
 fn answers_a_question_in_the_askers_language() {
     for (question, language, opening) in [
         ("Seat 1, where were you?", Language::English, "seat 9."),
@@ -197,8 +217,8 @@ fn a_killer_names_a_room_that_it_was_in_and_places_nobody_whom_it_did_not_see() 
 }
 
 #[test]
-fn a_bold_killer_reports_its_victim_and_blames_whoever_just_passed() {
-    let mut table = Table::of(Role::Crab, "bold", "normal");
+fn a_killer_reports_its_victim_and_blames_whoever_just_passed() {
+    let mut table = Table::new(Role::Crab);
     table.scene.kill_cooldown(1.0).at(80.0, 200.0).player(4, 320.0, 200.0);
     table.play();
     table.scene.hide(4).pass_secs(2.0).kill_cooldown(20.0);

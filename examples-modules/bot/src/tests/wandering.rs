@@ -67,9 +67,9 @@ fn a_crab_begins_no_sabotage_while_it_is_watched() {
 #[test]
 fn a_crab_does_not_go_back_to_its_sabotage_beside_a_body() {
     let mut table = Table::new(Role::Crab);
-    table.scene.kill_cooldown(20.0).task("cut_wires", 200.0, 200.0).player(5, 220.0, 200.0);
+    table.scene.kill_cooldown(20.0).task("cut_wires", 200.0, 200.0);
     table.scene.task_site("sweep", TaskKind::Task, 1100.0, 200.0);
-    table.play();
+    assert_eq!(table.play(), [Action::task("cut_wires")]);
     assert_eq!(table.see_kill(1)[0].goal().map(|goal| goal.x), Some(1100.0));
 }
 

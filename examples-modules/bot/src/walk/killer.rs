@@ -23,7 +23,7 @@ const CHASE_SECS: f64 = 5.0;
 /// How long it leaves a player alone after such a chase.
 const RESPITE_SECS: f64 = 4.0;
 /// Whoever passed this shortly before a kill can name the killer, and can also be blamed.
-const PASSER_BY_SECS: f64 = 3.0;
+const PASSER_BY_SECS: f64 = 4.0;
 /// A getaway leads at least this many vision radii from the body.
 const GETAWAY_RADII: f64 = 2.5;
 /// A crab sabotages only with this much of its cooldown left, so as not to miss a kill.

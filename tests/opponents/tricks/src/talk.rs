@@ -25,6 +25,8 @@ pub enum Talk {
     Invent,
     /// The same, of the reporter or else the seat that it saw last, which is harder to refute.
     InventNearby,
+    /// That, but only once in a game, and only of a body that it reports.
+    InventOnce,
     /// The same, of a seat that others have accused and nobody has cleared.
     Echo,
     /// Puts a random seat near the body.
@@ -61,6 +63,7 @@ pub struct Mouth {
     cleared: Vec<Seat>,
     /// Whom it accused, and so votes for.
     target: Option<Seat>,
+    has_invented: bool,
 }
 
 impl Mouth {
@@ -73,7 +76,8 @@ impl Mouth {
             match (event.kind(), event.actor) {
                 ("meeting_start", Some(reporter)) => {
                     let victim = event.target.unwrap_or_default();
-                    *self = Self { victim, reporter, ..Self::new(self.talk, self.is_chinese) };
+                    let has_invented = self.has_invented;
+                    *self = Self { victim, reporter, has_invented, ..Self::new(self.talk, self.is_chinese) };
                 }
                 ("meeting_speech", Some(speaker)) if speaker != frame.seat() => {
                     event.payload().inspect(|speech: &Speech| self.hear(speaker, &speech.text));
@@ -131,7 +135,9 @@ impl Mouth {
             Talk::InventNearby | Talk::Contradict if strangers.contains(&self.reporter) => {
                 Some(self.reporter)
             }
-            Talk::InventNearby => {
+            Talk::InventOnce if self.has_invented || self.reporter != frame.seat() => return None,
+            Talk::InventNearby | Talk::InventOnce => {
+                self.has_invented = true;
                 strangers.iter().copied().max_by_key(|&seat| read::last_seen(seat).map(|last| last.time_ms))
             }
             _ => read::choose(&strangers).copied(),
