@@ -70,12 +70,10 @@ pub enum Command {
     /// List the rooms, their neighbours and their tasks
     Map,
     /// Speak: on your turn in a meeting, or to those in earshot
-    #[command(override_usage = act::usage("speak"))]
     Speak(act::Text),
     /// Vote a seat out, or skip
     Vote(act::Vote),
     /// Outside a meeting, say something that only your user and spectators see
-    #[command(override_usage = act::usage("aside"))]
     Aside(act::Text),
     /// After a game, learn the roles, the kills, the votes, who lied, and what you did wrong
     Review(review::Args),

@@ -18,7 +18,7 @@ pub struct Text {
     #[arg(allow_hyphen_values = true)]
     text: Option<String>,
     /// After `--`, words are said as they are, even if they look like an option.
-    #[arg(last = true, hide = true, value_name = "TEXT")]
+    #[arg(last = true, hide = true, value_name = "-- TEXT")]
     literal: Option<String>,
     /// A file that holds the text, for shells that mangle quotes or Chinese; `-` is stdin
     #[arg(long, value_name = "FILE")]
@@ -55,11 +55,6 @@ impl Text {
             _ => self.literal.map_or_else(|| files::read_text(files::STDIN.as_ref()), Ok),
         }
     }
-}
-
-/// Clap's own line would list `TEXT` twice, since the text may come before or after `--`.
-pub fn usage(command: &str) -> String {
-    format!("ccl {command} [OPTIONS] <TEXT|--text-file <FILE>|--stdin>")
 }
 
 /// Such as `-f`, `--file` or `--text=hello`. A sentence that begins with a dash does not.
