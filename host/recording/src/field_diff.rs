@@ -233,7 +233,7 @@ mod tests {
                     ]
                 });
                 let others = [Action::Report, Action::TriggerAlarm];
-                for action in work.chain(kills).chain(others).filter(|_| state.tick % 5 == 0) {
+                for action in work.chain(kills).chain(others).filter(|_| state.tick.is_multiple_of(5)) {
                     _ = game.act(seat, &Request { action, thinking: None });
                 }
                 has_met |= state.meeting.is_some();
