@@ -205,7 +205,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=[*parts, *TRICKS_BY_ROLE], help="a role stands for its tricks")
     parser.add_argument("--ccl", default="ccl")
-    parser.add_argument("--seed", type=int, default=1_000_000, help="the bot was tuned on lower ones")
+    parser.add_argument("--seed", type=int, default=1_000_000, help="the first seed; the default run was not used in tuning")
     parser.add_argument("--games", type=int, default=4000, help="in each run")
     parser.add_argument("--keep", type=Path, help="a folder for the runs, which are then reused; empty it after a rebuild")
     parser.add_argument("--trick", action="append", help="such as 'talk=silent walk=shy', in place of a role's own list")
