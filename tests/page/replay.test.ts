@@ -72,15 +72,18 @@ test('a seat’s view has only what that seat knows', async () => {
   // An alarm would tint the map, so these crabs never finish a sabotage.
   await home.json('arena', 'run', '--rules', home.write('calm.toml', 'sabotage_secs = 3600'), '--record', 'calm');
   const calm = linesOf(join(home.path, 'calm/seed-1.cclrec'));
-  const first = (type: string) => calm.flatMap((line) => line.world?.story ?? []).find((event) => event.type === type);
-  const kill = first('kill');
+  const told = calm.flatMap((line) => line.world?.story ?? []);
+  const first = (type: string) => told.find((event) => event.type === type);
+  // A meeting clears the bodies, and a killer may call one at once.
+  const isReported = (kill: { tick: number }) => told.some(({ type, tick }) => type === 'meeting_start' && tick === kill.tick + 1);
+  const kill = told.find((event) => event.type === 'kill' && !isReported(event));
   const eventsOf = (seat: number) => calm.flatMap((line) => (line.epoch?.[0] === seat && line.epoch[1].events) || []);
   const isStranger = ({ seat }: { seat: number }) =>
     eventsOf(seat).every(({ type, tick }) => tick > kill.tick + 1 || !['kill', 'noise', 'you_died', 'crab_teammates'].includes(type));
   const stranger = first('game_over').roles.find(isStranger).seat;
   const page = await open(at(kill.tick + 1, '', await pageOf('calm.cclrec', calm)));
   const [kills, deadGrey] = [page.locator('.story .kill .sentence'), [0xa9, 0xb7, 0xc2]];
-  await reads(kills, new RegExp(`^${kill.killer_seat} kills ${kill.victim_seat}`));
+  await reads(kills.last(), new RegExp(`^${kill.killer_seat} kills ${kill.victim_seat}`));
   assert.ok((await pixels(page, deadGrey)) > 50, 'the body is on the map');
 
   await page.locator('.roster button').nth(stranger).click();
