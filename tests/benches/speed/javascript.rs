@@ -47,7 +47,9 @@ pub fn run() {
         ("each release's bots", vec![]),
         ("the bots of 0.8.0", vec!["--opponents", old_bot.to_str().unwrap()]),
     ] {
-        let turns = [(); TURNS].map(|()| releases.each_ref().map(|it| it.ticks_per_sec(&options)));
+        // 0.8.0 has no `--opponents`, and needs none to play its own bots.
+        let turns =
+            [(); TURNS].map(|()| [releases[0].ticks_per_sec(&[]), releases[1].ticks_per_sec(&options)]);
         let [old, new] = [0, 1].map(|side| turns.iter().map(|it| it[side]).fold(0.0, f64::max));
         println!(
             "| a busy JavaScript seat among {bots}, ticks a second | {old:.0} | {new:.0} | {:.1} |",
