@@ -13,6 +13,8 @@ use crate::rig::{self, TURNS, percentile};
 const GAMES: usize = 10;
 /// In each turn.
 const MIN_ACTIONS: usize = 250;
+/// Few enough that an account can lose them all and still pay each stake.
+const MATCHES_PER_ACCOUNT: usize = 5;
 const EXTRA_PERCEPTIONS: usize = 14;
 /// A masked `ping` is ten bytes, and any Action is longer.
 const PING_BYTES: usize = 10;
@@ -56,14 +58,17 @@ fn answer_times(ccl: &str) -> Vec<Vec<f64>> {
     let (operator, samples) = (new_home(), Samples::default());
     // Ticks are 5 ms apart, so an answer is still far closer to its own state than to the next.
     let arena = operator.serve("", &["--speed", "20"]);
-    let home = equipped(new_home().playing_at(&timing_relay(&arena.url, samples.clone()), "timed"));
-    for name in (0..EXTRA_PERCEPTIONS).map(|number| format!("sightings-{number}")) {
-        home.add_local_module(&name, rig::renamed("sightings", &name));
-    }
+    let url = timing_relay(&arena.url, samples.clone());
     let mut games: Vec<Vec<f64>> = Vec::new();
     while games.iter().map(Vec::len).sum::<usize>() < MIN_ACTIONS {
-        assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
-        games.push(std::mem::take(&mut samples.lock().unwrap()));
+        let home = equipped(new_home().playing_at(&url, &format!("timed{}", games.len())));
+        for name in (0..EXTRA_PERCEPTIONS).map(|number| format!("sightings-{number}")) {
+            home.add_local_module(&name, rig::renamed("sightings", &name));
+        }
+        for _ in 0..MATCHES_PER_ACCOUNT {
+            assert_eq!(home.spawn(&["start", "match"]).exit(), Some(0));
+            games.push(std::mem::take(&mut samples.lock().unwrap()));
+        }
     }
     games
 }
