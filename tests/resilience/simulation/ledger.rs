@@ -6,7 +6,7 @@ use ccl_game::Event;
 use ccl_mailbox::FeedBatch;
 use ccl_recording::{Decoder, Entry};
 use ccl_runtime::{Input, StackStatus};
-use ccl_store::{Class, Seq, Source, Store, StoredEvent};
+use ccl_store::{Class, Inbox, Seq, Source, Store, StoredEvent};
 use ccl_test_support::owner::told_in;
 use serde_json::Value;
 
@@ -21,6 +21,8 @@ pub struct Ledger {
     pub lines: Vec<String>,
     /// Those under way when an Owner ended.
     pub interrupted_lines: Vec<String>,
+    /// Those whose details were left for `ccl events` by a line that was not finished.
+    half_delivered: BTreeSet<Seq>,
     /// By `ccl events`.
     read: BTreeSet<Seq>,
     read_and_acknowledged: BTreeSet<Seq>,
@@ -72,7 +74,9 @@ impl Ledger {
     pub fn read_events(&mut self, store: &Store, dice: &mut Dice) -> bool {
         let unread = ccl_mailbox::events::unread(store).unwrap();
         let seqs = seqs(&unread.reply.events);
-        assert!(seqs.iter().all(|seq| !self.read_and_acknowledged.contains(seq) || self.is_repeatable()));
+        for seq in seqs.iter().filter(|seq| self.read_and_acknowledged.contains(seq)) {
+            assert!(self.is_repeatable(*seq), "event {seq} was read twice");
+        }
         self.read.extend(&seqs);
         if !dice.strikes("killed reader", 0.1) {
             match unread.acknowledge(store) {
@@ -84,8 +88,16 @@ impl Ledger {
     }
 
     /// A line that comes again sends its reader for the details again.
-    fn is_repeatable(&self) -> bool {
-        !self.interrupted_lines.is_empty()
+    fn is_repeatable(&self, seq: Seq) -> bool {
+        !self.interrupted_lines.is_empty() || self.half_delivered.contains(&seq)
+    }
+
+    /// Details are left before their line is written, so a kill between the two leaves an event in both inboxes.
+    pub fn note_failed_line(&mut self, store: &Store) {
+        let [unshown, detailed] = [Inbox::Monitor, Inbox::Events].map(|inbox| {
+            BTreeSet::from_iter(store.unread(&[inbox], 0, u32::MAX).unwrap().iter().map(|it| it.seq))
+        });
+        self.half_delivered.extend(unshown.intersection(&detailed));
     }
 
     pub fn take_batch(&mut self, batch: &FeedBatch) {

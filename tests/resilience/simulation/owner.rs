@@ -176,6 +176,9 @@ impl Owner {
     fn print(&mut self, world: &mut World) -> Result<()> {
         let (now_ms, lines) = (u64::from(world.tick) * 100, world.ledger.lines.len());
         let pumped = self.monitor.pump(&self.store, now_ms, &mut Stdout(world));
+        if pumped.is_err() {
+            world.ledger.note_failed_line(&self.store);
+        }
         if let (Err(_), Some(line)) = (&pumped, world.ledger.lines[lines..].last()) {
             world.ledger.interrupted_lines.push(line.clone());
         }
